@@ -1,0 +1,38 @@
+# moviola_layer(NAME [PUBLIC libraries] [PRIVATE libraries]) makes a static library of src/NAME, on top of the
+# layer declared before it.
+function(moviola_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(moviola_${name} STATIC ${sources})
+  # Highway compiles a file once for each instruction set by including it again, so it must stand alone.
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+  if(MOVIOLA_LAYERS)
+    list(GET MOVIOLA_LAYERS -1 below)
+    target_link_libraries(moviola_${name} PUBLIC moviola_${below})
+  else()
+    target_include_directories(moviola_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                                                      $<INSTALL_INTERFACE:include/moviola>)
+    target_compile_features(moviola_${name} PUBLIC cxx_std_20)
+    # Armadillo calls OpenBLAS directly, never prints, and starts no threads of its own.
+    target_compile_definitions(moviola_${name} PUBLIC ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_OPENMP
+      ARMA_DONT_USE_SUPERLU ARMA_DONT_USE_ARPACK ARMA_DONT_USE_HDF5 ARMA_WARN_LEVEL=0
+      ARMA_DONT_PRINT_EXCEPTIONS)
+  endif()
+  if(ARGN)
+    target_link_libraries(moviola_${name} ${ARGN})
+  endif()
+  set(MOVIOLA_LAYERS ${MOVIOLA_LAYERS} ${name} PARENT_SCOPE)
+endfunction()
+
+# Fails the build when a folder includes a later one.
+function(moviola_enforce_layers)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/*.cpp src/*.hpp)
+  string(REPLACE ";" "," layers "${MOVIOLA_LAYERS}")
+  add_custom_command(OUTPUT layers.checked
+    COMMAND ${CMAKE_COMMAND} -DLAYERS=${layers} -DSOURCE=${PROJECT_SOURCE_DIR}/src
+            -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+    DEPENDS ${files} COMMENT "Checking the includes between folders")
+  add_custom_target(moviola_layers DEPENDS layers.checked)
+  add_dependencies(moviola_cli moviola_layers)
+endfunction()

@@ -1,0 +1,97 @@
+#include "core/text.hpp"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+
+namespace moviola {
+namespace {
+
+const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  constexpr std::size_t kCompared = 200;  // Keeps a pasted paragraph from taking quadratic time.
+  from = from.substr(0, kCompared);
+  to = to.substr(0, kCompared);
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string fold_name(std::string_view name) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto length =
+      utf8proc_map(utf8_bytes(name), static_cast<utf8proc_ssize_t>(name.size()), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                                                  UTF8PROC_IGNORE | UTF8PROC_STRIPCC));
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
+  if (length >= 0) name = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(length)};
+  std::string folded;
+  for (const char letter : name) {
+    if (letter != ' ' || (!folded.empty() && folded.back() != ' ')) folded += letter;
+  }
+  if (folded.ends_with(' ')) folded.pop_back();
+  return folded;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto used = utf8proc_iterate(utf8_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
+    width += used > 0 ? utf8proc_charwidth(code) : 1;
+    text.remove_prefix(std::max<utf8proc_ssize_t>(used, 1));
+  }
+  return width;
+}
+
+std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
+  const std::string folded = fold_name(name);
+  const auto nearest = std::ranges::min_element(
+      candidates, {}, [&](const std::string& other) { return edit_distance(folded, fold_name(other)); });
+  return nearest == candidates.end() ? "" : *nearest;
+}
+
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         const std::vector<std::string>& candidates) {
+  const std::string message = fmt::format("unknown {} '{}'", kind, name);
+  if (candidates.empty()) return message + "; there are none here";
+  constexpr std::size_t kMostListed = 30;
+  const std::string nearest = nearest_name(name, candidates);
+  const bool close =
+      2 * edit_distance(fold_name(name), fold_name(nearest)) <= std::max(name.size(), nearest.size());
+  if (close || candidates.size() > kMostListed)
+    return fmt::format("{}; did you mean '{}'?", message, nearest);
+  return fmt::format("{}; the nearest is '{}', of: {}", message, nearest, fmt::join(candidates, ", "));
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string format_number(double value) { return std::isnan(value) ? "" : fmt::to_string(value + 0.0); }
+
+}  // namespace moviola

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace moviola {
+
+/// Builds UTF-8 CSV with commas and points. The caller may take and clear `buffer` between rows.
+class CsvWriter {
+ public:
+  /// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+  CsvWriter& text(std::string_view cell);
+  /// NaN is an empty cell.
+  CsvWriter& number(double cell);
+  void end_row();
+
+  std::string buffer;
+
+ private:
+  void separate();
+  bool row_started_ = false;
+};
+
+}  // namespace moviola

@@ -1,0 +1,59 @@
+#include "evaluation/results.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace moviola {
+
+std::string verdict_name(Verdict verdict) {
+  constexpr std::array kNames{"holds", "FAILS", "differs", "UNEXPECTEDLY HOLDS"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+const std::string& Results::label(std::size_t cell, std::size_t axis) const {
+  static const std::string none;
+  const std::int32_t choice = choices[cell * axes.size() + axis];
+  return choice < 0 ? none : axes[axis].labels[choice];
+}
+
+std::string Results::cell_name(std::size_t cell) const {
+  std::string text;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    if (label(cell, axis).empty()) continue;
+    text += (text.empty() ? "" : ", ") + axes[axis].key + "=" + label(cell, axis);
+  }
+  return text.empty() ? name : text;
+}
+
+double Results::mean(std::size_t cell, std::size_t measure) const {
+  return means[cell * measures.size() + measure];
+}
+
+double Results::sd(std::size_t cell, std::size_t measure) const {
+  return sds[cell * measures.size() + measure];
+}
+
+std::span<const double> Results::runs(std::size_t cell, std::size_t measure) const {
+  const std::size_t count = design(cell).repeats * design(cell).folds();
+  return std::span(run_values).subspan(cells[cell].first_run * measures.size() + measure * count, count);
+}
+
+std::span<const double> Results::repeats(std::size_t cell, std::size_t measure) const {
+  const std::size_t count = design(cell).repeats;
+  return std::span(repeat_values)
+      .subspan(cells[cell].first_repeat * measures.size() + measure * count, count);
+}
+
+std::size_t Results::best_cell(std::size_t measure) const {
+  const double sign = measures[measure].better == Better::higher ? -1 : 1;
+  const auto rank = [&](std::size_t cell) {
+    return std::pair(cells[cell].failed_runs > 0, sign * mean(cell, measure));
+  };
+  std::size_t best = cells.size();
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (!std::isnan(mean(cell, measure)) && (best == cells.size() || rank(cell) < rank(best))) best = cell;
+  }
+  return best;
+}
+
+}  // namespace moviola

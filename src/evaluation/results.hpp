@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace moviola {
+
+// What an experiment found: all that the tables and the report are made from. NaN stands for "undefined".
+
+inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+/// A swept key, and the label of each value that it takes.
+struct Axis {
+  std::string key;
+  std::vector<std::string> labels;
+};
+
+enum class Better : std::uint8_t { lower, higher, neither };
+
+/// A column of results: a metric of the spec, a figure that a model or step reports, or a tuned number.
+struct Measure {
+  std::string name;
+  Better better = Better::neither;
+  bool is_metric = false;
+  bool is_count =
+      false;  ///< It adds up over folds, as `hits` does; other measures do not grow with the rows.
+};
+
+/// A list of numbers from a cell's first run: "pca: cumulative variance" by component, or "tuning: KEYS", the
+/// best inner score after each step of a stage.
+struct Curve {
+  std::string name;
+  std::vector<double> values;
+};
+
+/// The test rows of a cell's first repeat, folds pooled, in the table's order.
+struct CellDetail {
+  std::vector<std::uint32_t> rows;  ///< From 1.
+  std::vector<double> truth;
+  std::vector<double> prediction;
+  std::vector<double> label;  ///< The prediction as `hits` counts it.
+  std::vector<double> sd;     ///< Empty unless the model has them.
+  std::vector<double>
+      probabilities;  ///< Row after row, a value per class; empty unless the model classifies.
+  std::vector<Curve> curves;
+};
+
+/// The data and splits that some cells share. Only cells of one design can be compared in pairs.
+struct Design {
+  std::string target;
+  std::string split;         ///< In words, such as "5-fold cross-validation".
+  bool splits_vary = false;  ///< Otherwise each repeat has the same splits, and repeats show only seed noise.
+  std::uint32_t repeats = 0;
+  std::vector<std::uint32_t> train_rows;  ///< For each fold, in the first repeat.
+  std::vector<std::uint32_t> test_rows;
+  std::vector<double> class_values;  ///< Of a target with few distinct whole values or with text; else empty.
+  std::vector<std::string> class_names;
+  std::vector<std::string> correlated;  ///< Numeric columns in use (the first 30), the target last.
+  std::vector<double> correlations;     ///< Row after row.
+  /// The trivial model for the primary metric: "the training mean", "the most frequent label", ...
+  std::string baseline;
+  double baseline_mean = kUndefined;
+  std::vector<double> baseline_runs;  ///< Its primary metric in each run, ordered as Results::runs.
+
+  [[nodiscard]] std::size_t folds() const { return test_rows.size(); }
+};
+
+struct CellResult {
+  std::uint32_t design = 0;
+  std::uint32_t failed_runs = 0;  ///< The summary then covers only the repeats in which no fold failed.
+  std::uint32_t capped_runs = 0;  ///< Runs that reached an iteration cap.
+  std::uint32_t complete_repeats = 0;
+  std::uint64_t first_run = 0;     ///< How many runs the cells before it have.
+  std::uint64_t first_repeat = 0;  ///< Likewise, repeats.
+};
+
+enum class Verdict : std::uint8_t {
+  holds,
+  fails,
+  differs,             ///< Declared not to reproduce, and it does not.
+  unexpectedly_holds,  ///< Declared not to reproduce, yet it does: a failure.
+};
+/// "holds", "FAILS", "differs" or "UNEXPECTEDLY HOLDS".
+std::string verdict_name(Verdict verdict);
+
+/// An expectation, judged.
+struct Check {
+  std::string claim;  ///< The spec's own words; may be empty.
+  std::string metric;
+  std::string where;      ///< "features.first=26"; may be empty.
+  std::string published;  ///< "0.9252", "below 5", "beats model=svr".
+  std::string obtained;
+  std::string rule;  ///< "within 0.1", "in the central 99% of repeats: 0.863 to 1.214".
+  Verdict verdict = Verdict::holds;
+  std::string source;
+  std::string reason;  ///< Why it differs.
+  // For charts: one published number (or bound) against our repeats, or two vectors side by side.
+  std::vector<double> published_values;
+  std::vector<double> obtained_values;
+  std::vector<double> repeats;       ///< Empty for a vector.
+  double accepted_low = kUndefined;  ///< The band that the rule accepts, where it has that end.
+  double accepted_high = kUndefined;
+  std::vector<std::uint32_t> cells;  ///< Those that `where` matched.
+
+  [[nodiscard]] bool passed() const { return verdict == Verdict::holds || verdict == Verdict::differs; }
+};
+
+/// Numbers are in flat arrays, so that a million cells cost little more than their values.
+struct Results {
+  std::string name;
+  std::string title;       ///< May be empty.
+  bool synthetic = false;  ///< The data was drawn, not measured: say so wherever results appear.
+  std::vector<Axis> axes;
+  /// The spec's metrics first. The first of all is the primary metric, by which cells are ranked and
+  /// compared.
+  std::vector<Measure> measures;
+  std::vector<Design> designs;
+  std::vector<CellResult> cells;
+  /// By cell. In a large grid only the best cell has one.
+  std::map<std::uint32_t, CellDetail> details;
+  std::vector<Check> checks;
+  std::vector<std::string> notes;  ///< Rows left out, failed runs, why a value is undefined.
+  std::vector<std::pair<std::string, std::string>> provenance;  ///< Version, commit, CPU, data checksums, ...
+  std::string command;                                          ///< Repeats the experiment.
+
+  std::vector<std::int32_t>
+      choices;                ///< [cell][axis]: a position in Axis::labels, or -1 where it does not apply.
+  std::vector<double> means;  ///< [cell][measure]
+  std::vector<double> sds;    ///< [cell][measure], over repeats.
+  std::vector<double> run_values;     ///< [cell][measure][repeat][fold]
+  std::vector<double> repeat_values;  ///< [cell][measure][repeat]
+
+  [[nodiscard]] const Design& design(std::size_t cell) const { return designs[cells[cell].design]; }
+  /// Empty where the axis does not apply to the cell.
+  [[nodiscard]] const std::string& label(std::size_t cell, std::size_t axis) const;
+  /// "model=rvm, model.kernel=rbf"; the experiment's name when nothing is swept.
+  [[nodiscard]] std::string cell_name(std::size_t cell) const;
+  [[nodiscard]] double mean(std::size_t cell, std::size_t measure) const;
+  [[nodiscard]] double sd(std::size_t cell, std::size_t measure) const;
+  /// A value per run: the folds of the first repeat, then those of the second, and so on.
+  [[nodiscard]] std::span<const double> runs(std::size_t cell, std::size_t measure) const;
+  /// A value per repeat, over its pooled test rows.
+  [[nodiscard]] std::span<const double> repeats(std::size_t cell, std::size_t measure) const;
+  /// The cell with the best mean, those with no failed run first; cells.size() if none has a value.
+  [[nodiscard]] std::size_t best_cell(std::size_t measure = 0) const;
+};
+
+}  // namespace moviola

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/model.hpp"
+
+namespace moviola {
+
+ModelType mean_type();
+ModelType linear_type();
+ModelType fixed_weights_type();
+
+}  // namespace moviola

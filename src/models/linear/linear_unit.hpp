@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/model.hpp"
+
+namespace moviola {
+
+/// w.x + b, which is what `mean`, `linear` and `lms` all learn.
+class LinearUnit : public FittedModel {
+ public:
+  /// A weight per input, and the constant last.
+  LinearUnit(std::string type, arma::vec weights) : type_(std::move(type)), weights_(std::move(weights)) {}
+  static FittedModelPtr restore(const Json& saved, arma::uword inputs);
+  /// A fit that reports the vector "weights".
+  static Fit fit_of(std::string type, const arma::vec& weights);
+
+  [[nodiscard]] Predictions predict(const Inputs& inputs) const override;
+  [[nodiscard]] Json save() const override;
+
+ private:
+  std::string type_;
+  arma::vec weights_;
+};
+
+}  // namespace moviola

@@ -1,0 +1,24 @@
+#include "models/registry.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "models/linear/linear.hpp"
+
+namespace moviola {
+
+Registry<ModelType>& models() {
+  // clang-format off
+  static Registry<ModelType> registry("model", {
+      mean_type(),
+      linear_type(),
+      fixed_weights_type(),
+  });
+  // clang-format on
+  return registry;
+}
+
+FittedModelPtr restore_model(const Json& saved, arma::uword inputs) {
+  return models().find({saved.at("type").get<std::string>(), {}}).restore(saved, inputs);
+}
+
+}  // namespace moviola

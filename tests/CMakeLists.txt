@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC moviola GTest::gmock GTest::gtest_main rapidcheck PkgConfig::zip)
+set_source_files_properties(support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "MOVIOLA_SOURCE=\"${PROJECT_SOURCE_DIR}\";MOVIOLA_RUNNER=\"${PROJECT_BINARY_DIR}/runner\"")
+
+# A test program for each folder of src/.
+foreach(layer IN LISTS MOVIOLA_LAYERS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(${layer}_tests ${sources})
+    target_compile_options(${layer}_tests PRIVATE -O0)  # Compiling them takes longer than running them.
+    target_link_libraries(${layer}_tests PRIVATE test_support)
+    add_dependencies(${layer}_tests runner)
+    gtest_discover_tests(${layer}_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT RC_PARAMS=seed=2007)
+  endif()
+endforeach()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS ../benchmarks/*.cpp)
+if(benchmarks)
+  add_executable(micro_benchmarks ${benchmarks})
+  target_link_libraries(micro_benchmarks PRIVATE test_support benchmark::benchmark_main)
+endif()

@@ -9,7 +9,8 @@ namespace {
 Samples planted_plane() {
   Samples samples;
   Random random(1);
-  samples.x.set_size(50, 3).imbue([&] { return random.normal(); });
+  samples.x.set_size(50, 3);
+  samples.x.imbue([&] { return random.normal(); });
   samples.x.col(1) = 1e6 + samples.x.col(1);
   samples.x.col(2) *= 1e-12;
   samples.y = samples.x * arma::vec{2, -3, 5e12} + 7;

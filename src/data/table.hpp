@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -12,6 +15,9 @@
 namespace moviola {
 
 enum class ColumnKind { number, date, text };
+std::string_view kind_name(ColumnKind kind);
+
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 struct Column {
   std::string name;
@@ -26,6 +32,7 @@ struct Column {
 
   /// The value as text: a level, a number, an ISO date, or nothing when it is missing.
   [[nodiscard]] std::string text(std::size_t row) const;
+  [[nodiscard]] std::size_t missing_count() const;
 };
 
 /// The file and line that each row came from.
@@ -36,6 +43,8 @@ struct RowOrigins {
   };
   std::vector<std::string> files;
   std::vector<Origin> rows;
+
+  [[nodiscard]] std::string place(std::size_t row) const;
 };
 
 /// Named columns of equal length. Names match whatever their letter case and spacing (fold_name).
@@ -49,15 +58,20 @@ class Table {
   [[nodiscard]] const RowOrigins& origins() const { return origins_; }
   /// Null if there is no such column.
   [[nodiscard]] const Column* find(std::string_view name) const;
+  /// Among columns(). Throws InputError with the nearest name.
+  [[nodiscard]] std::size_t position(const Name& name) const;
   /// A column for use. Throws InputError with the nearest name, or with the column's fault.
   [[nodiscard]] const Column& use(const Name& name) const;
   /// "file:line", for messages.
   [[nodiscard]] std::string place(std::size_t row) const;
   [[nodiscard]] Table select_rows(std::span<const std::size_t> rows) const;
+  /// Takes the table apart, to build a changed one without copying.
+  std::pair<std::vector<Column>, RowOrigins> release() &&;
 
  private:
   std::vector<Column> columns_;
   RowOrigins origins_;
+  std::map<std::string, std::size_t> positions_;  // By folded name.
 };
 
 /// One table under another, matched by column name. A column that a table lacks is missing in its rows.

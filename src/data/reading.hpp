@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "data/dataset.hpp"
+
+namespace moviola {
+
+/// How 01/02/2024 is read. When it is `inferred`, a column that fits both orders has a fault.
+enum class DateOrder { inferred, day_first, month_first };
+
+/// How a file is read. What is unset is inferred from the file.
+struct ReadOptions {
+  std::string encoding = "utf-8";
+  std::optional<Name> sheet;
+  char separator = 0;
+  char decimal = 0;
+  std::optional<int> header_row;  ///< A line, counted from 1; 0 if the file has no header.
+  DateOrder date_order = DateOrder::inferred;
+  bool skip_long_rows = false;
+  std::vector<std::string> missing_values;         ///< Besides the usual spellings.
+  std::vector<std::pair<Name, ColumnKind>> types;  ///< Each column must be in one of the files.
+  std::vector<std::string> text_columns;           ///< Read as text, where the file has them.
+  std::vector<std::string> only_columns;           ///< If there are any, the others are not even parsed.
+};
+
+/// Declares and reads the keys that say how a file is read. `date_order` is that key's default.
+ReadOptions read_reading_keys(Parameters& parameters, DateOrder date_order = DateOrder::inferred);
+/// The same from a mapping of its own, such as the keys given with --set.
+ReadOptions read_reading_keys(const Node& mapping, DateOrder date_order = DateOrder::inferred);
+
+struct LoadedTable {
+  Table table;
+  std::vector<SourceFile> files;
+  std::vector<std::string> notes;  ///< For the user, such as how many long rows were skipped.
+};
+
+/// One text file or workbook.
+LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options);
+/// The same rows with every column as text, for NewRows::as_written.
+Table read_as_written(const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace moviola

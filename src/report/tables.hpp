@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "report/comparison.hpp"
+
+namespace moviola {
+
+// The tables that every format shares, as plain text that each one escapes in its own way.
+
+struct TableEntry {
+  std::string text;
+  std::string spread;         ///< What follows "±"; may be empty.
+  double value = kUndefined;  ///< The number behind the text.
+  bool best = false;
+};
+
+struct TableColumn {
+  std::string heading;
+  bool numeric = false;
+  std::vector<TableEntry> entries;
+
+  [[nodiscard]] bool filled() const;
+};
+
+struct TextTable {
+  std::vector<TableColumn> columns;
+  std::size_t key_columns = 0;  ///< The first so many say what a row is.
+  std::string caption;
+
+  [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().entries.size(); }
+};
+
+/// A row per cell in the grid's order; of more than `most` cells, the best in order of rank.
+std::vector<std::size_t> listed_in_summary(const Results& results, std::size_t most);
+TextTable summary_table(const Results& results, std::size_t most = kMostRankedCells);
+
+/// A row per cell with a tested difference, best first; it has no rows if there is none.
+TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,
+                           std::size_t most = kMostRankedCells);
+
+/// The first `most` notes, and how many more there are.
+std::vector<std::string> first_notes(const Results& results, std::size_t most);
+
+}  // namespace moviola

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/comparison.hpp"
+
+namespace moviola {
+
+// The phrases and sentences that every format shares, as plain text.
+
+/// With control characters as spaces, so that a name cannot break a line or drive a terminal.
+std::string printable(std::string_view text);
+
+/// "1 repeat", "1,000 repeats".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// The decimals that give numbers like these four digits; none if all are whole.
+int decimals_for(std::vector<double> values);
+/// With an exponent where so many decimals would show too little or too much; empty if undefined.
+std::string rounded(double value, int decimals);
+std::string rounded(double value);
+
+/// "rvm, model.gamma=0.1": a key is named only where its value says nothing alone.
+std::string short_cell_name(const Results& results, std::size_t cell);
+
+/// "prueba2: its title (synthetic data)".
+std::string heading_of(const Results& results);
+/// The target, split and repeats, where the cells share them.
+std::string setting_of(const Results& results);
+/// What tells a design from the others; empty if it is the only one.
+std::string design_name(const Results& results, const Comparison& comparison);
+
+/// Which cells can be told apart, and whether they beat the baseline: a paragraph per design.
+std::vector<std::string> findings_of(const Results& results, const std::vector<Comparison>& comparisons);
+
+/// "14 checks: 13 hold, 1 differs as declared."
+std::string tally_of(const std::vector<Check>& checks);
+/// "validation_error, features.first=26".
+std::string subject_of(const Check& check);
+
+}  // namespace moviola

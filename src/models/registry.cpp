@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/kernel/kernel_models.hpp"
 #include "models/linear/linear.hpp"
 
 namespace moviola {
@@ -12,6 +13,9 @@ Registry<ModelType>& models() {
       mean_type(),
       linear_type(),
       fixed_weights_type(),
+      rvm_type(),
+      svr_type(),
+      rbf_network_type(),
   });
   // clang-format on
   return registry;

@@ -1,0 +1,182 @@
+#include "models/kernel/rvm_ascent.hpp"
+
+namespace moviola {
+namespace {
+
+/// A candidate with less than this share of its squared norm outside the model's span is lost in rounding.
+constexpr double kLeastNovelty = 1e-10;
+
+/// One basis as the rest of the model sees it: the paper's s, and its q squared over the noise variance.
+struct BasisEvidence {
+  double sparsity;
+  double quality;
+
+  /// Equations 20 and 21.
+  [[nodiscard]] double best_penalty(double squared_norm) const {
+    if (!(quality > sparsity && sparsity > 0)) return arma::datum::inf;
+    return std::max(sparsity * sparsity / (quality - sparsity), kLeastRelativePenalty * squared_norm);
+  }
+  /// The log marginal likelihood over that of leaving the basis out: equation 18.
+  [[nodiscard]] double contribution(double penalty) const {
+    if (std::isinf(penalty)) return 0;
+    return (quality / (penalty + sparsity) - std::log(1 + sparsity / penalty)) / 2;
+  }
+};
+
+}  // namespace
+
+RvmAscent::RvmAscent(RvmCandidates candidates, arma::uvec members, arma::vec penalties,
+                     const arma::vec& targets)
+    : candidates_(std::move(candidates)),
+      members_(std::move(members)),
+      penalties_(std::move(penalties)),
+      rows_(targets.n_elem),
+      target_squares_(arma::dot(targets, targets)),
+      least_noise_(least_noise_variance(targets)) {
+  refresh();
+}
+
+void RvmAscent::refresh() {
+  const arma::mat& cross = candidates_.cross;
+  const RvmPosterior posterior(cross.rows(members_), candidates_.projections(members_), target_squares_,
+                               penalties_);
+  covariance_ = posterior.factor * posterior.factor.t();
+  mean_ = posterior.mean;
+  misfit_ = posterior.misfit;
+  log_marginal_likelihood_ = posterior.log_marginal_likelihood(rows_, noise_variance());
+  sparsity_ = candidates_.squared_norms - arma::sum(arma::square(cross * posterior.factor), 1);  // (24)
+  quality_ = candidates_.projections - cross * mean_;                                            // (25)
+  places_.set_size(cross.n_rows);
+  places_.fill(kOutside);
+  for (arma::uword member = 0; member < members_.n_elem; ++member) places_[members_[member]] = member;
+}
+
+RvmAscent::Step RvmAscent::addition(arma::uword candidate) const {
+  const BasisEvidence evidence{sparsity_[candidate],
+                               quality_[candidate] * quality_[candidate] / noise_variance()};
+  const double squared_norm = candidates_.squared_norms[candidate];
+  if (places_[candidate] != kOutside || !(evidence.sparsity > kLeastNovelty * squared_norm)) {
+    return {.gain = -arma::datum::inf};
+  }
+  const double penalty = evidence.best_penalty(squared_norm);
+  if (std::isinf(penalty)) return {.gain = evidence.quality / evidence.sparsity - 1};
+  return {evidence.contribution(penalty), penalty, candidate};
+}
+
+RvmAscent::Step RvmAscent::revision(arma::uword member) const {
+  // From the posterior, since equation 23 cancels badly for a basis that the data determine well.
+  const double precision = 1 / covariance_.at(member, member);
+  const double quality = mean_[member] * precision;
+  const BasisEvidence evidence{precision - penalties_[member], quality * quality / noise_variance()};
+  const double penalty = evidence.best_penalty(candidates_.squared_norms[members_[member]]);
+  return {evidence.contribution(penalty) - evidence.contribution(penalties_[member]), penalty,
+          members_[member]};
+}
+
+arma::vec RvmAscent::prospects() const {
+  arma::vec gains(places_.n_elem);
+  for (arma::uword candidate = 0; candidate < gains.n_elem; ++candidate) {
+    gains[candidate] = addition(candidate).gain;
+  }
+  return gains;
+}
+
+RvmAscent::Step RvmAscent::best_step(bool may_add) const {
+  Step best;
+  for (arma::uword member = 0; member < members_.n_elem; ++member) {
+    Step step = revision(member);
+    // A deletion never loses, and makes every later step cheaper.
+    if (std::isinf(step.penalty)) step.gain = arma::datum::inf;
+    if (step.gain > best.gain) best = step;
+  }
+  // The gain of an addition rises with Q^2 / S, so only the greatest needs a logarithm.
+  double best_ratio = 0;
+  arma::uword newcomer = kOutside;
+  for (arma::uword candidate = 0; may_add && candidate < places_.n_elem; ++candidate) {
+    const double quality = quality_[candidate] * quality_[candidate];
+    if (quality > best_ratio * sparsity_[candidate] && places_[candidate] == kOutside &&
+        sparsity_[candidate] > kLeastNovelty * candidates_.squared_norms[candidate]) {
+      best_ratio = quality / sparsity_[candidate];
+      newcomer = candidate;
+    }
+  }
+  if (newcomer == kOutside) return best;
+  const Step step = addition(newcomer);
+  return step.gain > best.gain ? step : best;
+}
+
+// The paper's appendix, equations 28 to 31.
+void RvmAscent::add(const Step& step, const arma::mat& design) {
+  const arma::uword size = members_.n_elem;
+  const arma::vec column = design.t() * design.col(step.candidate);
+  arma::vec direction = covariance_ * candidates_.cross.row(step.candidate).t();
+  const arma::vec overlap = column - candidates_.cross * direction;
+  const double variance = 1 / (step.penalty + sparsity_[step.candidate]);
+  const double weight = variance * quality_[step.candidate];
+  misfit_ -= weight * quality_[step.candidate];
+  sparsity_ -= variance * arma::square(overlap);
+  quality_ -= weight * overlap;
+
+  direction.resize(size + 1);
+  direction[size] = -1;
+  covariance_.resize(size + 1, size + 1);
+  covariance_ += arma::vec(variance * direction) * direction.t();
+  mean_.resize(size + 1);
+  mean_ -= weight * direction;
+  candidates_.cross.insert_cols(size, column);
+  members_.insert_rows(size, arma::uvec{step.candidate});
+  penalties_.insert_rows(size, arma::vec{step.penalty});
+  places_[step.candidate] = size;
+}
+
+// Equations 33 to 36; with an infinite penalty they become those of a deletion, 38 to 41.
+void RvmAscent::revise(const Step& step) {
+  const arma::uword member = places_[step.candidate];
+  const arma::vec direction = covariance_.col(member);
+  const arma::vec overlap = candidates_.cross * direction;
+  const double kappa = 1 / (direction[member] + 1 / (step.penalty - penalties_[member]));
+  const double shift = kappa * mean_[member];
+  misfit_ += shift * mean_[member];
+  sparsity_ += kappa * arma::square(overlap);
+  quality_ += shift * overlap;
+  covariance_ -= arma::vec(kappa * direction) * direction.t();
+  mean_ -= shift * direction;
+  penalties_[member] = step.penalty;
+  if (!std::isinf(step.penalty)) return;
+
+  covariance_.shed_col(member);
+  covariance_.shed_row(member);
+  mean_.shed_row(member);
+  candidates_.cross.shed_col(member);
+  members_.shed_row(member);
+  penalties_.shed_row(member);
+  places_[step.candidate] = kOutside;
+  for (arma::uword later = member; later < members_.n_elem; ++later) places_[members_[later]] = later;
+}
+
+void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int& steps_left) {
+  // Steps go in bursts between refreshes. A burst that rounding has led downhill is undone and tried shorter.
+  arma::uword longest_burst = kOutside;
+  while (steps_left > 0 && longest_burst > 0) {
+    const RvmAscent before = *this;
+    const arma::uword burst = std::min(longest_burst, 64 + 2 * members_.n_elem);
+    arma::uword taken = 0;
+    for (; taken < burst && steps_left > 0; ++taken, --steps_left) {
+      const Step step = best_step(members_.n_elem <= stopping.max_vectors);
+      if (step.gain <= stopping.tolerance) break;
+      if (places_[step.candidate] == kOutside) {
+        add(step, design);
+      } else {
+        revise(step);
+      }
+    }
+    if (taken == 0) return;
+    refresh();
+    if (!(log_marginal_likelihood_ > before.log_marginal_likelihood_)) {
+      *this = before;
+      longest_burst = taken / 2;
+    }
+  }
+}
+
+}  // namespace moviola

@@ -1,0 +1,143 @@
+#include "numeric/kernel_matrix.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+
+namespace moviola {
+namespace {
+
+/// A tile's dot products, distances and values fit in a level 2 cache together.
+constexpr arma::uword kKernelTile = 96;
+constexpr std::size_t kKeptKernelBytes = 1024 * kMiB;
+/// With fewer inputs, computing a distance takes less time than fetching it from memory.
+constexpr arma::uword kInputsWorthSharing = 24;
+constexpr std::size_t kSharedMeasureBytes = 128 * kMiB;
+
+/// Touching fresh memory in 4 KiB pages would cost more than the kernel values written to it. Only a hint.
+void ask_for_huge_pages(arma::vec& memory) {
+  constexpr std::size_t kHugePage = 2 * kMiB;
+  void* start = memory.memptr();
+  std::size_t bytes = memory.n_elem * sizeof(double);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+PackedRows::PackedRows(const arma::mat& x)
+    : panels_(kPanelRows * x.n_cols, whole_panel_rows(x.n_rows) / kPanelRows) {
+  for (arma::uword input = 0; input < x.n_cols; ++input) {
+    for (arma::uword row = 0; row < x.n_rows; ++row) {
+      panels_.at(input * kPanelRows + row % kPanelRows, row / kPanelRows) = x.at(row, input);
+    }
+  }
+}
+
+void PackedRows::measure(PairMeasure measure, arma::uword first, arma::uword count, const arma::mat& points,
+                         arma::mat& out) const {
+  out.set_size(whole_panel_rows(count), points.n_cols);
+  measure_pairs(measure, panels_.memptr() + first * points.n_rows, out.n_rows, points.n_rows, points.memptr(),
+                points.n_cols, out.memptr());
+}
+
+Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
+  const Kernel kernel = options.resolve(arma::accu(arma::var(x, 1, 0)));
+  // The largest value is on the diagonal. LIBSVM keeps values in single precision, and the RVM squares sums
+  // of their squares.
+  constexpr double kLargestValue = 1e30;
+  double largest = kernel.rho2;
+  if (kernel.rho1 != 0) {
+    const arma::vec lengths = arma::sum(arma::square(x), 1);
+    largest += kernel.rho1 * std::pow(kernel.scale * lengths.max() + kernel.offset, kernel.degree);
+  }
+  if (!(largest <= kLargestValue)) {
+    throw FitError("the kernel's values pass 1e30; scale the inputs or lower the degree");
+  }
+  return kernel;
+}
+
+KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo)
+    : kernel_(kernel), rows_(x), points_(x.t()) {
+  const std::size_t bytes = sizeof(double) * whole_panel_rows(size()) * size();
+  if (x.n_cols < kInputsWorthSharing || bytes > kSharedMeasureBytes) return;
+  const auto shared = [&](const char* key, PairMeasure measure) {
+    return memo.get<arma::mat>(key, bytes, [&] {
+      arma::mat all(whole_panel_rows(size()), size(), arma::fill::none);
+      for (arma::uword first = 0; first < size(); first += kKernelTile) {
+        const arma::uword count = std::min(kKernelTile, size() - first);
+        arma::mat part(all.colptr(first), all.n_rows, count, false, true);
+        rows_.measure(measure, 0, size(), points_.cols(first, first + count - 1), part);
+      }
+      return all;
+    });
+  };
+  if (kernel.rho1 != 0) all_dots_ = shared("dot products", PairMeasure::dot_product);
+  if (kernel.rho2 != 0) all_distances_ = shared("squared distances", PairMeasure::squared_distance);
+}
+
+void KernelMatrix::block(arma::uword first, arma::uword count, const arma::uvec& which, double* out,
+                         arma::uword stride) {
+  if (!all_dots_ && !all_distances_) {
+    const arma::mat points = points_.cols(which);
+    if (kernel_.rho1 != 0) rows_.measure(PairMeasure::dot_product, first, count, points, dots_);
+    if (kernel_.rho2 != 0) rows_.measure(PairMeasure::squared_distance, first, count, points, distances_);
+  }
+  for (arma::uword column = 0; column < which.n_elem; ++column) {
+    const auto source = [&](const std::shared_ptr<const arma::mat>& all, const arma::mat& latest) {
+      return all ? all->colptr(which[column]) + first : latest.memptr() + column * latest.n_rows;
+    };
+    kernel_values(kernel_, source(all_dots_, dots_), source(all_distances_, distances_), count,
+                  out + column * stride);
+  }
+}
+
+void KernelMatrix::columns(const arma::uvec& which, double* out) {
+  constexpr arma::uword kColumns = 16;
+  constexpr arma::uword kRows = kKernelTile * kKernelTile / kColumns;
+  for (arma::uword column = 0; column < which.n_elem; column += kColumns) {
+    const arma::uvec some = which.subvec(column, std::min(column + kColumns, which.n_elem) - 1);
+    for (arma::uword row = 0; row < size(); row += kRows) {
+      block(row, std::min(kRows, size() - row), some, out + column * size() + row, size());
+    }
+  }
+}
+
+arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared_norms) {
+  const arma::uword triangle = size() * (size() + kKernelTile) / 2;
+  const bool keep = triangle * sizeof(double) <= kKeptKernelBytes;
+  const bool compute = !keep || tiles_.is_empty();
+  if (tiles_.is_empty()) {
+    tiles_.set_size(keep ? triangle : kKernelTile * kKernelTile);
+    ask_for_huge_pages(tiles_);
+  }
+  if (squared_norms != nullptr) squared_norms->zeros(size());
+  arma::mat product(vectors.n_rows, size());
+  double* memory = tiles_.memptr();
+  for (arma::uword left = 0; left < size(); left += kKernelTile) {
+    const arma::uword width = std::min(kKernelTile, size() - left);
+    const arma::uvec which = arma::regspace<arma::uvec>(left, left + width - 1);
+    arma::mat left_product(product.colptr(left), vectors.n_rows, width, false, true);
+    // Each tile below the diagonal also serves, transposed, for its mirror image.
+    for (arma::uword top = left; top < size(); top += kKernelTile) {
+      const arma::uword height = std::min(kKernelTile, size() - top);
+      if (compute) block(top, height, which, memory, height);
+      const arma::mat tile(memory, height, width, false, true);
+      if (keep) memory += tile.n_elem;
+      left_product += vectors.cols(top, top + height - 1) * tile;
+      if (top != left) {
+        arma::mat top_product(product.colptr(top), vectors.n_rows, height, false, true);
+        top_product += vectors.cols(left, left + width - 1) * tile.t();
+      }
+      if (squared_norms == nullptr) continue;
+      add_squares(tile.memptr(), height, width, squared_norms->memptr() + left,
+                  top != left ? squared_norms->memptr() + top : nullptr);
+    }
+  }
+  return product;
+}
+
+}  // namespace moviola

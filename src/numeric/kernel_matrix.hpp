@@ -1,0 +1,56 @@
+#pragma once
+
+#include <armadillo>
+#include <memory>
+
+#include "core/memo.hpp"
+#include "numeric/kernel_simd.hpp"
+
+namespace moviola {
+
+/// Rows of inputs, packed for the vector loops. Results have whole panels of rows; those past the last real
+/// row are to be ignored.
+class PackedRows {
+ public:
+  explicit PackedRows(const arma::mat& x);
+
+  /// `count` rows from `first`, which starts a panel, against `points`, which has a column per point.
+  void measure(PairMeasure measure, arma::uword first, arma::uword count, const arma::mat& points,
+               arma::mat& out) const;
+
+ private:
+  arma::mat panels_;  // A column per panel.
+};
+
+/// The kernel for these training inputs. Throws FitError if its values would be too large to compute with.
+Kernel kernel_for(const KernelOptions& options, const arma::mat& x);
+
+/// The kernel between every two training rows, computed a block at a time. For one thread.
+class KernelMatrix {
+ public:
+  /// `memo` belongs to `x`. It keeps the distances and dot products, where reading them beats computing them.
+  KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo);
+
+  [[nodiscard]] arma::uword size() const { return points_.n_cols; }
+
+  /// Writes whole columns, one after another.
+  void columns(const arma::uvec& which, double* out);
+
+  /// vectors * K, for a row per vector. Where `squared_norms` is given, it gets each column's sum of squares.
+  arma::mat premultiply(const arma::mat& vectors, arma::vec* squared_norms = nullptr);
+
+ private:
+  /// Writes `count` rows from `first` of the given columns, which start `stride` apart in `out`.
+  void block(arma::uword first, arma::uword count, const arma::uvec& which, double* out, arma::uword stride);
+
+  Kernel kernel_;
+  PackedRows rows_;
+  arma::mat points_;  // A column per row.
+  std::shared_ptr<const arma::mat> all_dots_;
+  std::shared_ptr<const arma::mat> all_distances_;
+  arma::mat dots_;  // Of the latest block.
+  arma::mat distances_;
+  arma::vec tiles_;  // The lower triangle, once `premultiply` has computed it, if it is small enough to keep.
+};
+
+}  // namespace moviola

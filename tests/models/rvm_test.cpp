@@ -1,0 +1,160 @@
+#include <gmock/gmock.h>
+
+#include "kernel_cases.hpp"
+#include "models/kernel/kernel_expansion.hpp"
+#include "models/kernel/rvm_posterior.hpp"
+
+namespace moviola::test {
+namespace {
+
+const std::vector<std::string> kRvmSolvers = {"sequential", "reestimation"};
+
+double rvm_figure(const Fit& fit, const std::string& name) { return fit.figures.at(name).at(0); }
+
+TEST(Rvm, PosteriorMatchesTheClosedFormReference) {
+  JUMP_ORACLE_OR_SKIP(oracle);
+  const Json& expected = oracle.values["rvm"]["fixed_alpha"];
+  const double tolerance = expected["tolerance"];
+  const Kernel kernel = kernel_for(kernels().make(yaml(JumpOracle::kKernels.at("combined"))), oracle.train.x);
+  KernelMatrix matrix(kernel, oracle.train.x, Memo());
+  const arma::mat design = rvm_design(matrix, {0, 1, 2, 3, 4, 900});
+  const double noise_variance = 1.0 / 40;
+  const RvmPosterior posterior(design.t() * design, design.t() * oracle.train.y,
+                               arma::dot(oracle.train.y, oracle.train.y), noise_variance * arma::ones(6));
+  for (int weight = 0; weight < 6; ++weight) {  // The reference has the bias first.
+    EXPECT_NEAR(posterior.mean[weight], expected["weights"][(weight + 1) % 6], tolerance);
+  }
+  EXPECT_NEAR(posterior.log_marginal_likelihood(900, noise_variance), expected["log_ml"], tolerance);
+
+  const double noise_sd = std::sqrt(noise_variance);
+  const Predictions predictions = KernelExpansion("rvm", kernel, oracle.train.x.head_rows(5), posterior.mean,
+                                                  {{noise_sd, noise_sd * posterior.factor}})
+                                      .predict(oracle.test);
+  EXPECT_LT(JumpOracle::first_five_error(predictions.value, expected["first_5"]), tolerance);
+  for (int row = 0; row < 5; ++row) {
+    EXPECT_NEAR(JumpOracle::kRangeCm * predictions.sd[row], expected["first_5_sd_cm"][row], tolerance);
+  }
+}
+
+TEST(Rvm, ReestimationKeepsTheReferenceVectors) {
+  JUMP_ORACLE_OR_SKIP(oracle);
+  for (const auto& [name, kernel] : JumpOracle::kKernels) {
+    SCOPED_TRACE(name);
+    const Json& expected = oracle.values["rvm"][name]["reestimation"];
+    const Fit fit =
+        fit_kernel_model("{type: rvm, solver: reestimation, kernel: " + kernel + "}", oracle.train);
+    Json vectors;
+    for (const int row : expected["training_rows_1based"]) {
+      vectors.push_back(arma::conv_to<std::vector<double>>::from(oracle.train.x.row(row - 1)));
+    }
+    EXPECT_EQ(fit.model->save()["vectors"], vectors);
+    EXPECT_NEAR(rvm_figure(fit, "log_marginal_likelihood"), expected["log_ml"], 1e-5);
+    EXPECT_NEAR(rvm_figure(fit, "noise_sd") * JumpOracle::kRangeCm, expected["noise_sd_cm"], 1e-5);
+    EXPECT_LT(JumpOracle::first_five_error(fit.model->predict(oracle.test).value, expected["first_5"]), 1e-4);
+  }
+}
+
+TEST(Rvm, SequentialLikelihoodIsWithinTwoOfTheReference) {
+  JUMP_ORACLE_OR_SKIP(oracle);
+  for (const auto& [name, kernel] : JumpOracle::kKernels) {
+    const Fit fit = fit_kernel_model("{type: rvm, kernel: " + kernel + "}", oracle.train);
+    EXPECT_GT(rvm_figure(fit, "log_marginal_likelihood"),
+              oracle.values["rvm"][name]["sequential"]["log_ml"].get<double>() - 2)
+        << name;
+    EXPECT_LT(rvm_figure(fit, "vectors"), 20) << name;
+    EXPECT_EQ(fit.cap_reached, "") << name;
+  }
+}
+
+// Checked with the dense N x N covariance of the targets, which shares nothing with the solver's updates.
+TEST(Rvm, SequentialEndsWhereNoRowIsWorthAdding) {
+  Samples samples = noisy_sinc(400, 0.1, 5);
+  const arma::vec targets = (samples.y - samples.y.min()) / arma::range(samples.y);
+  KernelMatrix matrix({.rho2 = 1, .gamma = 2}, samples.x, Memo());
+  const RvmSolution solution = solve_rvm_sequentially(matrix, targets, {1e-3, 100'000, 1000});
+  const arma::mat all = rvm_design(matrix, arma::regspace<arma::uvec>(0, 400));
+  const arma::mat kept = all.cols(solution.bases);
+  const arma::mat inverse = arma::inv_sympd(
+      arma::symmatu(solution.noise_variance *
+                    (arma::eye(400, 400) + kept * arma::diagmat(1 / solution.penalties) * kept.t())));
+  arma::vec ratio = arma::square(all.t() * (inverse * targets)) / arma::sum(all % (inverse * all)).t();
+  ratio.clamp(1, arma::datum::inf);
+  EXPECT_LT(arma::max(ratio - 1 - arma::log(ratio)) / 2, 1e-3);
+  EXPECT_NEAR(arma::dot(targets, inverse * targets), 400, 1e-4);  // The best noise for these penalties.
+}
+
+TEST(Rvm, FindsSincAndItsNoiseWithHonestIntervals) {
+  for (const std::string& solver : kRvmSolvers) {
+    SCOPED_TRACE(solver);
+    const Fit fit = fit_kernel_model("{type: rvm, kernel: {type: rbf, gamma: 0.11}, solver: " + solver + "}",
+                                     noisy_sinc(300, 0.1, 1));
+    EXPECT_LT(kernel_rmse(fit, noisy_sinc(500, 0, 2)), 0.03);
+    EXPECT_LE(rvm_figure(fit, "vectors"), 12);
+    EXPECT_NEAR(rvm_figure(fit, "noise_sd"), 0.1, 0.012);
+    const Samples fresh = noisy_sinc(4000, 0.1, 3);
+    const Predictions predictions = fit.model->predict(fresh);
+    EXPECT_NEAR(arma::accu(arma::abs(predictions.value - fresh.y) < 1.96 * predictions.sd) / 4000.0, 0.95,
+                0.03);
+  }
+}
+
+TEST(Rvm, FitsTargetsWithoutNoise) {
+  const Fit fit = fit_kernel_model("{type: rvm, kernel: {type: rbf, gamma: 0.11}}", noisy_sinc(300, 0, 1));
+  EXPECT_LT(kernel_rmse(fit, noisy_sinc(500, 0, 2)), 1e-3);
+  EXPECT_EQ(fit.cap_reached, "");
+}
+
+TEST(Rvm, ReportsInTheTargetsUnits) {
+  Samples samples = noisy_sinc(100, 0.1, 1);
+  const std::string model = "{type: rvm, kernel: {type: rbf, gamma: 0.11}}";
+  const Fit metres = fit_kernel_model(model, samples);
+  samples.y = 100 * samples.y + 1e6;
+  const Fit centimetres = fit_kernel_model(model, samples);
+  EXPECT_NEAR(rvm_figure(centimetres, "noise_sd"), 100 * rvm_figure(metres, "noise_sd"), 1e-6);
+  EXPECT_NEAR(rvm_figure(centimetres, "log_marginal_likelihood"),
+              rvm_figure(metres, "log_marginal_likelihood") - 100 * std::log(100), 1e-6);
+}
+
+TEST(Rvm, PredictsTheMeanWhenEveryVectorIsPruned) {
+  Samples samples;
+  samples.x = {{2.5, 4}, {2, 2}};
+  samples.y = {1, 3};
+  const Fit fit = fit_kernel_model("{type: rvm, kernel: linear}", samples);
+  EXPECT_EQ(rvm_figure(fit, "vectors"), 0);
+  const Predictions predictions = restore_model(Json::parse(fit.model->save().dump()), 2)->predict(samples);
+  EXPECT_THAT(predictions.value, testing::Each(2));
+  EXPECT_THAT(predictions.sd, testing::Each(testing::DoubleEq(std::sqrt(3))));
+}
+
+TEST(Rvm, FitsDuplicatedRowsAndCollinearColumns) {
+  Samples samples = noisy_sinc(40, 0, 1);
+  samples.x = arma::repmat(arma::join_rows(samples.x, 2 * samples.x, samples.x + 1), 5, 1);
+  samples.y = 3 * samples.x.col(0) + 1;
+  for (const std::string& solver : kRvmSolvers) {
+    for (const std::string kernel : {"linear", "polynomial", "{type: polynomial, degree: 4, scale: 1}"}) {
+      const Fit fit =
+          fit_kernel_model("{type: rvm, solver: " + solver + ", kernel: " + kernel + "}", samples);
+      EXPECT_LT(kernel_rmse(fit, samples), 0.01 * arma::stddev(samples.y)) << solver << ' ' << kernel;
+      EXPECT_TRUE(fit.model->predict(samples).sd.is_finite()) << solver << ' ' << kernel;
+    }
+  }
+}
+
+TEST(Rvm, SaysWhichCapItReached) {
+  const Samples samples = noisy_sinc(200, 0.05, 1);
+  for (const std::string& solver : kRvmSolvers) {
+    EXPECT_EQ(fit_kernel_model("{type: rvm, max_iterations: 2, solver: " + solver + "}", samples).cap_reached,
+              "the RVM stopped at max_iterations (2)");
+  }
+  const Fit fit = fit_kernel_model("{type: rvm, max_vectors: 3, kernel: {type: rbf, gamma: 1}}", samples);
+  EXPECT_EQ(fit.cap_reached, "the RVM stopped at max_vectors (3)");
+  EXPECT_EQ(rvm_figure(fit, "vectors"), 3);
+}
+
+TEST(Rvm, TakesFiftyThousandRowsOnlyWithTheSequentialSolver) {
+  EXPECT_NO_THROW(models().make(yaml("rvm"))->check({50'000, 7}));
+  EXPECT_THROW(models().make(yaml("{type: rvm, solver: reestimation}"))->check({50'000, 7}), FitError);
+}
+
+}  // namespace
+}  // namespace moviola::test

@@ -1,0 +1,109 @@
+"""Runs a job's two sides in turn, and words the outcome as a row of the table."""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.job import Contest, Job, Measurement, Peer, read_column
+
+HEADER = (
+    "| Job | Timed | Fastest peer | Peer | Ours | Ratio | Target | Metric | Peer's | Ours | Verdict |\n"
+    "|---|---|---|--:|--:|--:|--:|---|--:|--:|---|"
+)
+
+
+class RunnerError(Exception):
+    """The runner did not finish its side."""
+
+
+def cpu_seconds() -> float:
+    """Of this process and its finished children."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def measure(side: Peer) -> Measurement:
+    """Times one batch, unless it timed itself."""
+    wall, cpu = time.perf_counter(), cpu_seconds()
+    result = side()
+    if isinstance(result, Measurement):
+        return result
+    return Measurement(time.perf_counter() - wall, cpu_seconds() - cpu, result)
+
+
+def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measurement:
+    """Times the whole command line, from start-up to the written report."""
+    command = [
+        os.fspath(runner),
+        str(contest.spec),
+        "--out",
+        str(out),
+        "--fresh",
+        "--jobs",
+        "1",
+        *contest.arguments,
+    ]
+
+    def run() -> float:
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise RunnerError(
+                f"{job.name}: the runner ended with {done.returncode}\n{done.stdout}{done.stderr}"
+            )
+        return 0.0
+
+    timing = measure(run)
+    if contest.accuracy:
+        return replace(timing, accuracy=contest.accuracy(out))
+    figures = read_column(out / "summary.csv", job.metric)
+    return replace(timing, accuracy=max(figures) if job.higher_is_better else min(figures))
+
+
+def duration(seconds: float) -> str:
+    """Three digits and a unit."""
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
+
+
+def verdict(job: Job, ratio: float, ours: float, theirs: float) -> str:
+    """A ratio counts only at equal quality."""
+    shortfall = theirs - ours if job.higher_is_better else ours - theirs
+    if not shortfall <= job.slack * abs(theirs):
+        return "less accurate"
+    return "met" if ratio >= job.target else "missed"
+
+
+def race(runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], float]) -> str:
+    """The job's row. Each timing goes to standard error as it is made."""
+    ours: list[Measurement] = []
+    theirs: dict[str, list[Measurement]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        contest = job.prepare(Path(folder))
+        for number in range(rounds):
+            for name, peer in contest.peers.items():
+                theirs.setdefault(name, []).append(measure(peer))
+            ours.append(measure_runner(runner, job, contest, Path(folder) / f"out{number}"))
+            times = (f"{name} {duration(clock(side[-1]))}" for name, side in {**theirs, "ours": ours}.items())
+            print(f"{job.name}: {', '.join(times)}", file=sys.stderr)
+
+    def seconds(side: Sequence[Measurement]) -> float:
+        return statistics.median(map(clock, side))
+
+    fastest = min(theirs, key=lambda name: seconds(theirs[name]))
+    sides = (theirs[fastest], ours)
+    ratio = seconds(theirs[fastest]) / seconds(ours)
+    their_figure, our_figure = (statistics.median(one.accuracy for one in side) for side in sides)
+    cells = [
+        *(job.title, job.batch, fastest),
+        *(duration(seconds(side)) for side in sides),
+        *(f"{ratio:.1f}x", f"{job.target:g}x"),
+        *(job.metric, f"{their_figure:.6g}", f"{our_figure:.6g}"),
+        verdict(job, ratio, our_figure, their_figure),
+    ]
+    return f"| {' | '.join(cells)} |"

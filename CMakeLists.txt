@@ -26,6 +26,7 @@ if(MOVIOLA_FUZZ)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A folder of src/ may include only the folders before it.
@@ -42,6 +43,11 @@ moviola_layer(run PRIVATE SQLite::SQLite3 spdlog::spdlog Threads::Threads)
 moviola_layer(report PRIVATE pugixml::pugixml)
 moviola_layer(cli PRIVATE spdlog::spdlog)
 moviola_enforce_layers()
+
+find_file(MOVIOLA_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3")
+set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
+moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache
+              kPageStyle=${assets}/page.css kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
 
 add_library(moviola INTERFACE)
 add_library(Moviola::moviola ALIAS moviola)

@@ -15,18 +15,35 @@ double quantile(std::span<const double> sorted, double share) {
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - below);
 }
 
-PairedTest corrected_t_test(std::span<const double> differences, double test_to_train) {
+PairedTest corrected_t_test(std::span<const double> differences, double test_to_train,
+                            std::span<const double> weights) {
   const auto count = static_cast<double>(differences.size());
-  const double mean = std::accumulate(differences.begin(), differences.end(), 0.0) / count;
-  double squares = 0;
-  for (const double difference : differences) squares += (difference - mean) * (difference - mean);
-  const double error = std::sqrt((1 / count + test_to_train) * squares / (count - 1));
+  const auto average = [&](auto term) {
+    double sum = 0;
+    double total = 0;
+    for (std::size_t split = 0; split < differences.size(); ++split) {
+      const double weight = weights.empty() ? 1 : weights[split];
+      sum += weight * term(differences[split]);
+      total += weight;
+    }
+    return sum / total;
+  };
+  const double mean = average([](double difference) { return difference; });
+  const double variance =
+      average([&](double difference) { return (difference - mean) * (difference - mean); }) * count /
+      (count - 1);
+  const double error = std::sqrt((1 / count + test_to_train) * variance);
   if (error == 0) return {.mean = mean, .p = mean == 0 ? 1.0 : 0.0};
   if (!std::isfinite(error)) return {.mean = mean, .margin = std::numeric_limits<double>::infinity()};
 
+  // A few heavy splits tell less about the spread than their number suggests: Kish's effective sample size.
+  const double effective = weights.empty()
+                               ? count
+                               : std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2) /
+                                     std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
   namespace math = boost::math;
   using InDoubles = math::policies::policy<math::policies::promote_double<false>>;
-  const math::students_t_distribution<double, InDoubles> student(count - 1);
+  const math::students_t_distribution<double, InDoubles> student(std::max(1.0, std::round(effective) - 1));
   return {.mean = mean,
           .margin = error * math::quantile(student, 0.975),
           .p = 2 * math::cdf(student, -std::abs(mean) / error)};

@@ -17,7 +17,9 @@ struct PairedTest {
 
 /// The corrected resampled t-test (Nadeau and Bengio 2003) on two or more finite differences, one per split.
 /// `test_to_train` is the test rows over the training rows; 0 gives the ordinary paired t-test.
-PairedTest corrected_t_test(std::span<const double> differences, double test_to_train);
+/// A difference's variance is taken to fall as its weight grows; without weights all count alike.
+PairedTest corrected_t_test(std::span<const double> differences, double test_to_train,
+                            std::span<const double> weights = {});
 
 /// Holm's (1979) adjusted p-values, in the order given. They belong to a family of `family` tests; those not
 /// given count as p = 1, which errs on the safe side.

@@ -26,16 +26,14 @@ double pooled_rmse(std::span<const double> folds, const Design& design, double r
   return std::sqrt(squares / rows);
 }
 
-/// What each distinct split adds to, or takes from, the difference in the summary. The summary pools the rows
-/// of a repeat's folds, so a fold weighs as its rows do; with equal folds and a metric that is a mean over
-/// rows, these are the plain differences less their mean.
-std::vector<double> split_deviations(const Measure& metric, const Design& design, Contender ours,
-                                     Contender rival) {
+/// A difference for each distinct split, on the summary's scale: weighted by their test rows, they average to
+/// the difference of the pooled figures. For r2, which has no such form, that is only nearly so.
+std::vector<double> split_differences(const Measure& metric, const Design& design, Contender ours,
+                                      Contender rival) {
   const std::size_t folds = design.folds();
   const double rows = total_rows(design.test_rows);
   const std::size_t splits = design.splits_vary ? ours.runs.size() : folds;
   const double runs_per_split = design.splits_vary ? 1 : design.repeats;
-  const auto weight = [&](std::size_t split) { return design.test_rows[split % folds] * folds / rows; };
   const bool is_root = metric.name == "rmse";
 
   std::vector<double> differences(splits);
@@ -51,10 +49,6 @@ std::vector<double> split_deviations(const Measure& metric, const Design& design
       differences[(first + fold) % splits] += difference / runs_per_split;
     }
   }
-  double mean = 0;
-  for (std::size_t split = 0; split < splits; ++split) mean += weight(split) * differences[split] / splits;
-  for (std::size_t split = 0; split < splits; ++split)
-    differences[split] = weight(split) * (differences[split] - mean);
   return differences;
 }
 
@@ -66,13 +60,18 @@ Contrast contrast_of(const Measure& metric, const Design& design, Contender ours
   if (std::abs(contrast.difference) <= rounding) contrast.difference = 0;
   if (has_one_test_set(design) || ours.runs.size() != rival.runs.size()) return contrast;
 
-  std::vector<double> differences = split_deviations(metric, design, ours, rival);
-  for (double& difference : differences) {
-    difference = contrast.difference + (std::abs(difference) <= rounding ? 0 : difference);
-    if (!std::isfinite(difference)) return contrast;
-  }
+  std::vector<double> differences = split_differences(metric, design, ours, rival);
+  std::vector<double> weights(differences.size());
+  for (std::size_t split = 0; split < weights.size(); ++split)
+    weights[split] = design.test_rows[split % design.folds()];
+  const double mean = std::inner_product(weights.begin(), weights.end(), differences.begin(), 0.0) /
+                      std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (!std::isfinite(mean) || !std::isfinite(contrast.difference)) return contrast;
+  // The folds give the spread, and the summary the centre.
+  for (double& difference : differences)
+    difference = contrast.difference + (std::abs(difference - mean) <= rounding ? 0 : difference - mean);
   const auto test =
-      corrected_t_test(differences, total_rows(design.test_rows) / total_rows(design.train_rows));
+      corrected_t_test(differences, total_rows(design.test_rows) / total_rows(design.train_rows), weights);
   contrast.margin = test.margin;
   contrast.p = test.p;
   return contrast;
@@ -91,13 +90,17 @@ void adjust_family(std::vector<Standing>& standings, Contrast Standing::*side, s
 }
 
 bool is_comparable(const Results& results, std::size_t cell) {
-  return results.cells[cell].failed_runs == 0 && !std::isnan(results.mean(cell, 0));
+  return !std::isnan(complete_mean(results, cell, 0));
 }
 
 }  // namespace
 
 bool has_one_test_set(const Design& design) {
   return design.folds() * (design.splits_vary ? design.repeats : 1) < 2;
+}
+
+double complete_mean(const Results& results, std::size_t cell, std::size_t measure) {
+  return results.cells[cell].failed_runs == 0 ? results.mean(cell, measure) : kUndefined;
 }
 
 double loss_sign(const Results& results) { return results.measures[0].better == Better::higher ? -1 : 1; }

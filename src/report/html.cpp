@@ -1,14 +1,144 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <kainjow/mustache.hpp>
+
+#include "core/text.hpp"
+#include "report/assets.hpp"
 #include "report/report.hpp"
+#include "report/sections.hpp"
+#include "report/wording.hpp"
 
 namespace moviola {
+namespace {
 
-std::string html_report(std::span<const Results> experiments, std::optional<std::size_t> /*chosen_cell*/) {
-  std::string page = "<!doctype html><meta charset=utf-8><title>Results</title><pre>";
-  for (const Results& results : experiments) {
-    for (const char letter : terminal_summary(results))
-      page += letter == '<' ? "&lt;" : letter == '&' ? "&amp;" : std::string(1, letter);
+using View = kainjow::mustache::data;
+using ViewList = kainjow::mustache::list;
+using ViewFields = kainjow::mustache::object;
+
+/// Mustache shows a section for an empty string, but not for false.
+View text_or_false(const std::string& text) { return text.empty() ? View(false) : View(text); }
+
+template <class Items, class ToView>
+ViewList views_of(const Items& items, ToView to_view) {
+  ViewList views;
+  views.reserve(items.size());
+  for (const auto& item : items) views.push_back(to_view(item));
+  return views;
+}
+
+View entry_view(const TableEntry& entry, bool numeric) {
+  View view("text", entry.text);
+  if (numeric) view.set("numeric", true);
+  if (entry.best) view.set("best", true);
+  if (!entry.spread.empty()) view.set("spread", entry.spread);
+  if (entry.shade != 0) {
+    view.set("shade", fmt::format("{:.2f}", entry.shade));
+  } else if (!std::isnan(entry.value)) {
+    view.set("value", format_number(entry.value));
   }
-  return page + "</pre>\n";
+  return view;
+}
+
+View table_view(const TextTable& table) {
+  bool shaded = false;
+  ViewList rows;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    rows.emplace_back("entries", views_of(table.columns, [&](const TableColumn& column) {
+                        shaded = shaded || column.entries[row].shade != 0;
+                        return entry_view(column.entries[row], column.numeric);
+                      }));
+  }
+  const auto heading_view = [](const TableColumn& column) -> View {
+    return ViewFields{{"text", column.heading}, {"numeric", column.numeric}};
+  };
+  const bool has_numbers = std::ranges::any_of(table.columns, &TableColumn::numeric);
+  View view = ViewFields{{"title", text_or_false(table.title)},
+                         {"caption", text_or_false(table.caption)},
+                         {"kind", shaded        ? "matrix"
+                                  : has_numbers ? "sortable"
+                                                : "facts"}};
+  view.set("headings", views_of(table.columns, heading_view));
+  view.set("rows", rows);
+  return view;
+}
+
+/// Numbers the sections and charts of a page as it makes their views.
+class PageViews {
+ public:
+  View article(const Article& article) {
+    View view = ViewFields{{"name", article.name},
+                           {"subtitle", text_or_false(article.title)},
+                           {"setting", article.setting},
+                           {"synthetic", article.synthetic},
+                           {"anchor", fmt::format("part-{}", ++parts_)}};
+    view.set("sections", views_of(article.sections, [&](const Section& part) { return section(part); }));
+    return view;
+  }
+
+  [[nodiscard]] std::string json() const { return charts_json(charts_); }
+
+ private:
+  View chart(const Chart& chart) {
+    charts_.push_back(&chart);
+    return ViewFields{{"index", std::to_string(charts_.size() - 1)},
+                      {"title", chart.title},
+                      {"caption", text_or_false(chart.caption)}};
+  }
+
+  View card(const VerdictCard& card) {
+    const Check& check = *card.check;
+    return ViewFields{{"verdict", verdict_name(check.verdict)},
+                      {"tone", !check.passed()                   ? "fails"
+                               : check.verdict == Verdict::holds ? "holds"
+                                                                 : "differs"},
+                      {"claim", text_or_false(check.claim)},
+                      {"subject", subject_of(check)},
+                      {"published", check.published},
+                      {"obtained", check.obtained},
+                      {"rule", text_or_false(check.rule)},
+                      {"source", text_or_false(check.source)},
+                      {"reason", text_or_false(check.reason)},
+                      {"chart", card.chart ? chart(*card.chart) : View(false)}};
+  }
+
+  View section(const Section& section) {
+    View view = ViewFields{{"title", section.title}, {"anchor", fmt::format("part-{}", ++parts_)}};
+    view.set("paragraphs", views_of(section.paragraphs, [](const std::string& text) { return View(text); }));
+    view.set("cards", views_of(section.cards, [&](const VerdictCard& item) { return card(item); }));
+    view.set("tables", views_of(section.tables, table_view));
+    view.set("charts", views_of(section.charts, [&](const Chart& item) { return chart(item); }));
+    view.set(
+        "listings", views_of(section.listings, [](const Listing& listing) -> View {
+          return ViewFields{{"title", listing.title}, {"text", listing.text}, {"folded", listing.folded}};
+        }));
+    return view;
+  }
+
+  std::vector<const Chart*> charts_;
+  int parts_ = 0;
+};
+
+}  // namespace
+
+std::string html_report(std::span<const Results> experiments, std::optional<std::size_t> chosen_cell) {
+  std::vector<Article> articles;
+  if (experiments.size() != 1) articles.push_back(side_by_side_article(experiments));
+  for (const Results& results : experiments) articles.push_back(experiment_article(results, chosen_cell));
+
+  PageViews views;
+  View page("page_title", experiments.size() == 1 ? heading_of(experiments[0]) : articles[0].name);
+  page.set("articles", views_of(articles, [&](const Article& article) { return views.article(article); }));
+  page.set("chart_data", views.json());
+  page.set("style", std::string(kPageStyle));
+  page.set("chart_library", std::string(kChartLibrary));
+  page.set("chart_script", std::string(kChartScript));
+  page.set("page_script", std::string(kPageScript));
+  std::string html;
+  kainjow::mustache::mustache(std::string(kPageTemplate)).render(page, [&](const std::string& text) {
+    html += text;
+  });
+  return html;
 }
 
 }  // namespace moviola

@@ -30,7 +30,7 @@ void add_junit_counts(pugi::xml_node node) {
 }
 
 void add_junit_suite(pugi::xml_node suite, const Results& results) {
-  set_xml_text(suite, "name", results.name + (results.synthetic ? " (synthetic data)" : ""));
+  set_xml_text(suite, "name", marked_name(results));
   std::size_t runs = 0;
   std::size_t failed = 0;
   for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {

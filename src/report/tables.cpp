@@ -172,6 +172,18 @@ TextTable comparison_table(const Results& results, const std::vector<Comparison>
   return table;
 }
 
+std::vector<std::string> measure_names(std::span<const Results> experiments) {
+  constexpr std::size_t kMostNames = 12;
+  std::vector<std::string> names;
+  for (const Results& results : experiments) {
+    for (const Measure& measure : results.measures) {
+      if (names.size() < kMostNames && std::ranges::count(names, measure.name) == 0)
+        names.push_back(measure.name);
+    }
+  }
+  return names;
+}
+
 std::vector<std::string> first_notes(const Results& results, std::size_t most) {
   const std::size_t shown = std::min(most, results.notes.size());
   std::vector<std::string> notes(results.notes.begin(), results.notes.begin() + shown);

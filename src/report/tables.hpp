@@ -15,6 +15,7 @@ struct TableEntry {
   std::string spread;         ///< What follows "±"; may be empty.
   double value = kUndefined;  ///< The number behind the text.
   bool best = false;
+  double shade = 0;  ///< From -1 to 1: the colour and strength of its background on a page.
 };
 
 struct TableColumn {
@@ -29,6 +30,7 @@ struct TextTable {
   std::vector<TableColumn> columns;
   std::size_t key_columns = 0;  ///< The first so many say what a row is.
   std::string caption;
+  std::string title;  ///< Of a table that stands under no heading of its own.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().entries.size(); }
 };
@@ -40,6 +42,9 @@ TextTable summary_table(const Results& results, std::size_t most = kMostRankedCe
 /// A row per cell with a tested difference, best first; it has no rows if there is none.
 TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,
                            std::size_t most = kMostRankedCells);
+
+/// The names of the first dozen distinct measures.
+std::vector<std::string> measure_names(std::span<const Results> experiments);
 
 /// The first `most` notes, and how many more there are.
 std::vector<std::string> first_notes(const Results& results, std::size_t most);

@@ -134,21 +134,33 @@ std::string rounded(double value, int decimals) {
 
 std::string rounded(double value) { return rounded(value, decimals_for({value})); }
 
+std::string setting_name(const Results& results, std::size_t cell, std::size_t axis) {
+  const std::string& label = results.label(cell, axis);
+  const bool needs_key =
+      parse_number(label) || label == "true" || label == "false" || label == "none" || label.starts_with('[');
+  return needs_key ? results.axes[axis].key + "=" + label : label;
+}
+
 std::string short_cell_name(const Results& results, std::size_t cell) {
   std::string name;
   for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
-    const std::string& label = results.label(cell, axis);
-    if (label.empty()) continue;
-    const bool needs_key = parse_number(label) || label == "true" || label == "false" || label == "none" ||
-                           label.starts_with('[');
-    name += (name.empty() ? "" : ", ") + (needs_key ? results.axes[axis].key + "=" : "") + label;
+    if (!results.label(cell, axis).empty())
+      name += (name.empty() ? "" : ", ") + setting_name(results, cell, axis);
   }
   return name.empty() ? results.name : name;
 }
 
+std::string class_name(const Design& design, std::size_t position) {
+  return position < design.class_names.size() ? design.class_names[position]
+                                              : format_number(design.class_values[position]);
+}
+
+std::string marked_name(const Results& results) {
+  return results.name + (results.synthetic ? " (synthetic data)" : "");
+}
+
 std::string heading_of(const Results& results) {
-  return results.name + (results.title.empty() ? "" : ": " + results.title) +
-         (results.synthetic ? " (synthetic data)" : "");
+  return marked_name(results) + (results.title.empty() ? "" : ": " + results.title);
 }
 
 std::string setting_of(const Results& results) {

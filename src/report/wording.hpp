@@ -23,10 +23,16 @@ int decimals_for(std::vector<double> values);
 std::string rounded(double value, int decimals);
 std::string rounded(double value);
 
-/// "rvm, model.gamma=0.1": a key is named only where its value says nothing alone.
+/// "rvm" or "model.gamma=0.1": a key is named only where its value says nothing alone.
+std::string setting_name(const Results& results, std::size_t cell, std::size_t axis);
+/// "rvm, model.gamma=0.1".
 std::string short_cell_name(const Results& results, std::size_t cell);
 
-/// "prueba2: its title (synthetic data)".
+std::string class_name(const Design& design, std::size_t position);
+
+/// "prueba2", or "prueba2 (synthetic data)".
+std::string marked_name(const Results& results);
+/// "prueba2 (synthetic data): its title".
 std::string heading_of(const Results& results);
 /// The target, split and repeats, where the cells share them.
 std::string setting_of(const Results& results);

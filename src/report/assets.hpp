@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace moviola {
+
+// The files of assets/, and Chart.js from the system, compiled in by cmake/embed.cmake.
+extern const std::string_view kPageTemplate;
+extern const std::string_view kPageStyle;
+extern const std::string_view kPageScript;
+extern const std::string_view kChartScript;
+extern const std::string_view kChartLibrary;
+
+}  // namespace moviola

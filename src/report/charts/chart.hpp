@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace moviola {
+
+// A chart as data. assets/charts.js draws it, and knows nothing of experiments.
+
+enum class Mark : std::uint8_t {
+  dots,
+  line,
+  bars,   ///< Evenly spaced, up from zero.
+  guide,  ///< A dashed line through the points.
+  rule,   ///< Across the chart, at its one x.
+  band,   ///< Across the chart, from low to high in x; an undefined end is open.
+  box,    ///< A thick stroke from low to high, with a tick at the point.
+  tiles,  ///< Coloured by `value`.
+};
+
+/// What a series stands for, which sets its colour and shape. Series that are `ours` each get their own.
+enum class Role : std::uint8_t { ours, published, overall, reference };
+
+struct Series {
+  std::string name;
+  Mark mark = Mark::dots;
+  Role role = Role::ours;
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> low;  ///< Empty, or an interval per point: along x if y has categories, else along y.
+  std::vector<double> high;
+  std::vector<double> value;
+
+  void add(double at_x, double at_y);
+  void add(double at_x, double at_y, double from, double to);
+};
+
+struct Scale {
+  std::string label;
+  std::vector<std::string> categories;  ///< If any, a coordinate is a position among them.
+  bool logarithmic = false;
+};
+
+struct Chart {
+  std::string title;
+  std::string caption;
+  Scale x;
+  Scale y;
+  std::vector<Series> series;
+  std::string value_label;  ///< Of tiles.
+  bool lower_is_darker = false;
+};
+
+/// A row per point.
+std::string chart_csv(const Chart& chart);
+/// With each one's CSV, and without a "<", so that it can stand in a script element.
+std::string charts_json(const std::vector<const Chart*>& charts);
+
+/// All positions below `count`, or `most` of them evenly spaced from the first to the last.
+std::vector<std::size_t> spaced_positions(std::size_t count, std::size_t most);
+
+}  // namespace moviola

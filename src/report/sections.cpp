@@ -1,0 +1,211 @@
+#include "report/sections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/charts/charts.hpp"
+#include "report/report.hpp"
+#include "report/wording.hpp"
+
+namespace moviola {
+namespace {
+
+Section verdict_section(const Results& results) {
+  Section section{.title = "Verdicts"};
+  if (results.checks.empty()) return section;
+  constexpr std::size_t kMostCards = 600;
+  constexpr std::size_t kMostCardCharts = 60;
+  section.paragraphs = {tally_of(results.checks)};
+  for (const Check& check : results.checks) section.cards.push_back({&check});
+  std::ranges::stable_partition(section.cards, [](const VerdictCard& card) { return !card.check->passed(); });
+  if (section.cards.size() > kMostCardCharts) {
+    section.cards.resize(std::min(section.cards.size(), kMostCards));
+    section.paragraphs.push_back(
+        fmt::format("The first {} are drawn; checks.csv has them all.", kMostCardCharts));
+  }
+  for (VerdictCard& card : std::span(section.cards).first(std::min(section.cards.size(), kMostCardCharts)))
+    card.chart = check_chart(*card.check);
+  return section;
+}
+
+Section results_section(const Results& results) {
+  TextTable table = summary_table(results);
+  if (results.cells.size() > 1) {
+    TableColumn numbers{.heading = "cell"};
+    for (const std::size_t cell : listed_in_summary(results, kMostRankedCells))
+      numbers.entries.push_back({.text = std::to_string(cell + 1)});
+    table.columns.insert(table.columns.begin(), std::move(numbers));
+    ++table.key_columns;
+    table.caption += " The best of each metric is in bold.";
+  }
+  Section section{.title = "Results",
+                  .paragraphs = first_notes(results, kMostRankedCells),
+                  .tables = {table},
+                  .charts = sweep_charts(results),
+                  .listings = {{"The table in LaTeX", latex_summary(results), true}}};
+  if (auto map = heat_map(results)) section.charts.push_back(std::move(*map));
+  return section;
+}
+
+Section comparison_section(const Results& results) {
+  const std::vector<Comparison> comparisons = compare_cells(results);
+  Section section{.title = "Comparison",
+                  .paragraphs = findings_of(results, comparisons),
+                  .tables = {comparison_table(results, comparisons)},
+                  .charts = difference_charts(results, comparisons)};
+  std::ranges::move(spread_charts(results), std::back_inserter(section.charts));
+  return section;
+}
+
+TextTable confusion_table(const Design& design, const CellDetail& detail) {
+  constexpr std::size_t kMostClasses = 30;
+  const std::size_t classes = design.class_values.size();
+  if (classes == 0 || classes > kMostClasses || detail.label.empty()) return {};
+  const auto class_of = [&](double value) -> std::size_t {
+    return std::ranges::find(design.class_values, value) - design.class_values.begin();
+  };
+  // A rounded prediction may fall between two classes, hence one more of each.
+  std::vector counts(classes + 1, std::vector<double>(classes + 1));
+  std::vector<double> totals(classes + 1);
+  for (std::size_t row = 0; row < detail.truth.size(); ++row) {
+    ++counts[class_of(detail.label[row])][class_of(detail.truth[row])];
+    ++totals[class_of(detail.truth[row])];
+  }
+  TextTable table{
+      .columns = {{"real " + design.target}},
+      .key_columns = 1,
+      .caption = "Test rows by real and predicted label, shaded by their share of the real label.",
+      .title = "Confusion matrix"};
+  for (std::size_t real = 0; real < classes; ++real)
+    table.columns[0].entries.push_back({class_name(design, real)});
+  for (std::size_t guess = 0; guess <= classes; ++guess) {
+    if (guess == classes && std::ranges::max(counts[guess]) == 0) break;
+    TableColumn column{"predicted " + (guess < classes ? class_name(design, guess) : "other"), true};
+    for (std::size_t real = 0; real < classes; ++real) {
+      const double count = counts[guess][real];
+      column.entries.push_back(
+          {.text = rounded(count, 0), .value = count, .shade = count / std::max(totals[real], 1.0)});
+    }
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+TextTable correlation_table(const Design& design) {
+  const std::size_t count = design.correlated.size();
+  if (count < 2) return {};
+  TextTable table{
+      .columns = {{"column"}},
+      .key_columns = 1,
+      .caption = "Pearson correlations of the numeric columns in use (at most 30); the target is last.",
+      .title = "Correlations"};
+  for (std::size_t across = 0; across < count; ++across) {
+    table.columns[0].entries.push_back({fmt::format("({}) {}", across + 1, design.correlated[across])});
+    TableColumn column{fmt::format("({})", across + 1), true};
+    for (std::size_t down = 0; down < count; ++down) {
+      const double value = design.correlations[down * count + across];
+      column.entries.push_back(
+          std::isnan(value)
+              ? TableEntry{}
+              : TableEntry{.text = fmt::format("{:.2f}", value), .value = value, .shade = value});
+    }
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+Section prediction_section(const Results& results, std::size_t cell, bool chosen) {
+  const std::string owner = results.cells.size() == 1
+                                ? "the model"
+                                : fmt::format("the {} cell, number {} ({})", chosen ? "chosen" : "best",
+                                              cell + 1, short_cell_name(results, cell));
+  const auto found = results.details.find(cell);
+  if (found == results.details.end() || found->second.truth.empty())
+    return {.title = "Predictions", .paragraphs = {fmt::format("No predictions were kept for {}.", owner)}};
+  const Design& design = results.design(cell);
+  const CellDetail& detail = found->second;
+  return {.title = "Predictions",
+          .paragraphs = {fmt::format("Of {}, on {}{}.{}", owner, counted(detail.truth.size(), "test row"),
+                                     design.repeats > 1 ? " in the first repeat" : "",
+                                     results.cells[cell].failed_runs > 0 ? " Some of its runs failed." : "")},
+          .tables = {confusion_table(design, detail)},
+          .charts = prediction_charts(design, detail)};
+}
+
+Section provenance_section(const Results& results) {
+  TextTable table{.columns = {{"what"}, {"value"}}, .key_columns = 1};
+  for (const auto& [what, value] : results.provenance) {
+    table.columns[0].entries.push_back({what});
+    table.columns[1].entries.push_back({value});
+  }
+  Section section{.title = "Provenance", .tables = {table}};
+  if (!results.command.empty()) section.listings = {{"To repeat the experiment", results.command}};
+  return section;
+}
+
+TextTable side_by_side_table(std::span<const Results> experiments) {
+  const std::vector<std::string> names = measure_names(experiments);
+  TextTable table{
+      .columns = {{"experiment"}, {"target"}, {"best cell"}},
+      .key_columns = 1,
+      .caption =
+          "Each experiment's best cell by its own first metric; mean ± standard deviation over repeats."};
+  for (const std::string& name : names) table.columns.push_back({name, true});
+  table.columns.push_back({"status"});
+  table.columns.push_back({"checks"});
+  for (const Results& results : experiments) {
+    const std::size_t best = ranked_cells(results, 1).front();
+    const TextTable own = summary_table(results, 1);
+    table.columns[0].entries.push_back({marked_name(results)});
+    table.columns[1].entries.push_back({results.design(best).target});
+    table.columns[2].entries.push_back({results.axes.empty() ? "" : short_cell_name(results, best)});
+    for (TableColumn& column : std::span(table.columns).subspan(3, names.size() + 1)) {
+      const auto figures = std::span(own.columns).subspan(own.key_columns);
+      const auto same = std::ranges::find(figures, column.heading, &TableColumn::heading);
+      column.entries.push_back(same == figures.end() ? TableEntry{} : same->entries.front());
+    }
+    table.columns.back().entries.push_back({results.checks.empty() ? "" : tally_of(results.checks)});
+  }
+  std::erase_if(table.columns, [](const TableColumn& column) { return !column.filled(); });
+  return table;
+}
+
+Article without_empty_parts(Article article) {
+  for (Section& section : article.sections)
+    std::erase_if(section.tables, [](const TextTable& table) { return table.rows() == 0; });
+  std::erase_if(article.sections, [](const Section& section) {
+    return section.paragraphs.empty() && section.tables.empty() && section.charts.empty() &&
+           section.listings.empty();
+  });
+  return article;
+}
+
+}  // namespace
+
+Article experiment_article(const Results& results, std::optional<std::size_t> chosen_cell) {
+  const bool chosen = chosen_cell && *chosen_cell < results.cells.size();
+  const std::size_t cell = chosen ? *chosen_cell : ranked_cells(results, 1).front();
+  Article article{results.name, results.title, setting_of(results), results.synthetic};
+  article.sections.push_back(verdict_section(results));
+  article.sections.push_back(results_section(results));
+  article.sections.push_back(comparison_section(results));
+  article.sections.push_back(prediction_section(results, cell, chosen));
+  article.sections.push_back({.title = "Data and fitting",
+                              .tables = {correlation_table(results.design(cell))},
+                              .charts = curve_charts(results, cell)});
+  article.sections.push_back(provenance_section(results));
+  return without_empty_parts(std::move(article));
+}
+
+Article side_by_side_article(std::span<const Results> experiments) {
+  return {.name = counted(experiments.size(), "experiment") + " side by side",
+          .setting =
+              "Their data and splits may differ, so no difference between them is tested. To test one, "
+              "sweep it in a single spec.",
+          .sections = {{.title = "Overview",
+                        .tables = {side_by_side_table(experiments)},
+                        .charts = side_by_side_charts(experiments)}}};
+}
+
+}  // namespace moviola

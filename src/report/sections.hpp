@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/charts/chart.hpp"
+#include "report/tables.hpp"
+
+namespace moviola {
+
+// What a page says, in reading order. html.cpp gives it its form.
+
+struct VerdictCard {
+  const Check* check = nullptr;
+  std::optional<Chart> chart;
+};
+
+/// Text to copy, such as a command.
+struct Listing {
+  std::string title;
+  std::string text;
+  bool folded = false;
+};
+
+struct Section {
+  std::string title;
+  std::vector<std::string> paragraphs;
+  std::vector<VerdictCard> cards;
+  std::vector<TextTable> tables;
+  std::vector<Chart> charts;
+  std::vector<Listing> listings;
+};
+
+struct Article {
+  std::string name;
+  std::string title;
+  std::string setting;
+  bool synthetic = false;
+  std::vector<Section> sections;
+};
+
+/// It points into `results`.
+Article experiment_article(const Results& results, std::optional<std::size_t> chosen_cell);
+Article side_by_side_article(std::span<const Results> experiments);
+
+}  // namespace moviola

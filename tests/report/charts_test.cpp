@@ -1,0 +1,77 @@
+#include "report/charts/charts.hpp"
+
+#include <gmock/gmock.h>
+
+#include "report/made_results.hpp"
+#include "report/sections.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Cell n, counted from 1, scores n.
+Results counting_grid(const std::vector<Axis>& axes) {
+  return made_results(axes, made_design({10}, 1, false), "mse",
+                      [](std::size_t cell, std::size_t) { return cell + 1.0; });
+}
+
+TEST(Charts, ASweepIsDrawnInOrderWithItsPublishedFigures) {
+  Results results = counting_grid({{"inputs", {"26", "20", "6"}}});
+  results.checks = {{.metric = "mse", .published = "2.5", .cells = {1}},
+                    {.metric = "mse", .published = "below 9", .cells = {0}}};
+  EXPECT_EQ(chart_csv(sweep_charts(results).at(0)),
+            "series,inputs,mse,low,high\nours,6,3,,\nours,20,2,,\nours,26,1,,\npublished,20,2.5,,\n");
+}
+
+TEST(Charts, TheMeanOverAnotherKeyNeverCoversSurvivorsAlone) {
+  Results results = counting_grid({{"study", {"a", "b", "c"}}, numbered_axis("k", 2)});
+  results.cells[2].failed_runs = 1;
+  const Chart chart = sweep_charts(results).at(0);
+  EXPECT_EQ(chart.series.back().role, Role::overall);
+  EXPECT_THAT(chart.series.back().x, ElementsAre(1.5, 5.5));
+  EXPECT_THAT(chart.caption, HasSubstr("failed runs are left out"));
+}
+
+TEST(Charts, AHeatMapShowsTheBestOverAThirdKey) {
+  const Chart map =
+      heat_map(counting_grid({numbered_axis("a", 3), numbered_axis("b", 2), numbered_axis("c", 3)}))
+          .value_or(Chart{});
+  EXPECT_EQ(map.title, "mse by a and c");
+  EXPECT_THAT(map.series.at(0).value, ElementsAre(1, 2, 3, 7, 8, 9, 13, 14, 15));
+  EXPECT_FALSE(heat_map(counting_grid({numbered_axis("a", 3)})));
+}
+
+TEST(Charts, AHistogramOfCountsHasABarForEachWholeNumber) {
+  const Chart chart =
+      check_chart({.published_values = {1}, .repeats = {2, 4, 4, 5, kUndefined}}).value_or(Chart{});
+  EXPECT_THAT(chart.series.at(0).x, ElementsAre(2, 3, 4, 5));
+  EXPECT_THAT(chart.series.at(0).y, ElementsAre(1, 0, 2, 1));
+  EXPECT_THAT(chart.series.at(1).x, ElementsAre(1));
+}
+
+TEST(Charts, CalibrationSetsFrequenciesAgainstForecasts) {
+  Results results = results_named("a");
+  CellDetail& detail = results.details[0];
+  for (int row = 0; row < 8; ++row) detail.probabilities.insert(detail.probabilities.end(), {0.35, 0.65});
+  const Series second = prediction_charts(results.designs[0], detail).at(0).series.at(1);
+  EXPECT_THAT(second.x, ElementsAre(DoubleNear(0.65, 1e-12)));
+  EXPECT_THAT(second.y, ElementsAre(0.75));
+  EXPECT_THAT(second.low, ElementsAre(DoubleNear(0.40927543031016883, 1e-12)));  // From statsmodels.
+  EXPECT_THAT(second.high, ElementsAre(DoubleNear(0.9285207872478909, 1e-12)));
+}
+
+TEST(Charts, TheConfusionMatrixHasARowPerRealLabel) {
+  const Results results = results_named("a");
+  const Article article = experiment_article(results, std::nullopt);
+  const TextTable& table = std::ranges::find(article.sections, "Predictions", &Section::title)->tables.at(0);
+  EXPECT_EQ(table.columns.at(1).heading, "predicted a");
+  EXPECT_EQ(table.columns.at(1).entries.at(1).text, "2");
+  EXPECT_EQ(table.columns.at(2).entries.at(0).text, "1");
+  EXPECT_EQ(table.columns.at(2).entries.at(1).text, "4");
+}
+
+}  // namespace
+}  // namespace moviola::test

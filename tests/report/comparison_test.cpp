@@ -1,0 +1,118 @@
+#include "report/comparison.hpp"
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+#include "report/made_results.hpp"
+#include "report/wording.hpp"
+
+// The expected figures are from SciPy 1.17 and statsmodels.
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::array<std::array<double, 5>, 4> kFoldScores{{{1.0, 1.2, 0.9, 1.1, 1.3},
+                                                            {1.1, 1.25, 1.1, 1.05, 1.5},
+                                                            {1.6, 1.7, 1.3, 1.8, 1.9},
+                                                            {2.0, 2.4, 1.7, 2.1, 2.2}}};
+const std::vector<std::uint32_t> kEqualFolds(5, 20);
+
+Results scored(std::vector<std::string> labels, const Design& design, const std::string& metric = "mse") {
+  return made_results({{"model", std::move(labels)}}, design, metric,
+                      [](std::size_t cell, std::size_t run) { return kFoldScores.at(cell).at(run % 5); });
+}
+
+void expect_contrast(const Contrast& contrast, double difference, double margin, double p) {
+  EXPECT_NEAR(contrast.difference, difference, 1e-11);
+  EXPECT_NEAR(contrast.margin, margin, 1e-11);
+  EXPECT_NEAR(contrast.p, p, 1e-8);
+}
+
+std::string all_findings(const Results& results) {
+  std::string text;
+  for (const std::string& finding : findings_of(results, compare_cells(results))) text += finding + "\n";
+  return text;
+}
+
+TEST(Comparison, AgreesWithSciPyOnEqualFolds) {
+  const Results results = scored({"a", "b", "c"}, made_design(kEqualFolds, 1, true));
+  const auto standings = compare_cells(results).at(0).standings;
+  expect_contrast(standings.at(1).to_best, 0.1, 0.1975475324441437, 0.46519056);
+  expect_contrast(standings.at(2).to_best, 0.56, 0.21235721654734077, 0.00555474);
+  expect_contrast(standings.at(0).to_baseline, -0.98, 0.2762527999487972, 0.001788);
+  expect_contrast(standings.at(2).to_baseline, -0.42, 0.3060393212962149, 0.01893498);
+  EXPECT_EQ(all_findings(results),
+            "Lowest mse: a (1.100). It cannot be told apart from b, and is significantly better than 1 other "
+            "cell. Every cell is significantly better than the baseline, the training mean (2.080).\n");
+}
+
+TEST(Comparison, RepeatsOfTheSameSplitsAddNoEvidence) {
+  const auto standings =
+      compare_cells(scored({"a", "b"}, made_design(kEqualFolds, 100, false))).at(0).standings;
+  expect_contrast(standings.at(1).to_best, 0.1, 0.1975475324441437, 0.23259527856169296);
+}
+
+TEST(Comparison, UnequalFoldsWeighAsTheirRows) {
+  // The reference is weighted least squares on a constant, its error times the same correction, with 3
+  // degrees of freedom.
+  const auto standings =
+      compare_cells(scored({"a", "b"}, made_design({5, 40, 10, 30, 15}, 1, false))).at(0).standings;
+  expect_contrast(standings.at(1).to_best, 0.06, 0.22198846186741666, 0.45294929498450087);
+}
+
+TEST(Comparison, RmseOfSingleRowsIsTestedOnItsSquares) {
+  const Results results = scored({"a", "b"}, made_design({1, 1, 1, 1, 1}, 1, false), "rmse");
+  const double roots = results.mean(0, 0) + results.mean(1, 0);
+  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, 0.237 / roots,
+                  0.47795572089605337 / roots, 0.2406284593902779);
+}
+
+TEST(Comparison, CountsAddUpAndMoreIsBetter) {
+  const Results results = scored({"a", "b"}, made_design(kEqualFolds, 1, true), "hits");
+  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, -0.5, 5 * 0.1975475324441437,
+                  0.23259527856169296);
+  EXPECT_THAT(all_findings(results), HasSubstr("Highest hits: b"));
+  EXPECT_THAT(all_findings(results), HasSubstr("Nothing beats the baseline"));
+}
+
+TEST(Comparison, OneFixedTestSetGetsNoTest) {
+  const Results results = scored({"a", "b", "c"}, made_design({10}, 1000, false));
+  const auto comparisons = compare_cells(results);
+  for (const Standing& standing : comparisons.at(0).standings)
+    EXPECT_FALSE(standing.to_best.tested() || standing.to_baseline.tested());
+  EXPECT_THAT(all_findings(results), HasSubstr("seed noise only"));
+  EXPECT_THAT(all_findings(results), testing::Not(HasSubstr("significantly")));
+}
+
+TEST(Comparison, AMetricUndefinedOnAFoldGetsNoTest) {
+  Results results = scored({"a", "b"}, made_design(kEqualFolds, 1, true), "r2");
+  results.run_values[0] = kUndefined;
+  EXPECT_FALSE(compare_cells(results).at(0).standings.at(1).to_best.tested());
+  EXPECT_THAT(all_findings(results), HasSubstr("No test where r2 is undefined on a fold"));
+}
+
+TEST(Comparison, RoundingIsNoDifference) {
+  const Results results =
+      made_results({numbered_axis("k", 2)}, made_design(kEqualFolds, 1, true), "mse",
+                   [](std::size_t cell, std::size_t run) { return (1.0 + run) * (1 + 1e-14 * cell); });
+  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, 0, 0, 1);
+}
+
+TEST(Comparison, PairsOnlyCompleteCellsOfOneDesign) {
+  Results results = scored({"a", "b", "c"}, made_design(kEqualFolds, 1, true));
+  results.designs.push_back(results.designs[0]);
+  results.cells[0].failed_runs = 1;
+  results.cells[2].design = 1;
+  const auto comparisons = compare_cells(results);
+  ASSERT_EQ(comparisons.size(), 2);
+  for (const Comparison& comparison : comparisons) {
+    ASSERT_EQ(comparison.standings.size(), 1);
+    EXPECT_EQ(comparison.standings[0].cell, comparison.design + 1);
+  }
+}
+
+}  // namespace
+}  // namespace moviola::test

@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "core/text.hpp"
+#include "report/made_results.hpp"
+#include "report/report.hpp"
+#include "report/wording.hpp"
+#include "support/workspace.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string page_of(const Results& results) { return html_report({&results, 1}, std::nullopt); }
+
+std::vector<std::string> tabulations_of(const Results& results) {
+  return {terminal_summary(results), markdown_summary(results), latex_summary(results), page_of(results)};
+}
+
+Results two_cells(std::uint32_t repeats) {
+  return made_results({{"model", {"linear", "木"}}}, made_design({10}, repeats, false), "mse",
+                      [](std::size_t cell, std::size_t run) { return 1.5 + 5 * cell + 0.25 * run; });
+}
+
+TEST(Formats, TheTerminalTableIsAligned) {
+  EXPECT_EQ(terminal_summary(two_cells(3)), R"(made
+Target: y; made-up folds; rows: 90 train, 10 test; 3 repeats.
+
+model             mse
+------  -------------
+linear  1.750 ± 0.250
+木      6.750 ± 0.250
+Mean ± standard deviation over repeats, which differ only in their seed.
+
+Lowest mse: linear (1.750). Every cell is ahead of the baseline, the training mean (11.75).
+There is one fixed test set, so the spread is seed noise only and no difference is tested for significance.
+)");
+}
+
+TEST(Formats, OneRepeatHasNoSpread) { EXPECT_THAT(terminal_summary(two_cells(1)), Not(HasSubstr("±"))); }
+
+TEST(Formats, LongNamesWrapWithinTheScreen) {
+  std::istringstream lines(terminal_summary(results_named(std::string(150, 'x') + " 立定跳远 \x1b[2J")));
+  for (std::string line; std::getline(lines, line);) {
+    EXPECT_LE(display_width(line), 110) << line;
+    EXPECT_THAT(line, Not(HasSubstr("\x1b")));
+  }
+}
+
+TEST(Formats, NumbersKeepTheirDigitsBesideOutliers) {
+  EXPECT_EQ(decimals_for({0.1961, 0.1923, 4e12}), 4);
+  EXPECT_EQ(rounded(4e12, 4), "4.00e+12");
+  EXPECT_EQ(rounded(3.2e-9, 4), "3.20e-09");
+  EXPECT_EQ(rounded(480), "480");
+  EXPECT_EQ(rounded(11.4137), "11.41");
+}
+
+TEST(Formats, AMeanOverSurvivingRunsSaysSo) {
+  Results results = two_cells(3);
+  results.cells[0].failed_runs = 1;
+  results.cells[0].complete_repeats = 2;
+  EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("1 run failed; mean of 2 of 3 repeats")));
+  EXPECT_THAT(markdown_summary(results), Not(HasSubstr("**1.750**")));
+}
+
+TEST(Formats, AnExperimentInWhichEverythingFailedStillHasAReport) {
+  Results results = results_named("a");
+  for (auto* values : {&results.means, &results.sds, &results.run_values, &results.repeat_values})
+    std::ranges::fill(*values, kUndefined);
+  for (CellResult& cell : results.cells) {
+    cell.failed_runs = 6;
+    cell.complete_repeats = 0;
+  }
+  results.details.clear();
+  EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("6 runs failed")));
+  EXPECT_THAT(terminal_summary(results), Not(HasSubstr("nan")));
+}
+
+TEST(Formats, SyntheticDataIsNamedEverywhere) {
+  Results results = two_cells(3);
+  results.synthetic = true;
+  EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("made (synthetic data)")));
+  EXPECT_THAT(junit_xml({&results, 1}), HasSubstr("made (synthetic data)"));
+}
+
+TEST(Formats, NamesStayTextInMarkdownAndLatex) {
+  const Results results = results_named(R"(</script><b>x 50%_& |*[a]\input{b})");
+  EXPECT_THAT(markdown_summary(results),
+              HasSubstr(R"(| &lt;/script&gt;&lt;b&gt;x 50%\_&amp; \|\*\[a\]\\input{b} | 1 |)"));
+  EXPECT_THAT(markdown_summary(results), Not(HasSubstr("<b>")));
+  EXPECT_THAT(latex_summary(results),
+              HasSubstr(R"(x 50\%\_\& \textbar{}{*}{[}a{]}\textbackslash{}input\{b\} & 1 &)"));
+  EXPECT_THAT(latex_summary(results), Not(HasSubstr("50%")));
+  EXPECT_THAT(page_of(results), Not(HasSubstr("<b>x")));
+}
+
+TEST(Formats, JUnitHasACasePerCheckAndOneForTheRuns) {
+  std::vector experiments{results_named("]]><a & \"b\"\x01"), two_cells(3)};
+  experiments[1].cells[0].failed_runs = 2;
+  const Workspace workspace;
+  workspace.write("junit.xml", junit_xml(experiments));
+  const Outcome parsed = workspace.shell(R"(python3 -c '
+import xml.etree.ElementTree as tree
+root = tree.parse("junit.xml").getroot()
+print(root.get("tests"), root.get("failures"), root[0].get("name"))
+for case in root.iterfind(".//testcase[failure]"): print(case.get("name"), "|", case[0].get("message").strip())')");
+  EXPECT_EQ(parsed.out + parsed.err, R"(4 2 ]]><a & "b" 
+weights | FAILS: published 3 values, obtained 3 values
+every run finishes | 2 of 6 runs failed.
+)");
+}
+
+TEST(Formats, AHundredThousandRunsGiveSmallFiles) {
+  const auto value = [](std::size_t cell, std::size_t run) { return 1 + std::sin(7.0 * cell + run) / 3; };
+  for (const auto& [axes, repeats] : std::vector<std::pair<std::vector<Axis>, std::uint32_t>>{
+           {{numbered_axis("a", 250), numbered_axis("b", 200)}, 1},
+           {{numbered_axis("a", 50'000)}, 1},
+           {{}, 50'000}}) {
+    Results results = made_results(axes, made_design({5, 5}, repeats, true), "mse", value);
+    results.checks = {{.metric = "mse", .published_values = {1}, .repeats = results.repeat_values}};
+    const std::vector<double> rows(results.run_values);
+    results.details[results.best_cell()] = {.truth = rows, .prediction = rows};
+    EXPECT_LT(page_of(results).size(), 1'500'000);
+    const std::string terminal = terminal_summary(results);
+    EXPECT_LT(std::ranges::count(terminal, '\n'), 70);
+    EXPECT_EQ(terminal.find("summary.csv has them all") != std::string::npos, !axes.empty());
+  }
+}
+
+}  // namespace
+}  // namespace moviola::test

@@ -79,7 +79,12 @@ bool TextDecoder::decode(std::string_view bytes, std::string& text) {
     pending_.erase(0, pending_.size() - from_left);
   }
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  if (!started_ && std::string_view(text).substr(start).starts_with(kMark)) text.erase(start, kMark.size());
+  if (!started_ && std::string_view(text).substr(start).starts_with(kMark)) {
+    text.erase(start, kMark.size());
+  } else if (!started_ && bytes.starts_with(kMark)) {
+    throw InputError(
+        fmt::format("{}:1: the file is marked as UTF-8, but `encoding` says {}", file_, encoding_));
+  }
   started_ = started_ || text.size() > start;
   return valid;
 }

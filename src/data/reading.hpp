@@ -11,7 +11,12 @@
 namespace moviola {
 
 /// How 01/02/2024 is read. When it is `inferred`, a column that fits both orders has a fault.
-enum class DateOrder { inferred, day_first, month_first };
+enum class DateOrder { inferred, day_first, month_first, year_first };
+std::string_view date_order_name(DateOrder order);
+std::string_view separator_name(char separator);
+
+/// What becomes of a row with a value past the last column of the header.
+enum class LongRows { error, skip, trim };
 
 /// How a file is read. What is unset is inferred from the file.
 struct ReadOptions {
@@ -21,9 +26,12 @@ struct ReadOptions {
   char decimal = 0;
   std::optional<int> header_row;  ///< A line, counted from 1; 0 if the file has no header.
   DateOrder date_order = DateOrder::inferred;
-  bool skip_long_rows = false;
+  LongRows long_rows = LongRows::error;
+  /// Lines, or rows from the end when negative. When it is unset, a row of totals is an error.
+  std::optional<std::vector<int>> skip_rows;
+  bool usual_missing_values = true;
   std::vector<std::string> missing_values;         ///< Besides the usual spellings.
-  std::vector<std::pair<Name, ColumnKind>> types;  ///< Each column must be in one of the files.
+  std::vector<std::pair<Name, ColumnKind>> types;  ///< load_files wants each column in one of the files.
   std::vector<std::string> text_columns;           ///< Read as text, where the file has them.
   std::vector<std::string> only_columns;           ///< If there are any, the others are not even parsed.
 };

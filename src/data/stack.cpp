@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/text.hpp"
 #include "data/table.hpp"
+#include "data/table_limits.hpp"
 
 namespace moviola {
 namespace {
@@ -52,12 +54,21 @@ struct StackedColumn {
   }
 };
 
+void require_stacked_size(const std::vector<Table>& tables, std::size_t rows) {
+  std::unordered_set<std::string> names;
+  for (const Table& table : tables) {
+    for (const Column& column : table.columns()) names.insert(fold_name(column.name));
+  }
+  require_table_size(rows, names.size(), "the files together");
+}
+
 }  // namespace
 
 Table stack(std::vector<Table> tables) {
   if (tables.size() == 1) return std::move(tables.front());
   std::size_t total = 0;
   for (const Table& table : tables) total += table.row_count();
+  require_stacked_size(tables, total);
   std::vector<StackedColumn> stacked;
   std::unordered_map<std::string, std::size_t> positions;
   RowOrigins all;

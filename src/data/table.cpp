@@ -69,6 +69,11 @@ Table Table::select_rows(std::span<const std::size_t> rows) const {
   return {std::move(columns), std::move(origins)};
 }
 
+void Table::replace(Column column) {
+  Column& old = columns_[position({column.name})];
+  old = std::move(column);
+}
+
 std::pair<std::vector<Column>, RowOrigins> Table::release() && {
   positions_.clear();
   return {std::move(columns_), std::move(origins_)};

@@ -65,6 +65,8 @@ class Table {
   /// "file:line", for messages.
   [[nodiscard]] std::string place(std::size_t row) const;
   [[nodiscard]] Table select_rows(std::span<const std::size_t> rows) const;
+  /// Puts a column in the place of the one with its name.
+  void replace(Column column);
   /// Takes the table apart, to build a changed one without copying.
   std::pair<std::vector<Column>, RowOrigins> release() &&;
 

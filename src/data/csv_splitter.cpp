@@ -1,0 +1,128 @@
+#include "data/csv_splitter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "data/files.hpp"
+#include "data/table_limits.hpp"
+#include "data/written_numbers.hpp"
+
+namespace moviola {
+namespace {
+
+struct SeparatorTrial {
+  std::size_t score = 0;
+  bool one_column_of_numbers = false;
+};
+
+SeparatorTrial try_separator(std::string_view sample, char separator) {
+  std::map<std::size_t, std::size_t> score_by_width;
+  std::size_t rows = 0;
+  std::size_t numbers = 0;
+  bool named = false;
+  CsvSplitter splitter(separator, "");
+  try {
+    splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
+      const std::size_t found = std::ranges::count_if(
+          cells, [](const WrittenCell& cell) { return scan_number(cell.text).has_value(); });
+      if (splitter.width() > 1) score_by_width[splitter.width()] += 1 + found;
+      if (rows++ == 0) named = found == 0 && cells[0].text.find_first_of(",\t") == std::string_view::npos;
+      numbers += found;
+    });
+  } catch (const InputError&) {
+    named = false;  // The quotes do not fit this separator from here on, so only the rows above count.
+  }
+  SeparatorTrial trial{0, named && score_by_width.empty() && numbers + 1 == rows};
+  for (const auto& [width, score] : score_by_width) trial.score = std::max(trial.score, score);
+  return trial;
+}
+
+}  // namespace
+
+CsvSplitter::CsvSplitter(char separator, std::string file) : separator_(separator), file_(std::move(file)) {
+  ends_cell_[static_cast<unsigned char>(separator)] = ends_cell_['\n'] = ends_cell_['\r'] = true;
+}
+
+std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandler& take) {
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  while (at != end) {
+    const char* const next = split_row(at, end, last);
+    if (next == nullptr) break;
+    if (!cells_.empty()) take(line_, cells_);
+    line_ += 1 + quoted_lines_;
+    at = next;
+  }
+  return at - text.data();
+}
+
+const char* CsvSplitter::split_row(const char* at, const char* end, bool last) {
+  cells_.clear();
+  unescaped_.clear();
+  quoted_lines_ = 0;
+  for (width_ = 1;; ++width_, ++at) {
+    while (at != end && *at == ' ') ++at;
+    std::string_view cell;
+    if (at != end && *at == '"') {
+      at = split_quoted(at + 1, end, last, cell);
+      if (at == nullptr) return nullptr;
+    } else {
+      const char* const start = at;
+      while (at != end && !ends_cell_[static_cast<unsigned char>(*at)]) ++at;
+      cell = {start, at};
+    }
+    if (at == end && !last) return nullptr;
+    cell = trim_cell(cell);
+    if (!cell.empty()) {
+      if (width_ > kMaxTableColumns) require_table_size(1, width_, fmt::format("{}:{}", file_, line_));
+      cells_.push_back({width_ - 1, false, cell});
+    }
+    if (at == end) return end;
+    if (*at != separator_) break;
+  }
+  if (*at == '\n') return at + 1;
+  if (at + 1 == end) return last ? end : nullptr;
+  return at[1] == '\n' ? at + 2 : at + 1;
+}
+
+const char* CsvSplitter::split_quoted(const char* at, const char* end, bool last, std::string_view& cell) {
+  const std::size_t opened = line_ + quoted_lines_;
+  const char* close = std::find(at, end, '"');
+  bool doubled = false;
+  for (; end - close >= 2 && close[1] == '"'; close = std::find(close + 2, end, '"')) doubled = true;
+  if (close == end) {
+    if (!last) return nullptr;
+    throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", file_, opened));
+  }
+  cell = {at, close};
+  quoted_lines_ += count_line_ends(cell);
+  if (doubled) {
+    std::string& plain = unescaped_.emplace_back();
+    for (; at != close; at += *at == '"' ? 2 : 1) plain += *at;
+    cell = plain;
+  }
+  at = std::find_if(close + 1, end, [](char letter) { return letter != ' '; });
+  if (at != end && !ends_cell_[static_cast<unsigned char>(*at)]) {
+    throw InputError(
+        fmt::format("{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted cell "
+                    "twice, or set `separator`",
+                    file_, opened, excerpt(cell)));
+  }
+  return at;
+}
+
+char infer_separator(std::string_view sample) {
+  const SeparatorTrial semicolon = try_separator(sample, ';');
+  const std::size_t comma = try_separator(sample, ',').score;
+  // A name over rows such as 1,5 is one column with decimal commas.
+  if (semicolon.one_column_of_numbers && comma > 0) return ';';
+  // Commas lose a tie, since they are the likeliest to be inside cells.
+  const std::size_t tab = try_separator(sample, '\t').score;
+  if (tab > 0 && tab >= std::max(semicolon.score, comma)) return '\t';
+  return semicolon.score > 0 && semicolon.score >= comma ? ';' : ',';
+}
+
+}  // namespace moviola

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "core/limits.hpp"
+
+namespace moviola {
+
+inline constexpr std::size_t kMaxTableColumns = 16'384;  ///< As in Excel.
+inline constexpr std::size_t kMaxTableCells = 250'000'000;
+inline constexpr std::size_t kMaxRowBytes = 16 * kMiB;
+inline constexpr std::size_t kMaxXmlItemBytes = 1 * kMiB;  ///< One tag or text in a workbook.
+
+/// Throws InputError, starting with `place`, if a table of this shape is past a limit.
+void require_table_size(std::size_t rows, std::size_t columns, std::string_view place);
+
+}  // namespace moviola

@@ -1,0 +1,143 @@
+#include "data/written_numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/text.hpp"
+#include "data/cell_text.hpp"
+#include "data/text_cursor.hpp"
+
+namespace moviola {
+namespace {
+
+constexpr std::array<double, 16> kPowersOfTen{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                              1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+std::optional<WrittenNumber> with_mark(std::optional<double> value, DecimalMark mark) {
+  if (!value) return std::nullopt;
+  return WrittenNumber{*value, mark};
+}
+
+/// 1,234.5, 1.234.567, 1 234,5 or 1'234.
+std::optional<WrittenNumber> scan_grouped(std::string_view text) {
+  TextCursor cursor{text};
+  std::string plain = cursor.skip({"-"}) ? "-" : "";
+  if (plain.empty()) cursor.skip({"+"});
+  const std::string_view first = cursor.digits();
+  if (first.empty() || first.size() > 3 || first[0] == '0') return std::nullopt;
+  plain += first;
+  const std::string_view group = cursor.rest.substr(0, 1);
+  if (group.find_first_of(",. '") != 0) return std::nullopt;
+  while (cursor.skip({group})) {
+    const std::string_view digits = cursor.digits();
+    if (digits.size() != 3) return std::nullopt;
+    plain += digits;
+  }
+  DecimalMark mark = group == ","   ? DecimalMark::point
+                     : group == "." ? DecimalMark::comma
+                                    : DecimalMark::none;
+  if (!cursor.rest.empty()) {
+    mark = cursor.rest[0] == '.' ? DecimalMark::point : DecimalMark::comma;
+    const std::string_view fraction = cursor.skip({".", ","}) ? cursor.digits() : "";
+    if (fraction.empty() || !cursor.rest.empty()) return std::nullopt;
+    plain.append(".").append(fraction);
+  }
+  return with_mark(parse_number(plain), mark);
+}
+
+/// Two digits below 60, or -1.
+int sixtieths(std::string_view digits) {
+  return digits.size() == 2 && digits_value(digits) < 60 ? digits_value(digits) : -1;
+}
+
+bool skip_seconds_sign(TextCursor& cursor) { return cursor.skip({"\"", "''", "′′", "’’", "”", "秒"}); }
+
+/// The decimals of the seconds come before their sign, as in 45.2", or after it, as in 45"2.
+std::optional<RunTime> end_run_time(TextCursor cursor, long whole_seconds, bool has_hours) {
+  std::string_view fraction;
+  if (cursor.skip({".", ","})) {
+    fraction = cursor.digits();
+    if (fraction.empty()) return std::nullopt;
+    skip_seconds_sign(cursor);
+  } else if (skip_seconds_sign(cursor)) {
+    fraction = cursor.digits();
+  }
+  if (!cursor.rest.empty()) return std::nullopt;
+  // Through text, so that 3:45.1 is the very number that 225.1 is.
+  return RunTime{parse_number(fmt::format("{}.{}0", whole_seconds, fraction)).value_or(0), has_hours};
+}
+
+}  // namespace
+
+std::optional<WrittenNumber> scan_number(std::string_view text) {
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  const bool negative = at != end && *at == '-';
+  if (negative || (at != end && *at == '+')) ++at;
+  std::uint64_t mantissa = 0;
+  const auto take_digits = [&] {
+    const char* const start = at;
+    for (; at != end && is_digit(*at); ++at) mantissa = 10 * mantissa + (*at - '0');
+    return static_cast<std::size_t>(at - start);
+  };
+  const char* const first = at;
+  const std::size_t whole = take_digits();
+  std::size_t decimals = 0;
+  DecimalMark mark = DecimalMark::none;
+  const bool comma = at != end && *at == ',';
+  if (comma || (at != end && *at == '.')) {
+    ++at;
+    decimals = take_digits();
+    if (comma && decimals == 0) return std::nullopt;
+    mark = comma ? DecimalMark::comma : DecimalMark::point;
+    if (decimals == 3 && whole >= 1 && whole <= 3 && *first != '0' && at == end) {
+      mark = comma ? DecimalMark::comma_or_group : DecimalMark::point_or_group;
+    }
+  }
+  if (whole + decimals == 0) return std::nullopt;
+  if (at == end && whole + decimals < kPowersOfTen.size()) {
+    // Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
+    const double value = static_cast<double>(static_cast<std::int64_t>(mantissa)) / kPowersOfTen[decimals];
+    return WrittenNumber{negative ? -value : value, mark};
+  }
+  if (at != end && *at != 'e' && *at != 'E') return scan_grouped(text);
+  if (at == end && mark == DecimalMark::none && whole > 16) return std::nullopt;
+  if (!comma) return with_mark(parse_number(text), mark);
+  std::string pointed(text);
+  pointed[pointed.find(',')] = '.';
+  return with_mark(parse_number(pointed), mark);
+}
+
+std::optional<RunTime> scan_run_time(std::string_view folded) {
+  TextCursor cursor{folded};
+  const long first = digits_value(cursor.digits());
+  if (first < 0) return std::nullopt;
+  if (TextCursor ahead = cursor; skip_seconds_sign(ahead)) return end_run_time(cursor, first, false);
+  const bool colon = cursor.skip({":"});
+  if (!colon && !cursor.skip({"'", "′", "’", "分"})) return std::nullopt;
+  if (!colon) cursor.skip({" "});
+  const std::string_view digits = cursor.digits();
+  // 3'5" can only be five seconds, but 3:5 is a score.
+  const bool signed_digit = !colon && digits.size() == 1 && !cursor.rest.empty();
+  const int second = signed_digit ? digits_value(digits) : sixtieths(digits);
+  if (second < 0) return std::nullopt;
+  if (!colon || !cursor.skip({":"})) return end_run_time(cursor, 60 * first + second, false);
+  const int third = sixtieths(cursor.digits());
+  if (third < 0) return std::nullopt;
+  return end_run_time(cursor, 3600 * first + 60L * second + third, true);
+}
+
+std::optional<NumberWithUnit> scan_number_with_unit(std::string_view folded) {
+  TextCursor cursor{folded};
+  const bool currency = cursor.skip({"$", "€", "£", "¥"});
+  const std::string_view before = folded.substr(0, folded.size() - cursor.rest.size());
+  const auto number = scan_number(trim_cell(cursor.take_while([](char letter) {
+    return is_digit(letter) || std::string_view("+-., ").find(letter) != std::string::npos;
+  })));
+  constexpr std::size_t kLongestUnit = 12;
+  if (!number || currency != cursor.rest.empty() || cursor.rest.size() > kLongestUnit) return std::nullopt;
+  return NumberWithUnit{*number, std::string(currency ? before : cursor.rest)};
+}
+
+}  // namespace moviola

@@ -4,6 +4,7 @@
 
 #include "models/kernel/kernel_models.hpp"
 #include "models/linear/linear.hpp"
+#include "models/lms/lms.hpp"
 
 namespace moviola {
 
@@ -16,6 +17,7 @@ Registry<ModelType>& models() {
       rvm_type(),
       svr_type(),
       rbf_network_type(),
+      lms_type(),
   });
   // clang-format on
   return registry;

@@ -1,0 +1,181 @@
+#include <algorithm>
+
+#include "models/lms/passes.hpp"
+#include "numeric/fixed_width_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/lms/passes_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moviola::lms::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<double, kLineDoubles> kTag;
+constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+using Vector = hn::Vec<decltype(kTag)>;
+
+HWY_INLINE double total(Vector lanes) { return hn::GetLane(hn::SumOfLanes(kTag, lanes)); }
+
+HWY_INLINE double residual(const Rows& rows, std::size_t index, const double* weights) {
+  const double* row = rows.row(index);
+  Vector sum = hn::Zero(kTag);
+  for (std::size_t at = 0; at < rows.width; at += kLanes) {
+    sum = hn::MulAdd(hn::Load(kTag, weights + at), hn::Load(kTag, row + at), sum);
+  }
+  return rows.facts[index].target - total(sum);
+}
+
+Bound project_rows(const Rows& rows, std::span<const std::uint32_t> chosen,
+                   std::array<PerProbe, kProbes>& gram) {
+  Bound projection{.matrix = AlignedVector(kProbes * rows.stride)};
+  for (std::size_t at = 0; at < rows.width; at += kLanes) {
+    Vector sums[kProbes];
+    for (Vector& sum : sums) sum = hn::Zero(kTag);
+    for (const std::uint32_t index : chosen) {
+      const Vector inputs = hn::Load(kTag, rows.row(index) + at);
+      for (std::size_t probe = 0; probe < kProbes; ++probe) {
+        sums[probe] = hn::MulAdd(hn::Set(kTag, rows.facts[index].probes[probe]), inputs, sums[probe]);
+      }
+    }
+    for (std::size_t probe = 0; probe < kProbes; ++probe) {
+      hn::Store(sums[probe], kTag, &projection.matrix[probe * rows.stride + at]);
+    }
+  }
+  std::array<PerProbe, kProbes> products{};
+  PerProbe offset{};
+  for (const std::uint32_t index : chosen) {
+    const RowFacts& facts = rows.facts[index];
+    for (std::size_t probe = 0; probe < kProbes; ++probe) {
+      offset[probe] += facts.probes[probe] * facts.target;
+      for (std::size_t other = 0; other <= probe; ++other) {
+        products[probe][other] += facts.probes[probe] * facts.probes[other];
+      }
+    }
+  }
+  gram = products;
+  projection.offset = offset;
+  return projection;
+}
+
+/// One sweep over the weights applies an update, takes the bound, and predicts the next row.
+HWY_INLINE double apply_update(const Rows& rows, Restart& restart, std::size_t update, const double* row,
+                               const double* next_row, double* HWY_RESTRICT weights) {
+  const std::size_t width = rows.width;
+  const std::size_t stride = rows.stride;
+  const double* bound_matrix = restart.bound.matrix.data();
+  const Vector step = hn::Set(kTag, restart.steps[update]);
+  Vector prediction = hn::Zero(kTag);
+  Vector projections[kProbes];
+  for (Vector& projection : projections) projection = hn::Zero(kTag);
+  for (std::size_t at = 0; at < width; at += kLanes) {
+    const Vector moved = hn::MulAdd(step, hn::Load(kTag, row + at), hn::Load(kTag, weights + at));
+    hn::Store(moved, kTag, weights + at);
+    prediction = hn::MulAdd(moved, hn::Load(kTag, next_row + at), prediction);
+    for (std::size_t probe = 0; probe < kProbes; ++probe) {
+      projections[probe] =
+          hn::MulAdd(moved, hn::Load(kTag, bound_matrix + probe * stride + at), projections[probe]);
+    }
+  }
+  double bound = 0;
+  for (std::size_t probe = 0; probe < kProbes; ++probe) {
+    const double length = total(projections[probe]) - restart.bound.offset[probe];
+    bound += length * length;
+  }
+  restart.lower_bounds[update] = bound;
+  return total(prediction);
+}
+
+void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts) {
+  const AlignedVector first = first_weights(rows, schedule);
+  AlignedVector weights;
+  double rate = schedule.first_rate;
+  const auto plan_step = [&](Restart& restart, std::size_t update, std::uint32_t index, double error) {
+    restart.steps[update] = std::min(rate, rows.facts[index].max_rate) * error;
+    restart.squared_training_errors += error * error;
+  };
+  for (Restart& restart : restarts) {
+    weights.insert(weights.end(), first.begin(), first.end());
+    restart.steps.resize(schedule.updates + 1);
+    restart.lower_bounds.resize(schedule.updates);
+    plan_step(restart, 0, restart.order[0], residual(rows, restart.order[0], first.data()));
+  }
+  // An update waits for the one before it, so the restarts take turns and the processor overlaps them.
+  for (std::size_t update = 0, position = 0; update < schedule.updates; ++update) {
+    const std::size_t next = position + 1 < schedule.training_rows ? position + 1 : 0;
+    rate *= schedule.decay;
+    double* own_weights = weights.data();
+    for (Restart& restart : restarts) {
+      const std::uint32_t index = restart.order[next];
+      const double prediction = apply_update(rows, restart, update, rows.row(restart.order[position]),
+                                             rows.row(index), own_weights);
+      plan_step(restart, update + 1, index, rows.facts[index].target - prediction);
+      own_weights += rows.stride;
+    }
+    position = next;
+  }
+}
+
+void replay_steps(const Rows& rows, const Schedule& schedule, const Restart& restart, std::size_t from,
+                  std::size_t to, double* HWY_RESTRICT weights) {
+  const std::size_t width = rows.width;
+  for (std::size_t update = from, position = from % schedule.training_rows; update < to; ++update) {
+    const Vector step = hn::Set(kTag, restart.steps[update]);
+    const double* row = rows.row(restart.order[position]);
+    for (std::size_t at = 0; at < width; at += kLanes) {
+      hn::Store(hn::MulAdd(step, hn::Load(kTag, row + at), hn::Load(kTag, weights + at)), kTag, weights + at);
+    }
+    if (++position == schedule.training_rows) position = 0;
+  }
+}
+
+double sum_squared_errors(const Rows& rows, std::span<const std::uint32_t> chosen, const double* weights,
+                          double limit) {
+  double sum = 0;
+  for (const std::uint32_t index : chosen) {
+    const double error = residual(rows, index, weights);
+    sum += error * error;
+    if (sum >= limit) break;
+  }
+  return sum;
+}
+
+}  // namespace moviola::lms::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moviola::lms {
+
+HWY_EXPORT(project_rows);
+HWY_EXPORT(train_restarts);
+HWY_EXPORT(replay_steps);
+HWY_EXPORT(sum_squared_errors);
+
+AlignedVector first_weights(const Rows& rows, const Schedule& schedule) {
+  AlignedVector weights(rows.stride);
+  std::fill_n(weights.begin(), rows.width, schedule.first_weight);
+  return weights;
+}
+
+Bound project_on_probes(const Rows& rows, std::span<const std::uint32_t> chosen,
+                        std::array<PerProbe, kProbes>& gram) {
+  return HWY_DYNAMIC_DISPATCH(project_rows)(rows, chosen, gram);
+}
+
+void train(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts) {
+  HWY_DYNAMIC_DISPATCH(train_restarts)(rows, schedule, restarts);
+}
+
+void replay(const Rows& rows, const Schedule& schedule, const Restart& restart, std::size_t from,
+            std::size_t to, AlignedVector& weights) {
+  HWY_DYNAMIC_DISPATCH(replay_steps)(rows, schedule, restart, from, to, weights.data());
+}
+
+double squared_error(const Rows& rows, std::span<const std::uint32_t> chosen, const AlignedVector& weights,
+                     double limit) {
+  return HWY_DYNAMIC_DISPATCH(sum_squared_errors)(rows, chosen, weights.data(), limit);
+}
+
+}  // namespace moviola::lms
+#endif

@@ -1,0 +1,208 @@
+// Scoring the validation rows after every update costs far more than the updates. But the residuals are no
+// shorter than their projection on a few fixed directions, the probes, and that projection is linear in the
+// weights. So training records only this lower bound, and just the updates whose bound is under the best
+// error so far are replayed and scored. The choice of probes affects the speed, never the winner.
+#include "models/lms/search.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace moviola::lms {
+namespace {
+
+constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+std::vector<std::uint32_t> in_order(std::size_t count) {
+  std::vector<std::uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+std::vector<std::uint32_t> permutation(std::size_t count, Random random) {
+  std::vector<std::uint32_t> order = in_order(count);
+  random.shuffle(std::span(order));
+  return order;
+}
+
+/// From a matrix whose last column is the target.
+Rows rows_of(const arma::mat& table) {
+  Rows rows(table.n_rows, table.n_cols - 1);
+  for (std::size_t index = 0; index < table.n_rows; ++index) {
+    for (std::size_t at = 0; at < rows.width; ++at) rows.row(index)[at] = table.at(index, at);
+    rows.facts[index] = {.target = table.at(index, rows.width), .max_rate = kNoLimit};
+  }
+  return rows;
+}
+
+/// Residuals swing from update to update along the longest columns, and otherwise resemble those that a
+/// trial run ends with. `table` is used up.
+void choose_probes(Rows& rows, const Schedule& schedule, arma::mat& table) {
+  Restart trial{.order = permutation(table.n_rows, Random(0)),
+                .bound = {.matrix = AlignedVector(kProbes * rows.stride)}};
+  train(rows, schedule, {&trial, 1});
+  AlignedVector weights = first_weights(rows, schedule);
+  replay(rows, schedule, trial, 0, schedule.updates, weights);
+  table.col(rows.width) -= table.head_cols(rows.width) * arma::vec(weights.data(), rows.width);
+  for (std::size_t probe = 0; probe < kProbes; ++probe) {
+    arma::vec lengths(rows.width);
+    for (std::size_t at = 0; at < rows.width; ++at) lengths[at] = arma::norm(table.unsafe_col(at));
+    const arma::vec direction =
+        arma::normalise(table.col(probe + 1 < kProbes ? lengths.index_max() : rows.width));
+    if (!direction.is_finite()) continue;
+    for (std::size_t index = 0; index < table.n_rows; ++index) {
+      rows.facts[index].probes[probe] = direction[index];
+    }
+    table.each_col([&](arma::vec& column) { column -= arma::dot(direction, column) * direction; });
+  }
+}
+
+/// With P'P = LL' (Cholesky), the rows of inv(L) P' are orthonormal, so by Bessel's inequality
+/// |inv(L) P' (Xw - y)| <= |Xw - y|. X'X is never formed: offsets and collinear columns cost no digits.
+Bound validation_bound(const Rows& rows, std::span<const std::uint32_t> validation) {
+  // A probe that the others nearly explain on these rows is dropped, which keeps L well conditioned.
+  constexpr double kLeastNewShare = 0.01;
+  constexpr double kRoundingMargin = 1 - 1e-9;
+  std::array<PerProbe, kProbes> factor{};
+  Bound bound = project_on_probes(rows, validation, factor);
+  PerProbe inverse_diagonal{};
+  for (std::size_t probe = 0; probe < kProbes; ++probe) {
+    double* row = &bound.matrix[probe * rows.stride];
+    double remainder = factor[probe][probe];
+    for (std::size_t earlier = 0; earlier < probe; ++earlier) {
+      double& entry = factor[probe][earlier];
+      for (std::size_t k = 0; k < earlier; ++k) entry -= factor[probe][k] * factor[earlier][k];
+      entry *= inverse_diagonal[earlier];
+      remainder -= entry * entry;
+      bound.offset[probe] -= entry * bound.offset[earlier];
+      for (std::size_t at = 0; at < rows.width; ++at) {
+        row[at] -= entry * bound.matrix[earlier * rows.stride + at];
+      }
+    }
+    if (remainder > kLeastNewShare * factor[probe][probe]) inverse_diagonal[probe] = 1 / std::sqrt(remainder);
+    bound.offset[probe] *= inverse_diagonal[probe];
+    for (std::size_t at = 0; at < rows.width; ++at) row[at] *= inverse_diagonal[probe];
+  }
+  for (double& entry : bound.matrix) entry *= kRoundingMargin;
+  for (double& entry : bound.offset) entry *= kRoundingMargin;
+  return bound;
+}
+
+/// As many rows as there are columns, on which any weights have the same squared error as on the `chosen`
+/// ones: R of [X y] = QR. It is the Gram matrix's Cholesky factor, without that matrix's cancellation.
+Rows condense(const Rows& rows, std::span<const std::uint32_t> chosen) {
+  arma::mat table(chosen.size(), rows.width + 1);
+  for (std::size_t index = 0; index < chosen.size(); ++index) {
+    for (std::size_t at = 0; at < rows.width; ++at) table.at(index, at) = rows.row(chosen[index])[at];
+    table.at(index, rows.width) = rows.facts[chosen[index]].target;
+  }
+  arma::mat orthogonal;
+  arma::mat triangular;
+  if (!arma::qr_econ(orthogonal, triangular, table)) throw FitError("lms could not factorise its inputs");
+  return rows_of(triangular);
+}
+
+class BestWeights {
+ public:
+  explicit BestWeights(const Problem& problem) : rows_(problem.rows), schedule_(problem.schedule) {}
+
+  /// Scores the updates of `restart` that could win; `likeliest` is the one with the lowest bound.
+  void examine(const Restart& restart, std::size_t likeliest) {
+    if (restart.lower_bounds[likeliest] >= squared_error_) return;
+    const auto validation = std::span(restart.order).subspan(schedule_.training_rows);
+    AlignedVector weights = first_weights(rows_, schedule_);
+    replay(rows_, schedule_, restart, 0, likeliest + 1, weights);
+    offer(rows_, validation, weights);
+
+    // Condensing costs about as much as scoring this many times for each column.
+    constexpr std::size_t kScoresPerColumn = 4;
+    const std::size_t open =
+        std::ranges::count_if(restart.lower_bounds, [&](double bound) { return bound < squared_error_; });
+    if (open > kScoresPerColumn * rows_.width && validation.size() > 2 * rows_.width) {
+      const Rows condensed = condense(rows_, validation);
+      offer_open_updates(restart, condensed, in_order(condensed.facts.size()));
+    } else {
+      offer_open_updates(restart, rows_, validation);
+    }
+  }
+
+  [[nodiscard]] std::optional<Winner> winner() const {
+    if (weights_.empty()) return std::nullopt;
+    return Winner{arma::vec(weights_.data(), rows_.width),
+                  squared_error_ / 2 / (rows_.facts.size() - schedule_.training_rows)};
+  }
+
+ private:
+  void offer(const Rows& scored, std::span<const std::uint32_t> chosen, const AlignedVector& weights) {
+    const double error = squared_error(scored, chosen, weights, squared_error_);
+    if (error < squared_error_) {
+      squared_error_ = error;
+      weights_ = weights;
+    }
+  }
+
+  void offer_open_updates(const Restart& restart, const Rows& scored, std::span<const std::uint32_t> chosen) {
+    AlignedVector weights = first_weights(rows_, schedule_);
+    for (std::size_t update = 0, made = 0; update < schedule_.updates; ++update) {
+      if (restart.lower_bounds[update] >= squared_error_) continue;
+      replay(rows_, schedule_, restart, made, update + 1, weights);
+      made = update + 1;
+      offer(scored, chosen, weights);
+    }
+  }
+
+  const Rows& rows_;
+  const Schedule& schedule_;
+  double squared_error_ = kNoLimit;
+  AlignedVector weights_;
+};
+
+bool has_diverged(const Problem& problem, const Restart& restart) {
+  constexpr double kSquaredGrowth = 1e4;
+  return !std::isfinite(restart.squared_training_errors) ||
+         restart.squared_training_errors > kSquaredGrowth * problem.error_scale * restart.steps.size();
+}
+
+}  // namespace
+
+Problem prepare(const Samples& samples, const Schedule& schedule) {
+  arma::mat table = arma::join_rows(samples.x, arma::ones(samples.x.n_rows), samples.y);
+  const arma::vec first_errors = samples.y - schedule.first_weight * (arma::sum(samples.x, 1) + 1);
+  Problem problem{schedule, rows_of(table),
+                  (arma::dot(first_errors, first_errors) + arma::dot(samples.y, samples.y)) / table.n_rows};
+  if (schedule.limits_steps) {
+    const arma::vec squared_lengths = arma::sum(arma::square(samples.x), 1) + 1;
+    for (std::size_t index = 0; index < table.n_rows; ++index) {
+      problem.rows.facts[index].max_rate = 1 / squared_lengths[index];
+    }
+  }
+  choose_probes(problem.rows, schedule, table);
+  return problem;
+}
+
+std::optional<Winner> search(const Problem& problem, std::size_t restarts, const Random& random) {
+  BestWeights best(problem);
+  for (std::size_t first = 0; first < restarts; first += kRestartsAtOnce) {
+    std::vector<Restart> group(std::min(kRestartsAtOnce, restarts - first));
+    for (std::size_t member = 0; member < group.size(); ++member) {
+      Restart& restart = group[member];
+      restart.order = permutation(problem.rows.facts.size(), random.child(first + member));
+      restart.bound =
+          validation_bound(problem.rows, std::span(restart.order).subspan(problem.schedule.training_rows));
+    }
+    train(problem.rows, problem.schedule, group);
+
+    // The most promising restart goes first, since its error rules out most of the others.
+    std::vector<std::tuple<double, std::size_t, std::size_t>> by_promise;
+    for (std::size_t member = 0; member < group.size(); ++member) {
+      const std::vector<double>& bounds = group[member].lower_bounds;
+      const auto lowest = std::ranges::min_element(bounds);
+      if (has_diverged(problem, group[member]) || std::isnan(*lowest)) return std::nullopt;
+      by_promise.emplace_back(*lowest, member, lowest - bounds.begin());
+    }
+    std::ranges::sort(by_promise);
+    for (const auto& [bound, member, update] : by_promise) best.examine(group[member], update);
+  }
+  return best.winner();
+}
+
+}  // namespace moviola::lms

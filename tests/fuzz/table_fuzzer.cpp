@@ -1,0 +1,68 @@
+// Any bytes give a sound table or an InputError, and the same one however they are cut into blocks.
+#include <array>
+#include <cstdint>
+
+#include "data/csv_reader.hpp"
+#include "data/csv_splitter.hpp"
+#include "fuzz/table_checks.hpp"
+
+namespace {
+
+using namespace moviola;
+
+ReadOptions options_from(unsigned first, unsigned second) {
+  ReadOptions options;
+  options.encoding = std::array{"utf-8", "utf-8", "gb18030", "utf-16"}[first % 4];
+  options.separator = std::array{'\0', '\0', ',', ';'}[first / 4 % 4];
+  options.decimal = std::array{'\0', '\0', '.', ','}[first / 16 % 4];
+  options.date_order = static_cast<DateOrder>(first / 64);
+  if (second % 4 > 1) options.header_row = second % 2;
+  options.long_rows = static_cast<LongRows>(second / 4 % 4 % 3);
+  if (second / 16 % 2 == 1) options.skip_rows = {2, -1};
+  if (second / 32 % 4 > 0) options.types = {{{"a"}, static_cast<ColumnKind>(second / 32 % 4 - 1)}};
+  if (second >= 128) options.missing_values = {"9", "x"};
+  return options;
+}
+
+std::string split_in_blocks(std::string_view text, std::size_t block) {
+  std::string seen;
+  std::string rest;
+  CsvSplitter splitter(',', "f");
+  try {
+    for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
+      rest += text.substr(0, block);
+      rest.erase(0, splitter.split(rest, block >= text.size(), [&](std::size_t line, auto cells) {
+        for (const WrittenCell& cell : cells) {
+          seen.append(std::to_string(line)).append(":").append(std::to_string(cell.column)).append(cell.text);
+        }
+      }));
+    }
+  } catch (const InputError& error) {
+    seen += error.what();
+  }
+  return seen;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size < 3) return 0;
+  const ReadOptions options = options_from(data[0], data[1]);
+  const std::string_view text(reinterpret_cast<const char*>(data) + 2, size - 2);
+  const std::size_t block = 1 + size / 7;
+  if (split_in_blocks(text, block) != split_in_blocks(text, size)) std::abort();
+  const ByteSource source{"f", text.size(), [&](const auto& take) {
+                            for (std::size_t at = 0; at < text.size(); at += block)
+                              take(text.substr(at, block));
+                          }};
+  Table table;
+  try {
+    table = read_csv(source, options, CellReading::typed).table;
+  } catch (const InputError&) {
+    return 0;
+  }
+  test::check_table(table);
+  if (read_csv(source, options, CellReading::as_written).table.row_count() != table.row_count()) std::abort();
+  test::check_table(stack({table, table}));
+  return 0;
+}

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/blend/blend.hpp"
+#include "models/classifiers/classifiers.hpp"
 #include "models/kernel/kernel_models.hpp"
 #include "models/linear/linear.hpp"
 #include "models/lms/lms.hpp"
@@ -18,6 +20,12 @@ Registry<ModelType>& models() {
       svr_type(),
       rbf_network_type(),
       lms_type(),
+      frequencies_type(),
+      logistic_type(),
+      ordered_logistic_type(),
+      odds_type(),
+      dixon_coles_type(),
+      blend_type(),
   });
   // clang-format on
   return registry;

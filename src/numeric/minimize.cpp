@@ -35,6 +35,10 @@ struct LbfgsSearch {
 
 }  // namespace
 
+std::string Minimum::cap_note() const {
+  return status == Status::cap_reached ? "max_evaluations reached" : "";
+}
+
 Minimum minimize(const SmoothObjective& objective, std::vector<double> start,
                  const MinimizeOptions& options) {
   if (start.empty()) return {.value = objective({}, {}), .evaluations = 1};

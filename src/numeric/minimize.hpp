@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace moviola {
@@ -21,6 +22,9 @@ struct Minimum {
   double value = 0;
   int evaluations = 0;
   Status status = Status::converged;
+
+  /// For a run's status; empty unless the cap was reached.
+  [[nodiscard]] std::string cap_note() const;
 };
 
 /// L-BFGS (Liu and Nocedal 1989), by NLopt.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/model.hpp"
+
+namespace moviola {
+
+ModelType frequencies_type();
+ModelType odds_type();
+ModelType logistic_type();
+ModelType ordered_logistic_type();
+ModelType dixon_coles_type();
+
+}  // namespace moviola

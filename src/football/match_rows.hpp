@@ -1,0 +1,29 @@
+#pragma once
+
+#include "football/league.hpp"
+
+namespace moviola::football {
+
+/// The columns of the `matches` data set, which grow by a match at a time.
+class MatchRows {
+ public:
+  /// Takes the inputs from `league` as it stands, which must not have seen the match's date.
+  void add(const Match& match, const League& league);
+  /// `files` is what the matches' origins refer to.
+  Table finish(const League& league, std::vector<std::string> files) &&;
+
+  static std::vector<std::string> bookkeeping();
+  static std::vector<std::string> outcomes();
+
+ private:
+  /// The next column's value. The first row makes the column, named by joining the parts.
+  void put(double value, std::string_view name, std::string_view second = "", std::string_view third = "");
+  void put_triple(const Triple& triple, std::string_view name);
+  void put_inputs(const Fixture& fixture, const League& league);
+
+  std::vector<Column> columns_;
+  std::size_t next_column_ = 0;
+  std::vector<RowOrigins::Origin> origins_;
+};
+
+}  // namespace moviola::football

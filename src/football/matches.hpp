@@ -1,0 +1,10 @@
+#pragma once
+
+#include "data/dataset.hpp"
+
+namespace moviola {
+
+/// `matches`: a row per football match, with inputs from earlier dates only.
+DatasetType matches_dataset_type();
+
+}  // namespace moviola

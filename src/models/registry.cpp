@@ -7,6 +7,7 @@
 #include "models/kernel/kernel_models.hpp"
 #include "models/linear/linear.hpp"
 #include "models/lms/lms.hpp"
+#include "models/mlp/mlp.hpp"
 
 namespace moviola {
 
@@ -26,6 +27,7 @@ Registry<ModelType>& models() {
       odds_type(),
       dixon_coles_type(),
       blend_type(),
+      mlp_type(),
   });
   // clang-format on
   return registry;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/arima/arima.hpp"
 #include "models/blend/blend.hpp"
 #include "models/classifiers/classifiers.hpp"
 #include "models/kernel/kernel_models.hpp"
@@ -28,6 +29,7 @@ Registry<ModelType>& models() {
       dixon_coles_type(),
       blend_type(),
       mlp_type(),
+      arima_type(),
   });
   // clang-format on
   return registry;

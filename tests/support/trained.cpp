@@ -39,6 +39,24 @@ Samples drawn_samples(arma::uword rows, arma::uword inputs, double noise, std::u
   return samples;
 }
 
+Samples drawn_series(arma::uword rows, const arma::vec& ar, int sums, const arma::vec& ma,
+                     std::uint64_t seed) {
+  constexpr arma::uword kWarmUp = 200;
+  Random random(seed);
+  arma::vec shocks(kWarmUp + rows);
+  shocks.imbue([&] { return random.normal(); });
+  arma::vec values = shocks;
+  for (arma::uword step = std::max(ar.n_elem, ma.n_elem); step < values.n_elem; ++step) {
+    for (arma::uword lag = 1; lag <= ar.n_elem; ++lag) values[step] += ar[lag - 1] * values[step - lag];
+    for (arma::uword lag = 1; lag <= ma.n_elem; ++lag) values[step] += ma[lag - 1] * shocks[step - lag];
+  }
+  Samples samples;
+  samples.x.set_size(rows, 0);
+  samples.y = values.tail(rows);
+  for (int sum = 0; sum < sums; ++sum) samples.y = arma::cumsum(samples.y);
+  return samples;
+}
+
 double prediction_error(const FittedModel& model, const Samples& samples) {
   return arma::norm(model.predict(samples).value - samples.y) / std::sqrt(samples.y.n_elem);
 }

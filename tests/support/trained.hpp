@@ -19,6 +19,10 @@ FittedModelPtr reloaded(const FittedModel& model, arma::uword inputs);
 Samples drawn_samples(arma::uword rows, arma::uword inputs, double noise, std::uint64_t seed,
                       const std::function<double(const arma::rowvec&)>& signal);
 
+/// A series as a target without inputs: an ARMA process with standard normal shocks, summed `sums` times.
+Samples drawn_series(arma::uword rows, const arma::vec& ar, int sums, const arma::vec& ma,
+                     std::uint64_t seed);
+
 /// The root mean squared error of `model` on `samples`.
 double prediction_error(const FittedModel& model, const Samples& samples);
 

@@ -20,7 +20,8 @@ void read_polynomial_part(Parameters& parameters, KernelOptions& options) {
 
 void read_rbf_part(Parameters& parameters, KernelOptions& options) {
   options.gamma = parameters.optional_real(
-      "gamma", Range::above(0), "Larger is narrower. By default 1 over the sum of the inputs' variances.");
+      "gamma", Range::above(0),
+      "Larger is narrower. By default 2 / min(inputs, 8) over the sum of the inputs' variances.");
 }
 
 double saved_kernel_field(const Json& json, const char* key, const Range& range) {
@@ -31,9 +32,12 @@ double saved_kernel_field(const Json& json, const char* key, const Range& range)
 
 }  // namespace
 
-Kernel KernelOptions::resolve(double total_variance) const {
+Kernel KernelOptions::resolve(std::size_t inputs, double total_variance) const {
   const double unit = std::isnormal(total_variance) ? 1 / total_variance : 1;
-  return {rho1, scale.value_or(std::min(1.0, unit)), offset, degree, rho2, gamma.value_or(unit)};
+  // With many inputs all rows are about equally far apart. A narrow kernel then sees each row alone, and an
+  // RVM takes every row as a vector.
+  const double narrowness = 2.0 / std::clamp<std::size_t>(inputs, 1, 8);
+  return {rho1, scale.value_or(std::min(1.0, unit)), offset, degree, rho2, gamma.value_or(narrowness * unit)};
 }
 
 const Registry<Component<KernelOptions>>& kernels() {

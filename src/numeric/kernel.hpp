@@ -27,7 +27,7 @@ struct KernelOptions {
   std::optional<double> gamma;
 
   /// `total_variance` is the sum of the inputs' variances.
-  [[nodiscard]] Kernel resolve(double total_variance) const;
+  [[nodiscard]] Kernel resolve(std::size_t inputs, double total_variance) const;
 };
 
 const Registry<Component<KernelOptions>>& kernels();

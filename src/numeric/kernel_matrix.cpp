@@ -1,7 +1,5 @@
 #include "numeric/kernel_matrix.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -13,18 +11,9 @@ namespace {
 
 /// A tile's dot products, distances and values fit in a level 2 cache together.
 constexpr arma::uword kKernelTile = 96;
-constexpr std::size_t kKeptKernelBytes = 1024 * kMiB;
 /// With fewer inputs, computing a distance takes less time than fetching it from memory.
 constexpr arma::uword kInputsWorthSharing = 24;
-constexpr std::size_t kSharedMeasureBytes = 128 * kMiB;
-
-/// Touching fresh memory in 4 KiB pages would cost more than the kernel values written to it. Only a hint.
-void ask_for_huge_pages(arma::vec& memory) {
-  constexpr std::size_t kHugePage = 2 * kMiB;
-  void* start = memory.memptr();
-  std::size_t bytes = memory.n_elem * sizeof(double);
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
-}
+constexpr std::size_t kSharedMeasureBytes = 256 * kMiB;
 
 }  // namespace
 
@@ -45,7 +34,7 @@ void PackedRows::measure(PairMeasure measure, arma::uword first, arma::uword cou
 }
 
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
-  const Kernel kernel = options.resolve(arma::accu(arma::var(x, 1, 0)));
+  const Kernel kernel = options.resolve(x.n_cols, arma::accu(arma::var(x, 1, 0)));
   // The largest value is on the diagonal. LIBSVM keeps values in single precision, and the RVM squares sums
   // of their squares.
   constexpr double kLargestValue = 1e30;
@@ -107,16 +96,9 @@ void KernelMatrix::columns(const arma::uvec& which, double* out) {
 }
 
 arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared_norms) {
-  const arma::uword triangle = size() * (size() + kKernelTile) / 2;
-  const bool keep = triangle * sizeof(double) <= kKeptKernelBytes;
-  const bool compute = !keep || tiles_.is_empty();
-  if (tiles_.is_empty()) {
-    tiles_.set_size(keep ? triangle : kKernelTile * kKernelTile);
-    ask_for_huge_pages(tiles_);
-  }
   if (squared_norms != nullptr) squared_norms->zeros(size());
   arma::mat product(vectors.n_rows, size());
-  double* memory = tiles_.memptr();
+  arma::mat tile;
   for (arma::uword left = 0; left < size(); left += kKernelTile) {
     const arma::uword width = std::min(kKernelTile, size() - left);
     const arma::uvec which = arma::regspace<arma::uvec>(left, left + width - 1);
@@ -124,9 +106,8 @@ arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared
     // Each tile below the diagonal also serves, transposed, for its mirror image.
     for (arma::uword top = left; top < size(); top += kKernelTile) {
       const arma::uword height = std::min(kKernelTile, size() - top);
-      if (compute) block(top, height, which, memory, height);
-      const arma::mat tile(memory, height, width, false, true);
-      if (keep) memory += tile.n_elem;
+      tile.set_size(height, width);
+      block(top, height, which, tile.memptr(), height);
       left_product += vectors.cols(top, top + height - 1) * tile;
       if (top != left) {
         arma::mat top_product(product.colptr(top), vectors.n_rows, height, false, true);

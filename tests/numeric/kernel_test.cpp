@@ -53,7 +53,7 @@ TEST(Kernels, RbfIgnoresWhereTheInputsLie) {
 
 TEST(Kernels, DefaultsFollowTheSpreadOfTheInputs) {
   const arma::mat standardised = arma::repmat(arma::vec{-1, 1}, 1, 200);
-  EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).gamma, 1.0 / 200);
+  EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).gamma, 0.25 / 200);
   EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).scale, 1.0 / 200);
   EXPECT_EQ(kernel_of("polynomial", arma::mat{{0, 1}, {1, 0}}).scale, 1);
   EXPECT_EQ(kernel_of("rbf", arma::ones(3, 2)).gamma, 1);

@@ -80,9 +80,9 @@ ModelPtr make_rvm(Parameters& parameters) {
                       "Stops when no step gains this much log marginal likelihood (sequential), or no log "
                       "precision changes by this much (reestimation)."),
       parameters.integer("max_iterations", 100'000, Range::at_least(1), "Cap on the solver's steps."),
-      static_cast<arma::uword>(
-          parameters.integer("max_vectors", 1000, Range::at_least(1),
-                             "Cap on the sequential solver's vectors and so its memory."))};
+      static_cast<arma::uword>(parameters.integer(
+          "max_vectors", 1000, Range::at_least(1),
+          "Cap on the sequential solver's vectors, the bias among them, and so on its memory."))};
   return std::make_shared<Rvm>(kernel, solver, stopping);
 }
 

@@ -1,7 +1,18 @@
 #include "models/kernel/rvm_ascent.hpp"
 
+// Armadillo has no symmetric rank-one update, and OpenBLAS's header clashes with Armadillo's.
+extern "C" void dsyr_(const char* triangle, const int* size, const double* weight, const double* vector,
+                      const int* step, double* matrix, const int* stride);
+
 namespace moviola {
 namespace {
+
+/// Adds weight * vector * vector' to the upper triangle.
+void add_outer_product(arma::mat& matrix, double weight, const arma::vec& vector) {
+  const int size = static_cast<int>(vector.n_elem);
+  const int step = 1;
+  dsyr_("U", &size, &weight, vector.memptr(), &step, matrix.memptr(), &size);
+}
 
 /// A candidate with less than this share of its squared norm outside the model's span is lost in rounding.
 constexpr double kLeastNovelty = 1e-10;
@@ -105,11 +116,11 @@ RvmAscent::Step RvmAscent::best_step(bool may_add) const {
   return step.gain > best.gain ? step : best;
 }
 
-// The paper's appendix, equations 28 to 31.
+// The updates in the paper's appendix, with the new weight's row and column folded into one outer product.
 void RvmAscent::add(const Step& step, const arma::mat& design) {
   const arma::uword size = members_.n_elem;
   const arma::vec column = design.t() * design.col(step.candidate);
-  arma::vec direction = covariance_ * candidates_.cross.row(step.candidate).t();
+  arma::vec direction = arma::symmatu(covariance_) * candidates_.cross.row(step.candidate).t();
   const arma::vec overlap = column - candidates_.cross * direction;
   const double variance = 1 / (step.penalty + sparsity_[step.candidate]);
   const double weight = variance * quality_[step.candidate];
@@ -120,7 +131,7 @@ void RvmAscent::add(const Step& step, const arma::mat& design) {
   direction.resize(size + 1);
   direction[size] = -1;
   covariance_.resize(size + 1, size + 1);
-  covariance_ += arma::vec(variance * direction) * direction.t();
+  add_outer_product(covariance_, variance, direction);
   mean_.resize(size + 1);
   mean_ -= weight * direction;
   candidates_.cross.insert_cols(size, column);
@@ -129,17 +140,18 @@ void RvmAscent::add(const Step& step, const arma::mat& design) {
   places_[step.candidate] = size;
 }
 
-// Equations 33 to 36; with an infinite penalty they become those of a deletion, 38 to 41.
+// The appendix's updates for a re-estimate; with an infinite penalty they become those for a deletion.
 void RvmAscent::revise(const Step& step) {
   const arma::uword member = places_[step.candidate];
-  const arma::vec direction = covariance_.col(member);
+  const arma::vec direction = arma::join_cols(covariance_.col(member).head(member),
+                                              covariance_.row(member).tail(members_.n_elem - member).t());
   const arma::vec overlap = candidates_.cross * direction;
   const double kappa = 1 / (direction[member] + 1 / (step.penalty - penalties_[member]));
   const double shift = kappa * mean_[member];
   misfit_ += shift * mean_[member];
   sparsity_ += kappa * arma::square(overlap);
   quality_ += shift * overlap;
-  covariance_ -= arma::vec(kappa * direction) * direction.t();
+  add_outer_product(covariance_, -kappa, direction);
   mean_ -= shift * direction;
   penalties_[member] = step.penalty;
   if (!std::isinf(step.penalty)) return;
@@ -154,6 +166,15 @@ void RvmAscent::revise(const Step& step) {
   for (arma::uword later = member; later < members_.n_elem; ++later) places_[members_[later]] = later;
 }
 
+// Tipping (2001), equation 18. It moves all penalties together, which single steps would take long to do.
+void RvmAscent::reestimate_noise() {
+  const double residual = misfit_ - arma::dot(penalties_, arma::square(mean_));
+  const double freedom = 1.0 * rows_ - members_.n_elem + arma::dot(penalties_, covariance_.diag());
+  if (!(residual > 0 && freedom > 0)) return;
+  penalties_ = arma::max(penalties_ * (std::max(residual / freedom, least_noise_) / noise_variance()),
+                         kLeastRelativePenalty * candidates_.squared_norms(members_));
+}
+
 void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int& steps_left) {
   // Steps go in bursts between refreshes. A burst that rounding has led downhill is undone and tried shorter.
   arma::uword longest_burst = kOutside;
@@ -162,7 +183,7 @@ void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int&
     const arma::uword burst = std::min(longest_burst, 64 + 2 * members_.n_elem);
     arma::uword taken = 0;
     for (; taken < burst && steps_left > 0; ++taken, --steps_left) {
-      const Step step = best_step(members_.n_elem <= stopping.max_vectors);
+      const Step step = best_step(members_.n_elem < stopping.max_vectors);
       if (step.gain <= stopping.tolerance) break;
       if (places_[step.candidate] == kOutside) {
         add(step, design);
@@ -171,6 +192,7 @@ void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int&
       }
     }
     if (taken == 0) return;
+    if (longest_burst == kOutside) reestimate_noise();
     refresh();
     if (!(log_marginal_likelihood_ > before.log_marginal_likelihood_)) {
       *this = before;

@@ -47,6 +47,8 @@ class RvmAscent {
   [[nodiscard]] Step best_step(bool may_add) const;
   void add(const Step& step, const arma::mat& design);
   void revise(const Step& step);
+  /// Leaves the posterior stale until the next refresh.
+  void reestimate_noise();
 
   RvmCandidates candidates_;
   arma::uvec members_;
@@ -56,8 +58,9 @@ class RvmAscent {
   double least_noise_;
 
   static constexpr arma::uword kOutside = -1;
-  arma::uvec places_;     // Of each candidate among the members, or kOutside.
-  arma::mat covariance_;  // This and the next two are the paper's Sigma, S and Q at a noise variance of 1.
+  arma::uvec places_;  // Of each candidate among the members, or kOutside.
+  // The paper's Sigma (its upper triangle), S and Q at a noise variance of 1.
+  arma::mat covariance_;
   arma::vec sparsity_;
   arma::vec quality_;
   arma::vec mean_;

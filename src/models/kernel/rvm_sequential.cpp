@@ -12,7 +12,7 @@
 namespace moviola {
 namespace {
 
-arma::uword pool_newcomers(arma::uword members) { return std::max<arma::uword>(128, members); }
+arma::uword pool_newcomers(arma::uword members) { return 64 + members; }
 
 /// Inner products of every basis, the bias last, with the targets and with the bases in the model.
 class RvmSurvey {
@@ -92,7 +92,7 @@ RvmSolution solve_rvm_sequentially(KernelMatrix& matrix, const arma::vec& target
       solution.cap_reached = fmt::format("the RVM stopped at max_iterations ({})", stopping.max_iterations);
       break;
     }
-    if (solution.bases.n_elem > stopping.max_vectors) {
+    if (solution.bases.n_elem >= stopping.max_vectors) {
       solution.cap_reached = fmt::format("the RVM stopped at max_vectors ({})", stopping.max_vectors);
       break;
     }

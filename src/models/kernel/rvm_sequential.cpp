@@ -12,7 +12,7 @@
 namespace moviola {
 namespace {
 
-arma::uword pool_newcomers(arma::uword members) { return 64 + members; }
+arma::uword pool_newcomers(arma::uword members) { return std::max<arma::uword>(128, members); }
 
 /// Inner products of every basis, the bias last, with the targets and with the bases in the model.
 class RvmSurvey {

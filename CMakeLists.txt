@@ -45,6 +45,26 @@ moviola_layer(report PRIVATE pugixml::pugixml)
 moviola_layer(cli PRIVATE spdlog::spdlog)
 moviola_enforce_layers()
 
+add_custom_target(moviola_version BYPRODUCTS version.cpp
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${PROJECT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake)
+target_sources(moviola_run PRIVATE ${PROJECT_BINARY_DIR}/version.cpp)
+set_source_files_properties(${PROJECT_BINARY_DIR}/version.cpp src/run/ranks.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(moviola_run moviola_version)
+target_link_options(moviola_run INTERFACE LINKER:--build-id)
+
+if(MOVIOLA_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+set(MOVIOLA_WITH_MPI OFF)
+if(MOVIOLA_MPI AND MPI_C_FOUND)
+  set(MOVIOLA_WITH_MPI ON)
+  target_link_libraries(moviola_run PRIVATE $<LINK_ONLY:MPI::MPI_C>)
+  set_source_files_properties(src/run/ranks.cpp PROPERTIES
+    COMPILE_DEFINITIONS "MOVIOLA_WITH_MPI;OMPI_SKIP_MPICXX" INCLUDE_DIRECTORIES "${MPI_C_INCLUDE_DIRS}")
+endif()
+
 find_file(MOVIOLA_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3")
 set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
 moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache

@@ -160,10 +160,6 @@ class TreeBuilder : public YAML::EventHandler {
 }  // namespace
 
 Node parse_yaml(SourceText source) {
-  if (source.text.size() > kMaxSpecBytes) {
-    throw InputError(
-        fmt::format("{}: the spec is past the limit of {} MiB", source.name, kMaxSpecBytes / kMiB));
-  }
   std::istringstream stream(source.text);
   TreeBuilder builder(std::make_shared<const SourceText>(std::move(source)));
   try {

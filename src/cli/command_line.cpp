@@ -1,0 +1,200 @@
+#include "cli/command_line.hpp"
+
+#include <sched.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "cli/pairings.hpp"
+#include "cli/predict.hpp"
+#include "cli/report_command.hpp"
+#include "cli/run_commands.hpp"
+#include "numeric/blas.hpp"
+#include "numeric/instruction_set.hpp"
+#include "run/build_info.hpp"
+#include "spec/reference.hpp"
+
+namespace moviola {
+namespace {
+
+/// Those that this process may use, which under Slurm or taskset are fewer than the machine has.
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+class CommandLine {
+ public:
+  explicit CommandLine(Cluster& cluster) : cluster_(cluster) {
+    // A launcher starts a rank for each core.
+    arguments_.options.execution.threads = cluster.launched() ? 1 : usable_cores();
+    app_.set_version_flag("--version", fmt::format("Moviola {} ({})", kVersion, kCommit));
+    app_.require_subcommand(0, 1);
+    add_run();
+    add_folder_commands();
+    add_data_commands();
+    add_describe();
+    add_pairings_command(app_);
+  }
+
+  int run(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    if (!app_.get_subcommands().empty()) return status_;
+    if (arguments_.inputs.empty())
+      throw InputError("give a spec to run, or a command; runner --help lists them");
+    return run_command(arguments_, cluster_);
+  }
+
+ private:
+  [[nodiscard]] Node reading() const { return apply_overrides(Node::map({}), arguments_.overrides); }
+
+  void add_set(CLI::App& command, const std::string& help) {
+    command.add_option("--set", arguments_.overrides, help)->type_name("KEY=VALUE")->allow_extra_args(false);
+  }
+  void add_out(CLI::App& command, const std::string& type, const std::string& help) {
+    command.add_option("--out", arguments_.out, help)->type_name(type);
+  }
+  void add_loading(CLI::App& command) {
+    command.add_flag("--offline", arguments_.options.loading.offline, "Never download data");
+  }
+  void add_training(CLI::App& command) {
+    add_loading(command);
+    command.add_option("--jobs,-j", arguments_.options.execution.threads, "Threads (default: every core)")
+        ->check(CLI::Range(1, 4096).description(""));
+  }
+  CLI::Option* add_junit(CLI::App& command) {
+    return command.add_option("--junit", arguments_.junit, "Write a test case per expectation")
+        ->type_name("FILE");
+  }
+
+  void add_run() {
+    app_.add_option("SPEC", arguments_.inputs, "Experiments to run");
+    add_out(app_, "DIR", "The output folder (default: results/NAME; with several specs, DIR/NAME)");
+    add_set(app_, "Override a dotted key with a YAML value");
+    add_training(app_);
+    app_.add_flag("--dry-run", arguments_.dry_run,
+                  "Check the spec and the data, list the cells, and train nothing");
+    app_.add_flag("--fresh", arguments_.options.fresh, "Train again the runs that are stored");
+    app_.add_flag("--fail-fast", arguments_.options.execution.fail_fast, "Stop at the first failed run");
+    app_.add_option("--shard", arguments_.shard, "Train only this part of the runs, for merge")
+        ->type_name("I/N")
+        ->excludes(add_junit(app_));
+  }
+
+  void add_folder_commands() {
+    CLI::App& report =
+        *app_.add_subcommand("report", "Rebuild a report, or compare experiments side by side");
+    report.add_option("DIR", arguments_.inputs, "Output folders")->required();
+    report.add_option("--cell", cell_, "Show this row of summary.csv, not the best")
+        ->check(CLI::PositiveNumber);
+    add_out(report, "FILE", "The page (default: DIR/report.html; with several folders, comparison.html)");
+    report.callback([this] { report_command(arguments_.inputs, cell_, arguments_.out); });
+
+    CLI::App& rerun = *app_.add_subcommand("rerun", "Repeat an experiment from its manifest, and compare");
+    rerun.add_option("DIR", arguments_.inputs, "Its output folder")->required()->expected(1);
+    add_out(rerun, "DIR", "The folder for the new results (default: DIR/rerun)");
+    add_training(rerun);
+    rerun.callback([this] { status_ = rerun_command(arguments_, cluster_); });
+
+    CLI::App& merge =
+        *app_.add_subcommand("merge", "Join the folders of shards into an experiment's results");
+    merge.add_option("DIR", arguments_.inputs, "The shards' folders")->required();
+    add_out(merge, "DIR", "The output folder (default: results/NAME)");
+    add_loading(merge);
+    add_junit(merge);
+    merge.callback([this] { status_ = merge_command(arguments_); });
+  }
+
+  void add_data_commands() {
+    const std::string reading_help = "Say how the file is read, as in --set encoding=gbk";
+    CLI::App& inspect = *app_.add_subcommand("inspect", "Show how a data file is read");
+    inspect.add_option("DATA", arguments_.inputs, "CSV files or workbooks")->required();
+    add_set(inspect, reading_help);
+    inspect.callback([this] { inspect_command(arguments_.inputs, reading()); });
+
+    CLI::App& init = *app_.add_subcommand("init", "Write a spec that compares models on a data file");
+    init.add_option("DATA", arguments_.inputs, "CSV files or workbooks")->required();
+    init.add_option("--target", name_, "The column to predict")->required()->type_name("COLUMN");
+    add_out(init, "FILE", "The spec to write (default: the data's name, with .yaml)");
+    add_set(init, reading_help);
+    init.callback([this] { init_command(arguments_.inputs, name_, reading(), arguments_.out); });
+
+    CLI::App& predict = *app_.add_subcommand("predict", "Apply a saved model; writes CSV to standard output");
+    predict.add_option("MODEL", name_, "A file of models/")->required();
+    predict.add_option("DATA", data_, "A CSV file or workbook with the model's columns")->required();
+    predict.add_flag("--sd", with_sd_, "Add each prediction's standard deviation");
+    add_set(predict, reading_help);
+    predict.callback([this] { predict_command(name_, data_, reading(), with_sd_); });
+  }
+
+  void add_describe() {
+    CLI::App& command = *app_.add_subcommand("describe", "List the components, or one's options");
+    command.add_option("COMPONENT", name_, "A model, split, step, metric or key of the spec");
+    const CLI::Option* markdown =
+        command.add_flag("--markdown")->description("Print the whole reference page");
+    const CLI::Option* schema = command.add_flag("--schema")->description("Print the spec's JSON Schema");
+    command.callback([this, markdown, schema] {
+      fmt::print("{}", *schema ? spec_schema() : *markdown ? reference_page() : describe(name_));
+    });
+  }
+
+  Cluster& cluster_;
+  CLI::App app_{"Moviola replays published experiments, and sweeps models over your own tables.", "runner"};
+  RunArguments arguments_;
+  std::string name_;
+  std::string data_;
+  std::size_t cell_ = 0;
+  bool with_sd_ = false;
+  int status_ = 0;
+};
+
+int status_of(Cluster& cluster, int argc, const char* const* argv) {
+  try {
+    pin_blas_to_one_thread();
+    limit_instruction_set_from_environment();
+    if (!cluster.is_leader()) {
+      cluster.follow();
+      return 0;
+    }
+    const int status = CommandLine(cluster).run(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw OutputError("cannot write to standard output: " + std::generic_category().message(errno));
+    }
+    return status;
+  } catch (const Interrupted& interruption) {
+    spdlog::warn("{}", interruption.what());
+    std::raise(interruption.signal);  // So that a shell's loop stops too.
+    std::_Exit(128 + interruption.signal);
+  } catch (const InputError& error) {
+    spdlog::error("{}", error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    spdlog::error("out of memory");
+    return 1;
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+    return 1;
+  }
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  spdlog::set_default_logger(
+      std::make_shared<spdlog::logger>("runner", std::make_shared<spdlog::sinks::stderr_sink_mt>()));
+  spdlog::set_pattern("%v");
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails with a message, as on a full disk.
+  Cluster cluster;
+  const int status = status_of(cluster, argc, argv);
+  cluster.finish(status);
+  return status;
+}
+
+}  // namespace moviola

@@ -1,0 +1,31 @@
+#include "cli/report_command.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "report/report.hpp"
+#include "run/archive.hpp"
+#include "run/output_folder.hpp"
+
+namespace moviola {
+
+void report_command(const std::vector<std::string>& folders, std::size_t cell, const std::string& out) {
+  std::vector<Results> experiments;
+  for (const std::filesystem::path folder : folders) {
+    const Results& results = experiments.emplace_back(read_results(folder / kResultsFile));
+    if (cell > results.cells.size()) {
+      throw InputError(
+          fmt::format("--cell is {}, but {} has {} cells", cell, folder.string(), results.cells.size()));
+    }
+    if (cell > 0 && !results.details.contains(cell - 1)) {
+      spdlog::warn("{} is a large grid, which keeps only its best cell's predictions", folder.string());
+    }
+  }
+  std::filesystem::path path = out;
+  if (out.empty())
+    path = folders.size() == 1 ? std::filesystem::path(folders.front()) / "report.html" : "comparison.html";
+  if (std::filesystem::is_directory(path)) path /= "report.html";
+  write_file(path, html_report(experiments, cell > 0 ? std::optional(cell - 1) : std::nullopt));
+  spdlog::info("the report is in {}", path.string());
+}
+
+}  // namespace moviola

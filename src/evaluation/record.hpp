@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "evaluation/metrics.hpp"
+#include "evaluation/results.hpp"
+
+namespace moviola {
+
+/// What one run (a cell, a repeat and a fold) found.
+struct RunRecord {
+  std::uint32_t run = 0;
+  std::string failure;  ///< Empty if it succeeded.
+  std::string cap_reached;
+  Tally tally;
+  Tally baseline;
+  std::map<std::string, std::vector<double>> figures;
+  std::map<std::string, std::string> tuned;
+  CellDetail detail;  ///< Of this fold alone; empty unless it was asked for.
+
+  [[nodiscard]] bool failed() const { return !failure.empty(); }
+};
+
+}  // namespace moviola

@@ -1,0 +1,52 @@
+#include "run/saved_model.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "run/build_info.hpp"
+#include "run/json_file.hpp"
+
+namespace moviola {
+namespace {
+
+constexpr const char* kModelFormat = "moviola model";
+constexpr int kModelVersion = 1;
+
+}  // namespace
+
+std::string model_file_text(const Plan& plan, std::size_t cell) {
+  std::string cap_reached;
+  const Predictor predictor = plan.trial(cell).fit_all_rows(cap_reached);
+  if (!cap_reached.empty())
+    spdlog::warn("the saved model of {}: {}", plan.outline.cell_name(cell), cap_reached);
+  const Dataset& dataset = plan.setting(cell).problem->dataset();
+  Json json = {{"format", kModelFormat},
+               {"version", kModelVersion},
+               {"written_by", kVersion},
+               {"experiment", plan.outline.name},
+               {"cell", plan.outline.cell_name(cell)},
+               {"synthetic", dataset.synthetic}};
+  json.update(predictor.save());
+  json["dataset"] = dataset.recipe();
+  return json_text(json);
+}
+
+SavedModel::SavedModel(std::string_view text, const std::string& file) : file_(file) {
+  read_versioned_json(text, file, kModelFormat, kModelVersion, [&](const Json& json) {
+    predictor_ = Predictor::restore(json);
+    recipe_ = std::make_shared<const Json>(json.at("dataset"));
+    json.at("synthetic").get_to(synthetic_);
+  });
+}
+
+NewRows SavedModel::read_rows(const std::filesystem::path& data, const Node& reading) const {
+  try {
+    const DatasetType& type = datasets().find({recipe_->at("type").get<std::string>(), {}});
+    return type.prepare(*recipe_, data, reading, predictor_.text_columns());
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{} is damaged: {}", file_, error.what()));
+  }
+}
+
+}  // namespace moviola

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "evaluation/tuning.hpp"
+
+namespace moviola {
+
+/// `pipeline` holds a cell's keys `features` to `model`, with any `{tune: ...}` still in place.
+Learner make_learner(const Node& pipeline, TuningOptions tuning);
+
+}  // namespace moviola

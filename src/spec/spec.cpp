@@ -1,0 +1,182 @@
+#include "spec/spec.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "data/synthetic.hpp"
+#include "data/table_source.hpp"
+#include "football/matches.hpp"
+#include "spec/learner.hpp"
+
+namespace moviola {
+namespace {
+
+void read_save(Parameters& parameters, ExperimentOptions& options) {
+  const auto save = parameters.node(
+      "save",
+      "`{best: METRIC}` refits the best cell on all rows and writes models/best.json; `all`, every cell.");
+  if (!save) return;
+  const Node* best = save->find("best");
+  options.save_all = save->text() == "all";
+  if (best != nullptr && best->is_scalar() && save->entries().size() == 1) {
+    options.save_best = {best->text(), best->location()};
+  }
+  parameters.require(options.save_all || options.save_best, "save", "'save' must be {best: METRIC} or all");
+}
+
+ExperimentOptions read_experiment(Parameters& parameters) {
+  ExperimentOptions options{
+      .name = parameters.name("name", "", "The folder under results/. By default, the file's name."),
+      .title = parameters.name("title", "", "A heading for the tables and the report.").text};
+  // These two are applied to the document before a cell is read.
+  parameters.optional_name("extends", "A spec to start from. This file's keys win.");
+  parameters.node("variant",
+                  "`{sweep: [{label: ..., keys}, ...]}`: groups of top-level keys that vary together.");
+  options.metrics = parameters.names(
+      "metrics",
+      "The first ranks the cells. By default rmse, mae and r2; for classifiers, accuracy and log_loss.");
+  options.expectations =
+      parameters.groups("expect", "Published figures and claims to check.", read_expectation);
+  options.write_predictions = parameters.flag("predictions", false, "Write predictions.csv.");
+  read_save(parameters, options);
+  return options;
+}
+
+SettingOptions read_setting_keys(Parameters& parameters) {
+  SettingOptions options{
+      parameters.integer("seed", 0, Range::at_least(0), "Every random stream derives from it."),
+      parameters.integer("repeats", 1, Range::at_least(1),
+                         "Times to repeat each cell, on new random streams."),
+      parameters.component("dataset", datasets(), "", "The data. Required."),
+      parameters.component("split", splits(), "kfold", "Training and test rows, the same for every cell."),
+      parameters.location("split")};
+  parameters.require(options.dataset != nullptr, "dataset", "the spec needs the key 'dataset'");
+  return options;
+}
+
+TuningOptions read_tuning_key(Parameters& parameters) {
+  return parameters.group("tuning", "How `{tune: ...}` values are chosen inside each training fold.",
+                          read_tuning);
+}
+
+enum class Part { experiment, setting, pipeline, tuning };
+
+const std::vector<std::pair<Declaration, Part>>& top_level_keys() {
+  static const auto keys = [] {
+    std::vector<std::pair<Declaration, Part>> all;
+    const auto add = [&](Part part, const auto& reader) {
+      for (Declaration& declaration : Parameters::describe(reader))
+        all.emplace_back(std::move(declaration), part);
+    };
+    add(Part::experiment, read_experiment);
+    add(Part::setting, read_setting_keys);
+    add(Part::pipeline, read_pipeline);
+    add(Part::tuning, read_tuning_key);
+    return all;
+  }();
+  return keys;
+}
+
+Part part_of(const Name& key) {
+  for (const auto& [declaration, part] : top_level_keys()) {
+    if (declaration.name == key.text) return part;
+  }
+  std::vector<std::string> names;
+  for (const auto& [declaration, part] : top_level_keys()) names.push_back(declaration.name);
+  throw InputError(key.location, unknown_name("key", key.text, names));
+}
+
+template <class Wanted>
+Node keys_where(const Node& mapping, Wanted wanted) {
+  std::vector<Node::Entry> entries;
+  for (const Node::Entry& entry : mapping.entries()) {
+    if (wanted(part_of(entry.key))) entries.push_back(entry);
+  }
+  return Node::map(std::move(entries), mapping.location());
+}
+
+Node keys_of(const Node& mapping, Part part) {
+  return keys_where(mapping, [part](Part other) { return other == part; });
+}
+
+void forbid(const Node& node, std::string_view marker, const std::string& message) {
+  if (node.find(marker) != nullptr) throw InputError(node.location(), message);
+  for (const Node& item : node.items()) forbid(item, marker, message);
+  for (const auto& entry : node.entries()) forbid(entry.value, marker, message);
+}
+
+ExperimentOptions experiment_options(const Node& document, const std::filesystem::path& path) {
+  const Node keys = keys_of(document, Part::experiment).without("variant");
+  for (const auto& [key, value] : keys.entries()) {
+    if (key.text == "extends") throw InputError(key.location, "'extends' belongs in a file");
+    forbid(value, "sweep",
+           fmt::format("'{}' holds for the whole experiment, so it cannot be swept", key.text));
+  }
+  ExperimentOptions options = Parameters::read(keys, "spec", read_experiment);
+  std::string& name = options.name.text;
+  if (name.empty()) name = path.stem();
+  if (name == "." || name == ".." || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+    throw InputError(options.name.location, "'name' names a folder, so it cannot be a path; use --out");
+  }
+  return options;
+}
+
+/// The keys that can vary. Variants become one sweep over whole specs, so that each has only its own sweeps.
+Node varying_keys(const Node& document) {
+  Node shared = keys_where(document, [](Part part) { return part != Part::experiment; });
+  const Node* variant = document.find("variant");
+  if (variant == nullptr) return shared;
+  const Node* list = variant->find("sweep");
+  if (list == nullptr || !list->is_list()) {
+    throw InputError(variant->location(), "'variant' must be {sweep: [{label: ..., keys}, ...]}");
+  }
+  std::vector<Node> specs;
+  for (const Node& keys : list->items()) {
+    if (keys.find("label") == nullptr)
+      throw InputError(keys.location(), "a variant is a mapping with a 'label'");
+    for (const auto& [key, value] : keys.entries()) {
+      if (key.text == "label" || part_of(key) != Part::experiment) continue;
+      throw InputError(key.location,
+                       fmt::format("'{}' holds for the whole experiment, so it cannot vary", key.text));
+    }
+    specs.push_back(overlay(shared, keys));
+  }
+  return variant->with({"sweep", variant->location()}, Node::list(std::move(specs), list->location()));
+}
+
+}  // namespace
+
+const Registry<DatasetType>& datasets() {
+  static const Registry<DatasetType> registry(
+      "dataset", {table_dataset_type(), matches_dataset_type(), synthetic_dataset_type()}, "table");
+  return registry;
+}
+
+SettingOptions CellSpec::read_setting() const {
+  forbid(setting, "tune", "the data and the splits cannot be tuned, only swept");
+  return Parameters::read(setting, "spec", read_setting_keys);
+}
+
+Learner CellSpec::read_learner() const {
+  return make_learner(pipeline, Parameters::read(tuning, "spec", read_tuning_key));
+}
+
+Spec::Spec(SpecSources sources)
+    : sources_(std::move(sources)),
+      document_(load_document(sources_)),
+      options_(experiment_options(document_, sources_.path)),
+      grid_(varying_keys(document_), "sweep", "variant") {}
+
+CellSpec Spec::cell(std::size_t index, std::span<std::int32_t> choices) const {
+  const Node keys = grid_.cell(index, choices);
+  return {keys_of(keys, Part::setting), keys_of(keys, Part::pipeline), keys_of(keys, Part::tuning)};
+}
+
+std::vector<Declaration> Spec::declarations() {
+  std::vector<Declaration> all;
+  for (const auto& [declaration, part] : top_level_keys()) all.push_back(declaration);
+  return all;
+}
+
+}  // namespace moviola

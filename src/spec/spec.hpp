@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evaluation/tuning.hpp"
+#include "spec/document.hpp"
+#include "spec/expectation.hpp"
+#include "spec/grid.hpp"
+
+namespace moviola {
+
+const Registry<DatasetType>& datasets();
+
+/// The keys that hold for the whole experiment, and so cannot be swept.
+struct ExperimentOptions {
+  Name name;
+  std::string title;
+  std::vector<Name> metrics;  ///< Empty for the defaults, which depend on the target and the models.
+  std::vector<Expectation> expectations;
+  bool write_predictions = false;
+  bool save_all = false;
+  std::optional<Name> save_best;
+};
+
+/// The keys that settle a cell's data and splits.
+struct SettingOptions {
+  int seed = 0;
+  int repeats = 1;
+  DataSourcePtr dataset;
+  SplitPtr split;
+  Location split_location;
+};
+
+/// One cell of the grid, with its keys sorted by what they settle.
+struct CellSpec {
+  Node setting;
+  Node pipeline;
+  Node tuning;
+
+  [[nodiscard]] SettingOptions read_setting() const;
+  [[nodiscard]] Learner read_learner() const;
+};
+
+class Spec {
+ public:
+  /// Reads the files and the keys of the whole experiment. A cell's keys are checked when they are read.
+  explicit Spec(SpecSources sources);
+
+  [[nodiscard]] const SpecSources& sources() const { return sources_; }
+  /// With `extends` merged and --set applied.
+  [[nodiscard]] const Node& document() const { return document_; }
+  [[nodiscard]] const ExperimentOptions& options() const { return options_; }
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  /// As Grid::cell.
+  [[nodiscard]] CellSpec cell(std::size_t index, std::span<std::int32_t> choices = {}) const;
+
+  /// Every top-level key.
+  static std::vector<Declaration> declarations();
+
+ private:
+  SpecSources sources_;
+  Node document_;
+  ExperimentOptions options_;
+  Grid grid_;
+};
+
+}  // namespace moviola

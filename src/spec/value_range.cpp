@@ -1,0 +1,49 @@
+#include "spec/value_range.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/limits.hpp"
+
+namespace moviola {
+
+Node ValueRange::at(double share) const {
+  double value =
+      logarithmic ? std::exp(std::lerp(std::log(low), std::log(high), share)) : std::lerp(low, high, share);
+  if (!logarithmic && std::abs(value) < 1e-14 * std::abs(high - low)) value = 0;
+  if (whole) value = std::round(value);
+  return Node::scalar(fmt::format("{:.12g}", value + 0.0), location);
+}
+
+std::vector<Node> ValueRange::values() const {
+  std::vector<Node> nodes;
+  for (std::size_t step = 0; step < count; ++step) {
+    Node node = at(step / (count - 1.0));
+    if (nodes.empty() || nodes.back().text() != node.text()) nodes.push_back(std::move(node));
+  }
+  return nodes;
+}
+
+ValueRange read_value_range(Parameters& parameters) {
+  const auto linear = parameters.reals("linear", {}, {}, "The two ends, for evenly spaced values.");
+  const auto log =
+      parameters.reals("log", {}, Range::above(0), "The two ends, for values in a constant ratio.");
+  const auto count =
+      parameters.optional_integer("count", Range::at_least(2), "How many values. A sweep needs it.");
+  const bool whole = parameters.flag("integer", false, "Round each value to a whole number.");
+  const auto& ends = log.empty() ? linear : log;
+  const bool valid = ends.size() == 2 && linear.size() + log.size() == 2;
+  parameters.require(valid, "", "a range needs either 'log: [from, to]' or 'linear: [from, to]'");
+  parameters.require(static_cast<std::size_t>(count.value_or(0)) <= kMaxCells, "count",
+                     fmt::format("the range is past the limit of {} cells", kMaxCells));
+  if (!valid) return {};
+  return {ends[0],
+          ends[1],
+          !log.empty(),
+          whole,
+          static_cast<std::size_t>(count.value_or(0)),
+          parameters.location()};
+}
+
+}  // namespace moviola

@@ -57,7 +57,7 @@ std::optional<std::string> shown_date_or_time(double days, CellFormat format, bo
   if (days < 0 || days > kLastDay) return std::nullopt;
   if (format == CellFormat::date) {
     // Excel counts a 29 February 1900 that never was.
-    return format_date(days - (from_1904 ? 24'107 : days < 61 ? 25'568 : 25'569));
+    return format_date(days - kSerialOf1970 + (from_1904 ? 1462 : days < 61 ? 1 : 0));
   }
   const long milliseconds = std::lround(days * kSecondsPerDay * 1000);
   const long minutes = milliseconds / 60'000;

@@ -46,9 +46,8 @@ std::string clean_text(std::string_view text) {
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
   if (length >= 0) text = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(length)};
   std::string cleaned(trim_cell(text));
-  const auto rest =
-      std::ranges::unique(cleaned, [](char left, char right) { return left == ' ' && right == ' '; });
-  cleaned.erase(rest.begin(), rest.end());
+  const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
+  cleaned.erase(std::unique(cleaned.begin(), cleaned.end(), both_spaces), cleaned.end());
   return cleaned;
 }
 

@@ -196,8 +196,9 @@ class ColumnFinisher {
     for (std::size_t row = 0; row < column_.values.size() && raw_.number_count > 0; ++row) {
       double& value = column_.values[row];
       if (std::isnan(value)) continue;
-      fault(row, format_number(value), "is a number, not a date; write it as YYYY-MM-DD");
-      value = kMissing;
+      const auto day = raw_.stated_kind ? date_of_number(value) : std::nullopt;
+      if (!day) fault(row, format_number(value), "is a number, not a date; write it as YYYY-MM-DD");
+      value = day.value_or(kMissing);
     }
     put_meanings();
   }
@@ -210,6 +211,7 @@ class ColumnFinisher {
       if (survey_.spellings[code].meaning == missing) continue;
       if (survey_.spellings[code].meaning == error) misfit(code);
       std::string level = clean_text(raw_.spellings[code]);
+      if (level.empty()) continue;
       std::string folded = fold_name(level);
       if (folded == "true" || folded == "false") level = folded;  // Spreadsheets put these in capitals.
       const auto [entry, added] = codes.emplace(level, column_.levels.size());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/error.hpp"
 #include "data/files.hpp"
@@ -14,29 +15,30 @@ namespace moviola {
 namespace {
 
 struct SeparatorTrial {
-  std::size_t score = 0;
-  bool one_column_of_numbers = false;
+  std::size_t rows_cut = 0;           ///< Those with a value after a separator.
+  std::size_t rows_of_one_width = 0;  ///< The most that have the same number of cells, above one.
+  bool name_over_numbers = true;      ///< And nothing else.
 };
 
 SeparatorTrial try_separator(std::string_view sample, char separator) {
-  std::map<std::size_t, std::size_t> score_by_width;
-  std::size_t rows = 0;
-  std::size_t numbers = 0;
-  bool named = false;
+  SeparatorTrial trial;
+  std::map<std::size_t, std::size_t> rows_by_width;
+  bool first = true;
   CsvSplitter splitter(separator, "");
   try {
     splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
-      const std::size_t found = std::ranges::count_if(
-          cells, [](const WrittenCell& cell) { return scan_number(cell.text).has_value(); });
-      if (splitter.width() > 1) score_by_width[splitter.width()] += 1 + found;
-      if (rows++ == 0) named = found == 0 && cells[0].text.find_first_of(",\t") == std::string_view::npos;
-      numbers += found;
+      if (cells.back().column > 0) ++trial.rows_cut;
+      if (splitter.width() > 1)
+        trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
+      const std::string_view text = cells.front().text;
+      const bool fits = std::exchange(first, false) ? text.find_first_of(",\t") == std::string_view::npos
+                                                    : scan_number(text).has_value();
+      trial.name_over_numbers = trial.name_over_numbers && fits && splitter.width() == 1;
     });
   } catch (const InputError&) {
-    named = false;  // The quotes do not fit this separator from here on, so only the rows above count.
+    trial.name_over_numbers =
+        false;  // The quotes do not fit this separator, so only the rows above them count.
   }
-  SeparatorTrial trial{0, named && score_by_width.empty() && numbers + 1 == rows};
-  for (const auto& [width, score] : score_by_width) trial.score = std::max(trial.score, score);
   return trial;
 }
 
@@ -116,13 +118,13 @@ const char* CsvSplitter::split_quoted(const char* at, const char* end, bool last
 
 char infer_separator(std::string_view sample) {
   const SeparatorTrial semicolon = try_separator(sample, ';');
-  const std::size_t comma = try_separator(sample, ',').score;
+  const std::size_t comma = try_separator(sample, ',').rows_of_one_width;
   // A name over rows such as 1,5 is one column with decimal commas.
-  if (semicolon.one_column_of_numbers && comma > 0) return ';';
-  // Commas lose a tie, since they are the likeliest to be inside cells.
-  const std::size_t tab = try_separator(sample, '\t').score;
-  if (tab > 0 && tab >= std::max(semicolon.score, comma)) return '\t';
-  return semicolon.score > 0 && semicolon.score >= comma ? ';' : ',';
+  if (semicolon.name_over_numbers && comma > 0) return ';';
+  // Commas are held to more, and lose a tie, since they are the likeliest to be inside cells.
+  const std::size_t tab = try_separator(sample, '\t').rows_cut;
+  if (tab > 0 && tab >= std::max(semicolon.rows_cut, comma)) return '\t';
+  return semicolon.rows_cut > 0 && semicolon.rows_cut >= comma ? ';' : ',';
 }
 
 }  // namespace moviola

@@ -40,8 +40,7 @@ class CsvSplitter {
   std::deque<std::string> unescaped_;
 };
 
-/// Tab, semicolon or comma: whichever cuts the start of a file into the most rows of one width and the most
-/// numbers.
+/// Tab, semicolon or comma: whichever cuts the most rows at the start of a file.
 char infer_separator(std::string_view sample);
 
 }  // namespace moviola

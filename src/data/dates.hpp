@@ -26,5 +26,6 @@ std::optional<double> parse_iso_date(std::string_view text);
 std::string format_date(double days);
 
 inline constexpr double kSecondsPerDay = 86400;
+inline constexpr double kSerialOf1970 = 25'569;  ///< 1970-01-01 as spreadsheets number it.
 
 }  // namespace moviola

@@ -9,22 +9,11 @@
 #include "data/csv_reader.hpp"
 #include "data/file_digest.hpp"
 #include "data/files.hpp"
+#include "data/sheet_cache.hpp"
 #include "data/workbook.hpp"
 
 namespace moviola {
 namespace {
-
-LoadedTable read_sheet(const Workbook& book, const Workbook::Sheet& sheet, const std::string& file,
-                       const ReadOptions& options, CellReading reading) {
-  const auto read = [&](RowCollector& rows) {
-    book.read_rows(sheet, [&](std::size_t line, auto cells) { rows.add(line, cells); });
-  };
-  const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
-  LoadedTable loaded = build_table({name, read, [] { return false; }}, options, reading);
-  auto& settings = loaded.files.front().settings;
-  settings.emplace(settings.begin(), "sheet", sheet.name);
-  return loaded;
-}
 
 /// The sheet that the options name, or else the only visible one with a table on it.
 const Workbook::Sheet& choose_sheet(const Workbook& book, const std::string& file,
@@ -56,6 +45,22 @@ const Workbook::Sheet& choose_sheet(const Workbook& book, const std::string& fil
                                fmt::join(names, ", "), names.front()));
 }
 
+LoadedTable read_workbook(const std::filesystem::path& path, const std::string& file,
+                          const std::string& checksum, const ReadOptions& options, CellReading reading) {
+  const Workbook book(path);
+  const Workbook::Sheet& sheet = choose_sheet(book, file, options);
+  const auto read = [&](RowCollector& rows) {
+    read_rows_cached(
+        checksum + sheet.part, [&](const RowHandler& take) { book.read_rows(sheet, take); },
+        [&](std::size_t line, auto cells) { rows.add(line, cells); });
+  };
+  const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
+  LoadedTable loaded = build_table({name, read, [] { return false; }}, options, reading);
+  auto& settings = loaded.files.front().settings;
+  settings.emplace(settings.begin(), "sheet", sheet.name);
+  return loaded;
+}
+
 std::string first_bytes(const std::filesystem::path& path) {
   std::string start(4, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
@@ -80,9 +85,8 @@ LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& 
   LoadedTable loaded;
   std::string checksum;
   if (start == "PK\x03\x04") {
-    const Workbook book(path);
-    loaded = read_sheet(book, choose_sheet(book, name, options), name, options, reading);
     checksum = file_sha256(path);
+    loaded = read_workbook(path, name, checksum, options, reading);
   } else {
     const auto read = [&](const std::function<void(std::string_view)>& take) {
       StreamDigest digest;

@@ -98,11 +98,17 @@ void RowCollector::expect_more(double factor) {
 
 void RowCollector::finish() {
   if (!started_ && !held_.empty()) start();
+  std::set<std::string> names;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     RawColumn& column = columns[at];
     column.skipped = column.skipped || (column.name.empty() && column.values.empty());
     if (column.name.empty()) column.name = fmt::format("{}{}", kUnnamedColumn, at + 1);
-    if (!column.skipped) column.values.resize(origins.rows.size(), kMissing);
+    if (column.skipped) continue;
+    column.values.resize(origins.rows.size(), kMissing);
+    if (!names.insert(fold_name(column.name)).second) {
+      throw InputError(
+          fmt::format("{}:{}: two columns would be named '{}'", file_, header_line, column.name));
+    }
   }
   if (skipped_ > 0)
     notes.push_back(fmt::format("{}: `skip_rows` left out {}", file_, count_of(skipped_, "row")));

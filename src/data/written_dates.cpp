@@ -1,6 +1,7 @@
 #include "data/written_dates.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "data/dates.hpp"
 #include "data/text_cursor.hpp"
@@ -99,6 +100,13 @@ std::optional<WrittenDate> scan_date(std::string_view folded) {
   }
   if (!date.day_first && !date.month_first && !date.year_first) return std::nullopt;
   return date;
+}
+
+std::optional<double> date_of_number(double number) {
+  if (number >= 10'000 && number < 80'000) return number - kSerialOf1970;
+  if (number < 1e7 || number >= 1e8 || number != std::floor(number)) return std::nullopt;
+  const auto digits = static_cast<int>(number);
+  return days_since_1970({digits / 10'000, digits / 100 % 100, digits % 100});
 }
 
 }  // namespace moviola

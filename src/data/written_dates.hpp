@@ -20,4 +20,7 @@ struct WrittenDate {
 /// with or without a time of day. Two-digit years are 1950 to 2049, and a time zone is ignored.
 std::optional<WrittenDate> scan_date(std::string_view folded);
 
+/// 20240131, or a spreadsheet's serial number such as 45322 for the years 1927 to 2119.
+std::optional<double> date_of_number(double number);
+
 }  // namespace moviola

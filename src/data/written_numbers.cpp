@@ -68,6 +68,13 @@ std::optional<RunTime> end_run_time(TextCursor cursor, long whole_seconds, bool 
   return RunTime{parse_number(fmt::format("{}.{}0", whole_seconds, fraction)).value_or(0), has_hours};
 }
 
+/// Short, and with no digit but a power, as in kg/m2. So the season 2010/11 and the score 2:1 have none.
+bool may_be_unit(std::string_view text) {
+  constexpr std::size_t kLongestUnit = 12;
+  if (text.ends_with("m2") || text.ends_with("m3")) text.remove_suffix(1);
+  return !text.empty() && text.size() <= kLongestUnit && std::ranges::none_of(text, is_digit);
+}
+
 }  // namespace
 
 std::optional<WrittenNumber> scan_number(std::string_view text) {
@@ -135,8 +142,7 @@ std::optional<NumberWithUnit> scan_number_with_unit(std::string_view folded) {
   const auto number = scan_number(trim_cell(cursor.take_while([](char letter) {
     return is_digit(letter) || std::string_view("+-., ").find(letter) != std::string::npos;
   })));
-  constexpr std::size_t kLongestUnit = 12;
-  if (!number || currency != cursor.rest.empty() || cursor.rest.size() > kLongestUnit) return std::nullopt;
+  if (!number || !(currency ? cursor.rest.empty() : may_be_unit(cursor.rest))) return std::nullopt;
   return NumberWithUnit{*number, std::string(currency ? before : cursor.rest)};
 }
 

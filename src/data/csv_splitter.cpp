@@ -15,7 +15,7 @@ namespace moviola {
 namespace {
 
 struct SeparatorTrial {
-  std::size_t rows_cut = 0;           ///< Those with a value after a separator.
+  std::size_t rows_cut = 0;           ///< From the first with a value after a separator.
   std::size_t rows_of_one_width = 0;  ///< The most that have the same number of cells, above one.
   bool name_over_numbers = true;      ///< And nothing else.
 };
@@ -24,10 +24,12 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
   SeparatorTrial trial;
   std::map<std::size_t, std::size_t> rows_by_width;
   bool first = true;
+  bool separates = false;
   CsvSplitter splitter(separator, "");
   try {
     splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
-      if (cells.back().column > 0) ++trial.rows_cut;
+      separates = separates || cells.back().column > 0;
+      if (separates && splitter.width() > 1) ++trial.rows_cut;
       if (splitter.width() > 1)
         trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
       const std::string_view text = cells.front().text;

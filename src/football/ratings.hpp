@@ -12,7 +12,7 @@ struct RatingOptions {
   double play_drift = 0.06;
   double finishing_drift = 0.06;
   double on_target_weight = 0.3;
-  double shot_weight = 0.15;
+  double shot_weight = 0.4;
   double division_gap = 0.3;
 };
 

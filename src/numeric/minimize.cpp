@@ -2,9 +2,11 @@
 
 #include <nlopt.h>
 
+#include <cmath>
 #include <exception>
 #include <limits>
 #include <memory>
+#include <numeric>
 
 namespace moviola {
 namespace {
@@ -14,6 +16,7 @@ struct LbfgsSearch {
   nlopt_opt optimiser;
   Minimum best;
   std::exception_ptr thrown;  // An exception must not cross NLopt's C frames.
+  double squared_slope = 0;   // At the best point.
 
   static double evaluate(unsigned size, const double* point, double* gradient, void* self) {
     auto& search = *static_cast<LbfgsSearch*>(self);
@@ -23,6 +26,7 @@ struct LbfgsSearch {
       if (value < search.best.value) {
         search.best.value = value;
         search.best.point.assign(point, point + size);
+        search.squared_slope = std::inner_product(gradient, gradient + size, gradient, 0.0);
       }
       return value;
     } catch (...) {
@@ -36,7 +40,9 @@ struct LbfgsSearch {
 }  // namespace
 
 std::string Minimum::cap_note() const {
-  return status == Status::cap_reached ? "max_evaluations reached" : "";
+  if (status == Status::converged) return "";
+  return status == Status::cap_reached ? "max_evaluations reached"
+                                       : "the line search stalled short of the optimum";
 }
 
 Minimum minimize(const SmoothObjective& objective, std::vector<double> start,
@@ -53,7 +59,9 @@ Minimum minimize(const SmoothObjective& objective, std::vector<double> start,
   const nlopt_result result = nlopt_optimize(optimiser.get(), start.data(), &last_value);
   if (search.thrown) std::rethrow_exception(search.thrown);
   if (result == NLOPT_MAXEVAL_REACHED) search.best.status = Minimum::Status::cap_reached;
-  if (result < 0) search.best.status = Minimum::Status::stalled;
+  // The line search also gives up at the optimum, once rounding hides any gain.
+  const bool flat = search.squared_slope < 1e-8 * (1 + std::abs(search.best.value));
+  if (result < 0 && !flat) search.best.status = Minimum::Status::stalled;
   return search.best;
 }
 

@@ -23,11 +23,11 @@ struct Minimum {
   int evaluations = 0;
   Status status = Status::converged;
 
-  /// For a run's status; empty unless the cap was reached.
+  /// For a run's status; empty if the search converged.
   [[nodiscard]] std::string cap_note() const;
 };
 
-/// L-BFGS (Liu and Nocedal 1989), by NLopt.
+/// L-BFGS (Liu and Nocedal 1989), by NLopt. Scale the variables so that the objective's curvature is near 1.
 Minimum minimize(const SmoothObjective& objective, std::vector<double> start,
                  const MinimizeOptions& options = {});
 

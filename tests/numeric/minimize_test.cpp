@@ -23,6 +23,14 @@ TEST(Minimize, ReportsItsCap) {
   EXPECT_EQ(minimize(rosenbrock, {-1.2, 1}, {.max_evaluations = 5}).status, Minimum::Status::cap_reached);
 }
 
+TEST(Minimize, ReportsAStall) {
+  const auto misleading = [](std::span<const double> point, std::span<double> gradient) {
+    gradient[0] = -2 * point[0];
+    return point[0] * point[0];
+  };
+  EXPECT_EQ(minimize(misleading, {1}).status, Minimum::Status::stalled);
+}
+
 TEST(Minimize, PassesOnAnException) {
   EXPECT_THROW(minimize([](auto, auto) -> double { throw std::domain_error("no"); }, {0}), std::domain_error);
 }

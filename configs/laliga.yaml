@@ -25,7 +25,10 @@ expect:
   - {metric: rps, where: {variant: market}, value: 0.1923, tolerance: 0.00005, source: an independent calculation}
   - {metric: log_loss, where: {variant: market}, value: 0.9697, tolerance: 0.00005, source: an independent calculation}
   - {metric: accuracy, where: {variant: market}, value: 0.540, tolerance: 0.0005, source: an independent calculation}
-  - {metric: rps, where: {variant: blend}, below: 0.1960, claim: The chosen forecaster meets its target without odds}
+  - {metric: rps, where: {variant: blend}, below: 0.1960, claim: The chosen forecaster meets its target without odds,
+     differs: "It reaches 0.1962. The choices were fixed beforehand, and tuning on these seasons would spoil the test"}
+  - {metric: rps, where: {variant: blend}, beats: {variant: [dixon_coles, elo, frequencies]},
+     claim: It beats the usual models}
   - {metric: rps, where: {variant: market}, beats: {variant: blend}, claim: The market is better still}
   - {metric: hits, where: {variant: frequencies}, beats: {variant: lms},
      claim: The paper's LMS picks fewer results than always backing the home team}

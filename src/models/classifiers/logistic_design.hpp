@@ -12,7 +12,7 @@ struct LogisticOptions {
 LogisticOptions read_logistic_options(Parameters& parameters);
 
 /// Training rows as both logistic models search them. The search runs in coordinates where the loss curves
-/// about equally in every direction, so it takes a dozen steps whatever the inputs' units and correlations.
+/// about equally in every direction, which spares it the inputs' units and correlations.
 struct LogisticDesign {
   LogisticDesign(const Samples& samples, double ridge);
   static void check(const TrainingShape& shape, double weights_per_input);

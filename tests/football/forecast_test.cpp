@@ -1,0 +1,115 @@
+#include <gmock/gmock.h>
+
+#include "invented_league.hpp"
+#include "support/workspace.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::vector<CsvRow> weekly_forecasts(const std::string& league) {
+  const Workspace workspace;
+  workspace.write("league.csv", league);
+  workspace.write("spec.yaml", R"(
+dataset: {type: matches, path: league.csv}
+split: {type: walk_forward, from: 2003-07-01, every: week}
+model:
+  sweep:
+    - frequencies
+    - odds
+    - logistic
+    - {type: ordered_logistic, ridge: {tune: [1, 100]}}
+    - dixon_coles
+    - {type: blend, models: [ordered_logistic, dixon_coles]}
+metrics: [rps]
+predictions: true
+)");
+  const Outcome outcome = workspace.runner("spec.yaml --out out");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return workspace.csv("out/predictions.csv");
+}
+
+TEST(Forecasts, DependOnNeitherTheirOwnDaysResultsNorAnythingLater) {
+  const auto original = weekly_forecasts(invented_league());
+  ASSERT_EQ(original.size(), 6 * 120);
+  // The Saturday and the Sunday of 2003's sixth round, with the number of matches played by each evening.
+  for (const auto& [day, played] : {std::pair("2003-11-15", 153), std::pair("2003-11-16", 156)}) {
+    const auto altered = weekly_forecasts(invented_league(day));
+    ASSERT_EQ(altered.size(), original.size());
+    int own_results_changed = 0;
+    int later_forecasts_moved = 0;
+    for (std::size_t at = 0; at < original.size(); ++at) {
+      const bool same = std::ranges::all_of(std::array{"p_1", "p_X", "p_2"}, [&](const char* column) {
+        return altered[at].at(column) == original[at].at(column);
+      });
+      const int row = std::stoi(original[at].at("row"));
+      if (row <= played) {
+        EXPECT_TRUE(same) << day << ", row " << row << ", " << original[at].at("model");
+        own_results_changed += altered[at].at("truth") != original[at].at("truth") ? 1 : 0;
+      } else {
+        later_forecasts_moved += same ? 0 : 1;
+      }
+    }
+    EXPECT_GT(own_results_changed, 0);
+    EXPECT_GT(later_forecasts_moved, 400);
+  }
+}
+
+TEST(Forecasts, MayNotUseAMatchsOwnShots) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league());
+  workspace.write("spec.yaml",
+                  "{dataset: {type: matches, path: league.csv}, features: [home_shots], model: logistic}");
+  const Outcome outcome = workspace.runner("spec.yaml");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("known only after the event"));
+}
+
+TEST(Forecasts, OfTheWeeklySpecServeAnotherLeaguesFixturesWithoutOdds) {
+  const Workspace workspace;
+  workspace.write("seasons/league.csv", invented_league());
+  const Outcome trained = workspace.runner(
+      "$SOURCE/configs/laliga-weekly.yaml --out out --offline --set dataset.files=null "
+      "--set 'dataset.path=seasons/*.csv' --set split.from=2004-07-01 --set split.test_where.division=D1");
+  ASSERT_EQ(trained.status, 0) << trained.err;
+  workspace.write("next.csv", "home,away\nTeam 0,Team 4\nTeam 4,Team 0\n");
+  const Outcome predicted = workspace.runner("predict out/models/best.json next.csv");
+  const auto rows = parse_csv(predicted.out);
+  ASSERT_EQ(rows.size(), 2) << predicted.err;
+  for (const CsvRow& row : rows) {
+    const auto chance = [&](const std::string& result) { return std::stod(row.at("p_" + result)); };
+    EXPECT_NEAR(chance("1") + chance("X") + chance("2"), 1, 1e-12);
+    EXPECT_EQ(chance(row.at("prediction")), std::max({chance("1"), chance("X"), chance("2")}));
+  }
+  workspace.write("next.csv", "home,away\nTeam 0,Teem 4\n");
+  const Outcome refused = workspace.runner("predict out/models/best.json next.csv");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("next.csv:2: unknown team 'Teem 4'; did you mean 'Team 4'?"));
+}
+
+TEST(Forecasts, OfATestFileFollowTheHistory) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league());
+  workspace.write("later.csv",
+                  "Date,home,away,HG,AG\n01/06/2005,Team 0,Team 1,2,0\n01/06/2005,Team 2,Team 3,0,0\n");
+  workspace.write("spec.yaml",
+                  "{dataset: {type: matches, path: league.csv}, split: {type: file, path: later.csv},"
+                  " model: dixon_coles, predictions: true}");
+  const Outcome outcome = workspace.runner("spec.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto rows = workspace.csv("out/predictions.csv");
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[0].at("truth") + rows[1].at("truth"), "1X");
+}
+
+TEST(Pairings, AreACommand) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league());
+  const Outcome outcome = workspace.runner("pairings league.csv --season 2002 --before 2002-11-01");
+  EXPECT_EQ(parse_csv(outcome.out).size(), 30) << outcome.err;
+  EXPECT_EQ(workspace.runner("pairings league.csv --season 2002 --before soon").status, 2);
+}
+
+}  // namespace
+}  // namespace moviola::test

@@ -99,6 +99,11 @@ bool has_one_test_set(const Design& design) {
   return design.folds() * (design.splits_vary ? design.repeats : 1) < 2;
 }
 
+bool has_one_target(const Results& results) {
+  return std::ranges::all_of(
+      results.designs, [&](const Design& design) { return design.target == results.designs.front().target; });
+}
+
 double complete_mean(const Results& results, std::size_t cell, std::size_t measure) {
   return results.cells[cell].failed_runs == 0 ? results.mean(cell, measure) : kUndefined;
 }

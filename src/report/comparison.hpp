@@ -45,6 +45,8 @@ std::vector<Comparison> compare_cells(const Results& results);
 /// Whether all runs are scored on the same rows, so that nothing measures the luck of their choice.
 bool has_one_test_set(const Design& design);
 
+bool has_one_target(const Results& results);
+
 /// A cell's mean, but undefined if any of its runs failed.
 double complete_mean(const Results& results, std::size_t cell, std::size_t measure);
 

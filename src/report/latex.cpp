@@ -45,7 +45,11 @@ std::string latex_entry(const TableEntry& entry, bool numeric) {
 }  // namespace
 
 std::string latex_summary(const Results& results) {
-  const TextTable table = summary_table(results);
+  constexpr std::size_t kMostFiguresOnAPage = 5;
+  TextTable table = summary_table(results);
+  for (const Prominence kept : {Prominence::checked_or_tuned, Prominence::essential}) {
+    if (table.columns.size() > table.key_columns + kMostFiguresOnAPage) split_off(table, kept);
+  }
   std::string alignment;
   std::vector<std::string> headings;
   for (const TableColumn& column : table.columns) {

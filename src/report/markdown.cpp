@@ -58,8 +58,8 @@ TextTable table_of_checks(const std::vector<Check>& checks) {
   for (const Check& check : checks) {
     auto column = table.columns.begin();
     for (const std::string& text :
-         {verdict_name(check.verdict), check.claim, subject_of(check), check.published, check.obtained,
-          check.rule, check.source, check.reason}) {
+         {verdict_name(check.verdict), check.claim, subject_of(check), published_in_brief(check),
+          obtained_in_brief(check), check.rule, check.source, check.reason}) {
       (column++)->entries.push_back({.text = text});
     }
   }

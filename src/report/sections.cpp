@@ -25,7 +25,7 @@ Section verdict_section(const Results& results) {
         fmt::format("The first {} are drawn; checks.csv has them all.", kMostCardCharts));
   }
   for (VerdictCard& card : std::span(section.cards).first(std::min(section.cards.size(), kMostCardCharts)))
-    card.chart = check_chart(*card.check);
+    card.chart = check_chart(results, *card.check);
   return section;
 }
 
@@ -39,11 +39,21 @@ Section results_section(const Results& results) {
     ++table.key_columns;
     table.caption += " The best of each metric is in bold.";
   }
+  constexpr std::size_t kMostFiguresAcross = 6;
+  TextTable figures;
+  TextTable incidental;
+  if (table.columns.size() > table.key_columns + kMostFiguresAcross) {
+    incidental = split_off(table, Prominence::checked_or_tuned);
+    figures = split_off(table, Prominence::essential);
+  }
+  figures.title = "Checked and tuned figures";
+  incidental.title = "Other figures";
   Section section{.title = "Results",
                   .paragraphs = first_notes(results, kMostRankedCells),
-                  .tables = {table},
+                  .tables = {table, figures, incidental},
                   .charts = sweep_charts(results),
                   .listings = {{"The table in LaTeX", latex_summary(results), true}}};
+  for (std::string& note : section.paragraphs) note.insert(0, "Note: ");
   if (auto map = heat_map(results)) section.charts.push_back(std::move(*map));
   return section;
 }
@@ -106,9 +116,10 @@ TextTable correlation_table(const Design& design) {
     for (std::size_t down = 0; down < count; ++down) {
       const double value = design.correlations[down * count + across];
       column.entries.push_back(
-          std::isnan(value)
-              ? TableEntry{}
-              : TableEntry{.text = fmt::format("{:.2f}", value), .value = value, .shade = value});
+          std::isnan(value) ? TableEntry{}
+                            : TableEntry{.text = fmt::format("{:.2f}", std::round(100 * value) / 100 + 0.0),
+                                         .value = value,
+                                         .shade = value});
     }
     table.columns.push_back(std::move(column));
   }

@@ -23,7 +23,8 @@ TextTable table_of_cells(const Results& results, const std::vector<std::size_t>&
     add_if_filled(table, std::move(column));
   }
   if (table.columns.empty())
-    table.columns.push_back({.heading = "experiment", .entries = {cells.size(), {.text = results.name}}});
+    table.columns.push_back({.heading = "experiment",
+                             .entries = {cells.size(), {.text = results.name.empty() ? "-" : results.name}}});
   table.key_columns = table.columns.size();
   return table;
 }
@@ -47,16 +48,20 @@ void mark_best(const Results& results, const std::vector<std::size_t>& cells, Be
 
 TableColumn measure_column(const Results& results, const std::vector<std::size_t>& cells,
                            std::size_t measure) {
-  TableColumn column{.heading = results.measures[measure].name, .numeric = true};
+  TableColumn column{.heading = results.measures[measure].name,
+                     .numeric = true,
+                     .prominence = prominence_of(results, measure)};
   std::vector<double> means(cells.size());
   std::ranges::transform(cells, means.begin(), [&](std::size_t cell) { return results.mean(cell, measure); });
-  const int decimals = decimals_for(means);
+  const int shared_decimals = decimals_for(means);
+  const bool same_units = has_one_target(results) || shared_decimals == 0;
   // Repeats of a model that draws no random numbers differ by rounding at most.
   const bool varies = std::ranges::any_of(cells, [&](std::size_t cell) {
     return results.sd(cell, measure) > 1e-11 * std::abs(results.mean(cell, measure));
   });
   for (const std::size_t cell : cells) {
     const double mean = results.mean(cell, measure);
+    const int decimals = same_units ? shared_decimals : decimals_for({mean});
     TableEntry entry{.text = rounded(mean, decimals), .value = mean};
     const double sd = results.sd(cell, measure);
     if (varies && !std::isnan(mean) && !std::isnan(sd)) {
@@ -84,25 +89,60 @@ std::string trouble_of(const Results& results, std::size_t cell) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-void add_contrasts(TextTable& table, const std::string& rival, const std::vector<Contrast>& contrasts,
-                   int decimals) {
+void add_contrasts(TextTable& table, const std::string& rival, const std::vector<Contrast>& contrasts) {
+  std::vector<double> margins(contrasts.size());
+  std::ranges::transform(contrasts, margins.begin(), &Contrast::margin);
+  const int decimals = std::max(1, decimals_for(margins) - 2);  // Two digits of a typical margin.
+  const auto in_step = [&](double value) {
+    const bool fits =
+        std::abs(value) < 1e7 &&
+        (value == 0 || std::ranges::any_of(margins, [](double margin) { return margin >= 1e-5; }));
+    return fits ? fmt::format("{:.{}f}", value, decimals) : rounded(value);
+  };
   TableColumn differences{.heading = "vs " + rival, .numeric = true};
   TableColumn p_values{.heading = "p", .numeric = true};
   for (const Contrast& contrast : contrasts) {
     const auto& [difference, margin, p] = contrast;
-    differences.entries.push_back({.text = (difference > 0 ? "+" : "") + rounded(difference, decimals),
-                                   .spread = rounded(margin, decimals),
+    differences.entries.push_back({.text = (difference > 0 ? "+" : "") + in_step(difference),
+                                   .spread = in_step(margin),
                                    .value = difference});
     p_values.entries.push_back({.text = !contrast.tested() ? ""
                                         : p < 0.001        ? "<0.001"
                                                            : fmt::format("{:.3f}", p),
                                 .value = p});
   }
-  add_if_filled(table, std::move(differences));
+  if (!differences.filled()) return;
+  for (TableEntry& entry : differences.entries) {
+    if (entry.text.empty() && rival == "best") entry.text = "best";
+  }
+  table.columns.push_back(std::move(differences));
   add_if_filled(table, std::move(p_values));
 }
 
 }  // namespace
+
+Prominence prominence_of(const Results& results, std::size_t measure) {
+  const std::string& name = results.measures[measure].name;
+  if (results.measures[measure].is_metric) return Prominence::essential;
+  const bool tuned = name.find('.') != std::string::npos;  // It is named by its key in the spec.
+  return tuned || std::ranges::count(results.checks, name, &Check::metric) > 0 ? Prominence::checked_or_tuned
+                                                                               : Prominence::incidental;
+}
+
+TextTable split_off(TextTable& table, Prominence kept) {
+  const auto gives_way = [&](const TableColumn& column) { return column.prominence > kept; };
+  if (std::ranges::none_of(table.columns, gives_way)) return {};
+  TextTable rest{.columns = {table.columns.begin(), table.columns.begin() + table.key_columns},
+                 .key_columns = table.key_columns};
+  std::ranges::copy_if(table.columns, std::back_inserter(rest.columns), gives_way);
+  std::erase_if(table.columns, gives_way);
+  for (std::size_t row = rest.rows(); row-- > 0;) {
+    const auto is_empty = [&](const TableColumn& column) { return column.entries[row].text.empty(); };
+    if (!std::all_of(rest.columns.begin() + rest.key_columns, rest.columns.end(), is_empty)) continue;
+    for (TableColumn& column : rest.columns) column.entries.erase(column.entries.begin() + row);
+  }
+  return rest;
+}
 
 bool TableColumn::filled() const {
   return std::ranges::any_of(entries, [](const TableEntry& entry) { return !entry.text.empty(); });
@@ -147,7 +187,6 @@ TextTable summary_table(const Results& results, std::size_t most) {
 TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,
                            std::size_t most) {
   std::vector<std::size_t> cells;
-  std::vector<double> means;
   std::vector<Contrast> to_best;
   std::vector<Contrast> to_baseline;
   for (const Comparison& comparison : comparisons) {
@@ -155,7 +194,6 @@ TextTable comparison_table(const Results& results, const std::vector<Comparison>
     for (const Standing& standing : comparison.standings) {
       if (cells.size() == most) break;
       cells.push_back(standing.cell);
-      means.push_back(results.mean(standing.cell, 0));
       to_best.push_back(standing.to_best);
       to_baseline.push_back(standing.to_baseline);
     }
@@ -164,8 +202,8 @@ TextTable comparison_table(const Results& results, const std::vector<Comparison>
       std::ranges::none_of(to_baseline, &Contrast::tested))
     return {};
   TextTable table = table_of_cells(results, cells);
-  add_contrasts(table, "best", to_best, decimals_for(means));
-  add_contrasts(table, "baseline", to_baseline, decimals_for(means));
+  add_contrasts(table, "best", to_best);
+  add_contrasts(table, "baseline", to_baseline);
   table.caption =
       fmt::format("Difference in {} ± its 95% margin; p from the Nadeau-Bengio paired t-test, Holm-adjusted.",
                   results.measures[0].name);

@@ -18,10 +18,15 @@ struct TableEntry {
   double shade = 0;  ///< From -1 to 1: the colour and strength of its background on a page.
 };
 
+/// Where room is short, columns give way from the last kind to the first.
+enum class Prominence : std::uint8_t { essential, checked_or_tuned, incidental };
+Prominence prominence_of(const Results& results, std::size_t measure);
+
 struct TableColumn {
   std::string heading;
   bool numeric = false;
   std::vector<TableEntry> entries;
+  Prominence prominence = Prominence::essential;
 
   [[nodiscard]] bool filled() const;
 };
@@ -38,6 +43,10 @@ struct TextTable {
 /// A row per cell in the grid's order; of more than `most` cells, the best in order of rank.
 std::vector<std::size_t> listed_in_summary(const Results& results, std::size_t most);
 TextTable summary_table(const Results& results, std::size_t most = kMostRankedCells);
+
+/// Takes the columns that are less prominent than `kept` out of `table`, and returns them beside its keys,
+/// without empty rows.
+TextTable split_off(TextTable& table, Prominence kept);
 
 /// A row per cell with a tested difference, best first; it has no rows if there is none.
 TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,

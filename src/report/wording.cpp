@@ -16,16 +16,16 @@ std::string row_range(const std::vector<std::uint32_t>& rows) {
   return least == most ? grouped(most) : grouped(least) + " to " + grouped(most);
 }
 
-/// "a", "a and b", "a; b and c", or just their number.
+/// "a, b and c"; just their number if the names are long.
 std::string listed_cells(const Results& results, const std::vector<std::size_t>& cells) {
-  constexpr std::size_t kMostNamed = 4;
-  if (cells.size() > kMostNamed) return counted(cells.size(), "cell");
+  constexpr std::size_t kLongestList = 70;
   std::string text;
   for (const std::size_t cell : cells) {
-    if (!text.empty()) text += cell == cells.back() ? " and " : results.axes.size() > 1 ? "; " : ", ";
-    text += short_cell_name(results, cell);
+    if (!text.empty()) text += cell == cells.back() ? " and " : ", ";
+    const std::string name = short_cell_name(results, cell);
+    text += name.find(',') == std::string::npos ? name : "(" + name + ")";
   }
-  return text;
+  return cells.size() > 1 && text.size() > kLongestList ? counted(cells.size(), "cell") : text;
 }
 
 std::string finding_on_best(const Results& results, const Comparison& comparison) {
@@ -101,6 +101,19 @@ std::string why_untested(const Results& results, const Comparison& comparison) {
                      results.measures[0].name);
 }
 
+/// A variant's label is a name already.
+std::string without_variant_key(std::string text) {
+  constexpr std::string_view kKey = "variant=";
+  const std::size_t at = text.find(kKey);
+  return at == 0 || (at != std::string::npos && text[at - 1] == ' ') ? text.erase(at, kKey.size()) : text;
+}
+
+bool is_long_vector(const Check& check) {
+  constexpr std::size_t kLongestShown = 24;
+  return check.published_values.size() > 1 &&
+         std::max(check.published.size(), check.obtained.size()) > kLongestShown;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -121,7 +134,7 @@ int decimals_for(std::vector<double> values) {
   // The median, so that one cell that blew up does not take the digits of the others.
   const auto middle = values.begin() + values.size() / 2;
   std::ranges::nth_element(values, middle);
-  return std::clamp(3 - static_cast<int>(std::floor(std::log10(*middle))), 0, 6);
+  return std::clamp(3 - static_cast<int>(std::floor(std::log10(*middle))), 0, 7);
 }
 
 std::string rounded(double value, int decimals) {
@@ -169,7 +182,7 @@ std::string setting_of(const Results& results) {
     return std::ranges::all_of(results.designs,
                                [&](const Design& other) { return other.*field == first.*field; });
   };
-  std::vector<std::string> parts{shared(&Design::target) ? "Target: " + first.target : "Several targets"};
+  std::vector<std::string> parts{has_one_target(results) ? "Target: " + first.target : "Several targets"};
   parts.push_back(shared(&Design::split) ? first.split : "several kinds of split");
   if (shared(&Design::train_rows) && shared(&Design::test_rows)) {
     parts.push_back(
@@ -188,7 +201,7 @@ std::string design_name(const Results& results, const Comparison& comparison) {
     const std::string& label = results.label(first, axis);
     const auto same = [&](const Standing& standing) { return results.label(standing.cell, axis) == label; };
     if (!label.empty() && std::ranges::all_of(comparison.standings, same))
-      shared.push_back(results.axes[axis].key + "=" + label);
+      shared.push_back(setting_name(results, first, axis));
   }
   return shared.empty() ? results.designs[comparison.design].target : fmt::to_string(fmt::join(shared, ", "));
 }
@@ -204,15 +217,18 @@ std::vector<std::string> findings_of(const Results& results, const std::vector<C
     if (!std::isnan(results.designs[comparison.design].baseline_mean))
       sentences.push_back(finding_on_baseline(results, comparison));
     const std::string name = design_name(results, comparison);
-    if (!sentences.empty())
-      findings.push_back(fmt::format("{}{}", name.empty() ? "" : name + ": ", fmt::join(sentences, " ")));
+    if (name.empty()) {
+      findings = sentences;
+    } else if (!sentences.empty()) {
+      findings.push_back(fmt::format("[{}] {}", name, fmt::join(sentences, " ")));
+    }
     const std::string caveat = why_untested(results, comparison);
     if (!caveat.empty() && std::ranges::count(caveats, caveat) == 0) caveats.push_back(caveat);
   }
   if (results.designs.size() > 1) {
     const std::size_t described = std::min(comparisons.size(), kMostDesigns);
     caveats.push_back(fmt::format("Cells are compared only with those that have the same data and splits{}.",
-                                  described < results.designs.size()
+                                  described < comparisons.size() || results.cells.size() > kMostRankedCells
                                       ? fmt::format("; {} of {} such groups are described here", described,
                                                     grouped(results.designs.size()))
                                       : ""));
@@ -235,7 +251,18 @@ std::string tally_of(const std::vector<Check>& checks) {
 }
 
 std::string subject_of(const Check& check) {
-  return check.where.empty() ? check.metric : check.metric + ", " + check.where;
+  return check.where.empty() ? check.metric : check.metric + ", " + without_variant_key(check.where);
+}
+
+std::string published_in_brief(const Check& check) {
+  return is_long_vector(check) ? counted(check.published_values.size(), "value")
+                               : without_variant_key(check.published);
+}
+
+std::string obtained_in_brief(const Check& check) {
+  return is_long_vector(check) && !check.obtained_values.empty()
+             ? counted(check.obtained_values.size(), "value")
+             : check.obtained;
 }
 
 }  // namespace moviola

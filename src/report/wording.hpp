@@ -39,12 +39,15 @@ std::string setting_of(const Results& results);
 /// What tells a design from the others; empty if it is the only one.
 std::string design_name(const Results& results, const Comparison& comparison);
 
-/// Which cells can be told apart, and whether they beat the baseline: a paragraph per design.
+/// Which cells can be told apart, and whether they beat the baseline.
 std::vector<std::string> findings_of(const Results& results, const std::vector<Comparison>& comparisons);
 
 /// "14 checks: 13 hold, 1 differs as declared."
 std::string tally_of(const std::vector<Check>& checks);
 /// "validation_error, features.first=26".
 std::string subject_of(const Check& check);
+/// Of a long vector, "27 values"; checks.csv has them.
+std::string published_in_brief(const Check& check);
+std::string obtained_in_brief(const Check& check);
 
 }  // namespace moviola

@@ -46,7 +46,7 @@ TEST(Comparison, AgreesWithSciPyOnEqualFolds) {
   expect_contrast(standings.at(2).to_baseline, -0.42, 0.3060393212962149, 0.01893498);
   EXPECT_EQ(all_findings(results),
             "Lowest mse: a (1.100). It cannot be told apart from b, and is significantly better than 1 other "
-            "cell. Every cell is significantly better than the baseline, the training mean (2.080).\n");
+            "cell.\nEvery cell is significantly better than the baseline, the training mean (2.080).\n");
 }
 
 TEST(Comparison, RepeatsOfTheSameSplitsAddNoEvidence) {

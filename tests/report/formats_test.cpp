@@ -35,7 +35,8 @@ linear  1.750 ± 0.250
 木      6.750 ± 0.250
 Mean ± standard deviation over repeats, which differ only in their seed.
 
-Lowest mse: linear (1.750). Every cell is ahead of the baseline, the training mean (11.75).
+Lowest mse: linear (1.750).
+Every cell is ahead of the baseline, the training mean (11.75).
 There is one fixed test set, so the spread is seed noise only and no difference is tested for significance.
 )");
 }

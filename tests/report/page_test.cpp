@@ -53,5 +53,61 @@ TEST(Page, NamesStayTextOnThePageAndInItsDownloads) {
   EXPECT_THAT(downloads, testing::Not(testing::ContainsRegex("[,\n]\"?=")));
 }
 
+/// Few repeats keep it quick, and may fail an expectation.
+void run_shipped(const Workspace& workspace, const std::string& config, const std::string& settings,
+                 const std::string& out) {
+  const Outcome outcome =
+      workspace.runner("$SOURCE/configs/" + config + ".yaml --offline --out " + out + " " + settings);
+  ASSERT_LE(outcome.status, 1) << outcome.err;
+}
+
+TEST(Page, TheQuinielaReportsHaveThePapersFigures) {
+  const Workspace workspace;
+  run_shipped(workspace, "prueba2", "--set repeats=30", "two");
+  run_shipped(workspace, "quiniela-compared", "--set repeats=5", "all");
+  ASSERT_EQ(workspace.runner("report two all --out both.html").status, 0);
+  EXPECT_THAT(
+      chart_titles(opened_in_browser(workspace, "both.html")),
+      IsSupersetOf({"hits by experiment", "validation_error, features.first=26", "weights, features.first=6",
+                    "validation_error by features.first", "hits by features.first",
+                    "validation_error by variant", "hits by variant", "mse by variant and features.first"}));
+}
+
+TEST(Page, TheHighJumpReportOpens) {
+  const Workspace workspace;
+  run_shipped(workspace, "high-jump", "--set repeats=3", "out");
+  EXPECT_THAT(chart_titles(opened_in_browser(workspace, "out/report.html")),
+              IsSupersetOf({"prediction by variant", "Against the baseline", "rmse across folds"}));
+}
+
+TEST(Page, TheLongJumpReportHasThePapersFigures) {
+  const Workspace workspace;
+  run_shipped(workspace, outside_file("jiangxi_fitness.xlsx") ? "long-jump" : "examples/long-jump-synthetic",
+              "--set repeats=2 --set split.test=0.85", "out");
+  ASSERT_EQ(workspace.runner("report out --cell 1").status, 0);
+  EXPECT_THAT(chart_titles(opened_in_browser(workspace, "out/report.html")),
+              IsSupersetOf({"pca: cumulative variance", "Predicted against real", "Deviations",
+                            "rmse by variant", "Against the best cell", "tuning: model.kernel.gamma"}));
+  EXPECT_THAT(workspace.read("out/report.html"), HasSubstr("chosen cell, number 1 (RVM combined)"));
+  EXPECT_THAT(workspace.read("out/report.html"), HasSubstr("<td>(8) jump_cm</td>"));
+}
+
+TEST(Page, AHundredThousandRunsStayUnderFiveMegabytes) {
+  const Workspace workspace;
+  std::string table = "x,y\n";
+  for (int row = 0; row < 40; ++row)
+    table += std::to_string(row) + "," + std::to_string(row * row % 7 + 0.5) + "\n";
+  workspace.write("data.csv", table);
+  workspace.write("many.yaml", R"(
+dataset: {path: data.csv, target: y}
+repeats: 20
+model: {type: linear, ridge: {sweep: {log: [0.001, 1000], count: 1000}}}
+)");
+  const Outcome outcome = workspace.runner("many.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(std::ranges::count(workspace.read("out/runs.csv"), '\n'), 100'001);
+  EXPECT_LT(workspace.read("out/report.html").size(), 5'000'000);
+}
+
 }  // namespace
 }  // namespace moviola::test

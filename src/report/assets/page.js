@@ -42,7 +42,7 @@ function showChart(figure, spec) {
   const compact = figure.closest(".card") !== null;
   const canvas = element("canvas", { role: "img", ariaLabel: spec.title });
   const plot = element("div", { className: "plot" }, canvas);
-  plot.style.height = `${compact ? 140 : plotHeight(spec)}px`;
+  plot.style.height = `${compact ? 156 : plotHeight(spec)}px`;
   if (compact) {
     figure.append(plot, downloads);
   } else {

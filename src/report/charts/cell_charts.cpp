@@ -16,8 +16,8 @@ Chart difference_chart(const Results& results, const std::vector<Comparison>& co
                        Contrast Standing::*side, const std::string& rival) {
   const std::string& metric = results.measures[0].name;
   Chart chart{.title = "Against the " + rival,
-              .caption = fmt::format("With 95% confidence intervals. {} of the line is better than the {}.",
-                                     loss_sign(results) > 0 ? "Left" : "Right", rival),
+              .caption = fmt::format("95% confidence intervals, each for its pair alone. {} is better.",
+                                     loss_sign(results) > 0 ? "Left" : "Right"),
               .x = {.label = "difference in " + metric}};
   Series differences{.name = "difference"};
   for (const Comparison& comparison : comparisons) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "report/charts/charts.hpp"
 #include "report/wording.hpp"
 
@@ -14,18 +15,21 @@ Series histogram_of(const std::vector<double>& values) {
   double bins = std::min(kMostBins, std::ceil(2 * std::sqrt(values.size())));
   double width = (most - least) / bins;
   double start = least;
-  if (whole) {  // Each bar then covers as many whole numbers as the next.
+  if (whole && most - least < 1e15) {  // Each bar then covers as many whole numbers as the next.
     width = std::ceil((most - least + 1) / kMostBins);
     bins = std::ceil((most - least + 1) / width);
     start -= 0.5;
   } else if (!(width > 1e-11 * std::abs(most)) || !std::isfinite(width)) {
     return {
         .name = "our repeats", .mark = Mark::bars, .x = {most}, .y = {static_cast<double>(values.size())}};
+  } else if (least < 0 && most > 0) {  // No bar straddles zero, which parts wins from losses.
+    start = std::floor(least / width) * width;
+    bins = std::ceil((most - start) / width);
   }
   Series bars{.name = "our repeats", .mark = Mark::bars};
   for (int bin = 0; bin < bins; ++bin) bars.add(start + (bin + 0.5) * width, 0);
   for (const double value : values)
-    ++bars.y[static_cast<std::size_t>(std::min(bins - 1, (value - start) / width))];
+    ++bars.y[static_cast<std::size_t>(std::clamp((value - start) / width, 0.0, bins - 1))];
   return bars;
 }
 
@@ -37,9 +41,41 @@ Series by_position(std::string name, Role role, const std::vector<double>& value
   return dots;
 }
 
+/// Two cells that share their splits rise and fall together, so only the differences show who wins. The check
+/// names its rival by its mean; none is drawn if that fits several cells.
+std::optional<Chart> contest_chart(const Results& results, const Check& check) {
+  const std::size_t measure =
+      std::ranges::find(results.measures, check.metric, &Measure::name) - results.measures.begin();
+  if (measure == results.measures.size() || check.published_values.empty()) return std::nullopt;
+  std::span<const double> rival;
+  for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {
+    if (results.mean(cell, measure) != check.published_values[0]) continue;
+    if (!rival.empty() && !std::ranges::equal(rival, results.repeats(cell, measure))) return std::nullopt;
+    rival = results.repeats(cell, measure);
+  }
+  if (rival.empty() || rival.size() != check.repeats.size()) return std::nullopt;
+  std::vector<double> differences(rival.size());
+  std::ranges::transform(check.repeats, rival, differences.begin(), std::minus());
+  if (!std::ranges::all_of(differences, [](double difference) { return std::isfinite(difference); }))
+    return std::nullopt;
+  Series bars = histogram_of(differences);
+  bars.name = "difference to the rival";
+  const double mean = check.published_values[0];
+  return Chart{.title = subject_of(check) + " " + published_in_brief(check),
+               .x = {.label = "difference in " + check.metric},
+               .y = {.label = "repeats"},
+               .series = {bars,
+                          {.name = "wins",
+                           .mark = Mark::band,
+                           .role = Role::reference,
+                           .low = {check.accepted_low - mean},
+                           .high = {check.accepted_high - mean}}}};
+}
+
 }  // namespace
 
-std::optional<Chart> check_chart(const Check& check) {
+std::optional<Chart> check_chart(const Results& results, const Check& check) {
+  if (check.published.starts_with("beats")) return contest_chart(results, check);
   Chart chart{.title = subject_of(check)};
   if (check.repeats.empty() && check.published_values.size() > 1) {
     chart.x.label = "position";
@@ -55,9 +91,11 @@ std::optional<Chart> check_chart(const Check& check) {
   chart.y.label = "repeats";
   chart.series.push_back(histogram_of(values));
   if (check.repeats.empty()) chart.series.back().name = "ours";
+  const char* const mark = !parse_number(check.published) ? "bound"
+                           : check.claim.empty()          ? "published"
+                                                          : "expected";
   for (const double published : check.published_values)
-    chart.series.push_back(
-        {.name = "published", .mark = Mark::rule, .role = Role::published, .x = {published}});
+    chart.series.push_back({.name = mark, .mark = Mark::rule, .role = Role::published, .x = {published}});
   if (std::isfinite(check.accepted_low) || std::isfinite(check.accepted_high)) {
     chart.series.push_back({.name = "accepted",
                             .mark = Mark::band,

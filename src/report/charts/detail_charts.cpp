@@ -41,7 +41,7 @@ Chart calibration_chart(const Design& design, const CellDetail& detail) {
     std::array<Bin, kBins> bins{};
     for (std::size_t row = 0; row < detail.truth.size(); ++row) {
       const double probability = detail.probabilities[row * classes + outcome];
-      if (!(probability >= 0)) continue;
+      if (!(probability >= 0) || std::isnan(detail.truth[row])) continue;
       Bin& bin = bins.at(std::min(kBins - 1, static_cast<std::size_t>(probability * kBins)));
       ++bin.rows;
       bin.forecast += probability;
@@ -79,7 +79,7 @@ Chart curve_chart(const Curve& curve, const std::string& owner) {
 }  // namespace
 
 std::vector<Chart> prediction_charts(const Design& design, const CellDetail& detail) {
-  if (detail.truth.empty()) return {};
+  if (std::ranges::none_of(detail.truth, [](double truth) { return std::isfinite(truth); })) return {};
   if (!detail.probabilities.empty()) return {calibration_chart(design, detail)};
   constexpr std::size_t kMostPoints = 2000;
   constexpr std::size_t kMostInSequence = 200;
@@ -89,19 +89,21 @@ std::vector<Chart> prediction_charts(const Design& design, const CellDetail& det
   Series predicted{.name = "predicted", .mark = Mark::line};
   for (const std::size_t row : spaced_positions(detail.truth.size(), kMostPoints)) {
     const double prediction = detail.prediction[row];
+    if (std::isnan(detail.truth[row] - prediction)) continue;
     pairs.add(detail.truth[row], prediction);
     deviations.add(row + 1.0, prediction - detail.truth[row]);
     real.add(row + 1.0, detail.truth[row]);
     predicted.add(row + 1.0, prediction);
   }
+  if (pairs.x.empty()) return {};
   const std::string caption = pairs.x.size() < detail.truth.size()
-                                  ? fmt::format("An evenly spaced {} of the {}.", pairs.x.size(),
-                                                counted(detail.truth.size(), "test row"))
+                                  ? fmt::format("{} of the {}: evenly spaced, where both values are known.",
+                                                pairs.x.size(), counted(detail.truth.size(), "test row"))
                                   : "";
   const auto guide = [](std::string name, std::vector<double> x, std::vector<double> y) {
     return Series{std::move(name), Mark::guide, Role::reference, std::move(x), std::move(y)};
   };
-  const auto [least, most] = std::ranges::minmax(detail.truth);
+  const auto [least, most] = std::ranges::minmax(pairs.x);
   const Scale in_order{.label = "test row, in the table's order"};
   std::vector<Chart> charts{{"Predicted against real",
                              caption,

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "report/charts/charts.hpp"
+#include "report/tables.hpp"
 #include "report/wording.hpp"
 
 namespace moviola {
@@ -112,8 +113,9 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
   if (lines.empty()) chart.series.push_back({.name = "best cell", .mark = mark});
   Series overall{.name = "mean of these", .mark = mark, .role = Role::overall};
   Series published{.name = lines.size() > 1 ? "published mean" : "published", .role = Role::published};
-  const bool one_target = std::ranges::all_of(
-      results.designs, [&](const Design& design) { return design.target == results.designs.front().target; });
+  const bool one_target = has_one_target(results);
+  double least = kUndefined;
+  double most = kUndefined;
   bool whiskers = false;
   std::size_t filled = 0;
   for (std::size_t slot = 0; slot < swept.cells.size(); ++slot) {
@@ -128,6 +130,8 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
       const double sd = results.sd(*cell, measure);
       chart.series[line].add(position, mean, mean - sd, mean + sd);
       whiskers = whiskers || sd > 0;
+      least = std::fmin(least, mean);
+      most = std::fmax(most, mean);
       sum += mean;
       ++points;
     }
@@ -136,7 +140,10 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
     const double expected = published_for(results, swept.cells[slot], measure);
     if (!std::isnan(expected)) published.add(position, expected);
   }
-  if (filled < 2) return std::nullopt;
+  const Prominence prominence = prominence_of(results, measure);
+  if (filled < 2 || (prominence != Prominence::essential && least == most)) return std::nullopt;
+  const bool sparse = 3 * filled < 2 * swept.cells.size();
+  if (prominence != Prominence::essential && sparse) return std::nullopt;
   chart.series.push_back(std::move(overall));
   chart.series.push_back(std::move(published));
   std::erase_if(chart.series, [](const Series& series) { return series.x.empty(); });

@@ -1,46 +1,52 @@
 """The relevance vector machine, kernel included, against fastrvm."""
 
+import statistics
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from harness.data import cohort, kfold_rmse
-from harness.job import Array, Contest, Job, write_spec, write_table
+from harness.data import cohort, rmse
+from harness.job import Array, Contest, Job, read_column, write_spec, write_table
 
 GAMMAS = {"wide": 1.0, "narrow": 10.0}
-FOLDS = {900: 31, 3000: 4, 8000: 2}  # By training rows. Each fold is a fit on different rows.
+# By training rows. The two sides reach different local optima, which on one table can differ by over 1% in
+# RMSE either way, so each fit gets a table of its own.
+TABLES = {900: 30, 3000: 4, 8000: 2}
 
 
 def prepare(rows: int, gamma: float, folder: Path) -> Contest:
-    """Cross-validation on a table just large enough for each fold to train on `rows`."""
+    """Each table's last fifth is its test set."""
     from fastrvm import RVR
 
-    folds = FOLDS[rows]
-    x, y = cohort(rows * folds // (folds - 1))
+    tables = [cohort(rows + rows // 4, seed=seed) for seed in range(TABLES[rows])]
 
-    def predict(train_x: Array, train_y: Array, test_x: Array) -> Array:
-        return np.asarray(RVR(gamma=gamma, fit_intercept=True).fit(train_x, train_y).predict(test_x))
+    def score(x: Array, y: Array) -> float:
+        return rmse(y[rows:], RVR(gamma=gamma, fit_intercept=True).fit(x[:rows], y[:rows]).predict(x[rows:]))
 
     spec = {
-        "dataset": write_table(folder / "cohort.csv", x, y),
-        "split": {"type": "kfold", "folds": folds, "shuffle": False},
+        "dataset": {
+            "sweep": [write_table(folder / f"{seed}.csv", *table) for seed, table in enumerate(tables)]
+        },
+        "split": {"type": "holdout", "test": 0.2, "shuffle": False},
         "input_scaling": "none",
         "model": {"type": "rvm", "kernel": {"type": "rbf", "gamma": gamma}},
         "metrics": ["rmse"],
     }
-    return Contest(write_spec(folder, spec), {"fastrvm": lambda: kfold_rmse(x, y, folds, predict)})
+    return Contest(
+        write_spec(folder, spec),
+        {"fastrvm": lambda: statistics.mean(score(x, y) for x, y in tables)},
+        accuracy=lambda out: statistics.mean(read_column(out / "summary.csv", "rmse")),
+    )
 
 
 JOBS = [
     Job(
         f"rvm/{rows}/{width}",
         f"RVM, {rows:,} rows, {width} RBF",
-        f"{folds} fits",
+        f"{tables} fits",
         3,
         partial(prepare, rows, gamma),
         pypi=["fastrvm", "scikit-learn"],
     )
-    for rows, folds in FOLDS.items()
+    for rows, tables in TABLES.items()
     for width, gamma in GAMMAS.items()
 ]

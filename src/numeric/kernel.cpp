@@ -15,7 +15,7 @@ void read_polynomial_part(Parameters& parameters, KernelOptions& options) {
   options.degree = parameters.integer("degree", 2, Range::between(1, kMaxKernelDegree), "The power.");
   options.scale = parameters.optional_real(
       "scale", Range::above(0),
-      "Multiplies x.z. By default 1, or 1 over the sum of the inputs' variances if that is less.");
+      "Multiplies x.z. By default 1 / max(1, 2 V - 1), where V is the sum of the inputs' variances.");
 }
 
 void read_rbf_part(Parameters& parameters, KernelOptions& options) {
@@ -37,7 +37,9 @@ Kernel KernelOptions::resolve(std::size_t inputs, double total_variance) const {
   // With many inputs all rows are about equally far apart. A narrow kernel then sees each row alone, and an
   // RVM takes every row as a vector.
   const double narrowness = 2.0 / std::clamp<std::size_t>(inputs, 1, 8);
-  return {rho1, scale.value_or(std::min(1.0, unit)), offset, degree, rho2, gamma.value_or(narrowness * unit)};
+  return {rho1,   scale.value_or(1 / std::max(1.0, 2 / unit - 1)),
+          offset, degree,
+          rho2,   gamma.value_or(narrowness * unit)};
 }
 
 const Registry<Component<KernelOptions>>& kernels() {

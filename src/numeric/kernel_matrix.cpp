@@ -11,6 +11,8 @@ namespace {
 
 /// A tile's dot products, distances and values fit in a level 2 cache together.
 constexpr arma::uword kKernelTile = 96;
+/// Past a level 3 cache, computing a tile again is about as quick as reading it back.
+constexpr std::size_t kKeptTileBytes = 16 * kMiB;
 /// With fewer inputs, computing a distance takes less time than fetching it from memory.
 constexpr arma::uword kInputsWorthSharing = 24;
 constexpr std::size_t kSharedMeasureBytes = 256 * kMiB;
@@ -98,7 +100,11 @@ void KernelMatrix::columns(const arma::uvec& which, double* out) {
 arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared_norms) {
   if (squared_norms != nullptr) squared_norms->zeros(size());
   arma::mat product(vectors.n_rows, size());
-  arma::mat tile;
+  const arma::uword triangle = size() * (size() + kKernelTile) / 2;
+  const bool keep = triangle * sizeof(double) <= kKeptTileBytes;
+  const bool compute = !keep || tiles_.is_empty();
+  tiles_.set_size(keep ? triangle : kKernelTile * kKernelTile);
+  double* memory = tiles_.memptr();
   for (arma::uword left = 0; left < size(); left += kKernelTile) {
     const arma::uword width = std::min(kKernelTile, size() - left);
     const arma::uvec which = arma::regspace<arma::uvec>(left, left + width - 1);
@@ -106,8 +112,9 @@ arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared
     // Each tile below the diagonal also serves, transposed, for its mirror image.
     for (arma::uword top = left; top < size(); top += kKernelTile) {
       const arma::uword height = std::min(kKernelTile, size() - top);
-      tile.set_size(height, width);
-      block(top, height, which, tile.memptr(), height);
+      if (compute) block(top, height, which, memory, height);
+      const arma::mat tile(memory, height, width, false, true);
+      if (keep) memory += tile.n_elem;
       left_product += vectors.cols(top, top + height - 1) * tile;
       if (top != left) {
         arma::mat top_product(product.colptr(top), vectors.n_rows, height, false, true);

@@ -25,8 +25,7 @@ class PackedRows {
 /// The kernel for these training inputs. Throws FitError if its values would be too large to compute with.
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x);
 
-/// The kernel between every two training rows, computed a block at a time and never stored: with few
-/// inputs, that is as quick as reading it back from memory. For one thread.
+/// The kernel between every two training rows, computed a block at a time. For one thread.
 class KernelMatrix {
  public:
   /// `memo` belongs to `x`. It keeps the distances and dot products, where reading them beats computing them.
@@ -51,6 +50,7 @@ class KernelMatrix {
   std::shared_ptr<const arma::mat> all_distances_;
   arma::mat dots_;  // Of the latest block.
   arma::mat distances_;
+  arma::vec tiles_;  // The lower triangle, once `premultiply` has computed it, if it is small; else one tile.
 };
 
 }  // namespace moviola

@@ -172,6 +172,25 @@ TEST(Rvm, SaysWhichCapItReached) {
   EXPECT_LE(rvm_figure(fit, "vectors"), 3);
 }
 
+TEST(Rvm, ItsFiguresAndItsCapShowInTheRunsTable) {
+  const Workspace workspace;
+  const Samples samples = noisy_sinc(200, 0.1, 1);
+  std::string table = "x,y\n";
+  for (int row = 0; row < 200; ++row)
+    table += fmt::format("{},{}\n", 1000 * samples.x[row], 100 * samples.y[row]);
+  workspace.write("sinc.csv", table);
+  workspace.write("spec.yaml",
+                  "dataset: {path: sinc.csv, target: y}\nsplit: holdout\n"
+                  "model: {type: rvm, max_iterations: {sweep: [100000, 2]}}\n");
+  workspace.runner("spec.yaml --out out");
+  const auto runs = workspace.csv("out/runs.csv");
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_EQ(runs[0].at("status"), "ok");
+  EXPECT_NEAR(std::stod(runs[0].at("noise_sd")), 10, 2);
+  EXPECT_NE(runs[1].at("status"), "ok");
+  EXPECT_THAT(runs[1].at("reason"), testing::HasSubstr("max_iterations"));
+}
+
 TEST(Rvm, TakesFiftyThousandRowsOnlyWithTheSequentialSolver) {
   EXPECT_NO_THROW(models().make(yaml("rvm"))->check({50'000, 7}));
   EXPECT_THROW(models().make(yaml("{type: rvm, solver: reestimation}"))->check({50'000, 7}), FitError);

@@ -54,7 +54,7 @@ TEST(Kernels, RbfIgnoresWhereTheInputsLie) {
 TEST(Kernels, DefaultsFollowTheSpreadOfTheInputs) {
   const arma::mat standardised = arma::repmat(arma::vec{-1, 1}, 1, 200);
   EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).gamma, 0.25 / 200);
-  EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).scale, 1.0 / 200);
+  EXPECT_DOUBLE_EQ(kernel_of("combined", standardised).scale, 1.0 / 399);
   EXPECT_EQ(kernel_of("polynomial", arma::mat{{0, 1}, {1, 0}}).scale, 1);
   EXPECT_EQ(kernel_of("rbf", arma::ones(3, 2)).gamma, 1);
 }
@@ -72,15 +72,17 @@ TEST(KernelMatrix, GivesTheSameBitsWhateverTheMemoKept) {
 }
 
 TEST(KernelMatrix, MultipliesByTilesAsByTheWholeMatrix) {
-  const arma::mat x = normal_rows(301, 4);
-  const arma::mat whole = whole_kernel_matrix("combined", x);
-  KernelMatrix matrix(kernel_of("combined", x), x, Memo());
-  for (const arma::uword count : {1, 3, 21}) {
-    const arma::mat vectors = normal_rows(count, 301);
-    arma::vec squared_norms;
-    EXPECT_TRUE(
-        arma::approx_equal(matrix.premultiply(vectors, &squared_norms), vectors * whole, "absdiff", 1e-10));
-    EXPECT_TRUE(arma::approx_equal(squared_norms, arma::sum(arma::square(whole), 1), "reldiff", 1e-12));
+  for (const arma::uword rows : {301, 2101}) {  // The tiles of the first are kept, and of the second not.
+    const arma::mat x = normal_rows(rows, 4);
+    const arma::mat whole = whole_kernel_matrix("combined", x);
+    KernelMatrix matrix(kernel_of("combined", x), x, Memo());
+    for (const arma::uword count : {1, 3, 21}) {
+      const arma::mat vectors = normal_rows(count, rows);
+      arma::vec squared_norms;
+      EXPECT_TRUE(
+          arma::approx_equal(matrix.premultiply(vectors, &squared_norms), vectors * whole, "absdiff", 1e-9));
+      EXPECT_TRUE(arma::approx_equal(squared_norms, arma::sum(arma::square(whole), 1), "reldiff", 1e-12));
+    }
   }
 }
 

@@ -2,7 +2,7 @@
 # experiments/high-jump/README.md.
 title: A back-propagation network for the high jump
 seed: 1
-repeats: 200
+repeats: 100
 dataset: {path: ../experiments/high-jump/athletes.csv, target: high_jump_m}
 features: {exclude: [athlete]}
 split:

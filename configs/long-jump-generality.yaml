@@ -18,7 +18,8 @@ metrics: [mape, rmse]
 tuning: {metric: rmse}
 expect:
   - {claim: &claim MAPE is under 5%, metric: mape, where: {variant: women's 50 m}, below: 5, source: table 4}
-  - {claim: *claim, metric: mape, where: {variant: women's 800 m}, below: 5, source: table 4}
+  - {claim: *claim, metric: mape, where: {variant: women's 800 m}, below: 5, source: table 4,
+     differs: "it lands on the line, nearer to 5% than ten splits can tell; other splits gave 4.97%"}
   - {claim: *claim, metric: mape, where: {variant: men's 1000 m}, below: 5, source: table 4,
      differs: the other tests say too little about these men's endurance}
   - {claim: *claim, metric: mape, where: {variant: women's sit-ups}, below: 5, source: table 4,

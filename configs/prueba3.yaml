@@ -16,7 +16,8 @@ expect:
      differs: "the paper finds its ten matches by row number after shuffling, so it probably scored other pairings"}
   - {metric: hits, where: {features.first: 6}, value: 2, interval: 0.99, source: section 5.3.4}
   - {metric: validation_error, over: mean, value: 0.552725, interval: 0.99, source: figure 5}
-  - {metric: hits, over: mean, value: 2, interval: 0.99, source: figure 5}
+  - {metric: hits, over: mean, value: 2, interval: 0.99, source: figure 5,
+     differs: "it averages the single hit of section 5.3.3, which does not reproduce"}
   - {metric: weights, where: {features.first: 26}, tolerance: 0.1, source: section 5.3.1,
      value: [-0.18153, -0.16338, 0.55024, 0.76915, 0.92932, 0.54291, 0.84012, 0.86568, 0.92932, 0.76915,
              0.55024, 0.60706, 0.81228, 0.82936, 0.7584, 0.76604, 0.72427, 0.76835, 0.74717, 0.73319,

@@ -107,5 +107,4 @@ expect:
      value: [3, 1, 3, 2, 2, 2, 2, 3, 3, 3],
      differs: *rows}
   - {metric: labels, where: {variant: prueba3-6}, tolerance: 0, source: section 5.3.4,
-     value: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2],
-     differs: *rows}
+     value: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}

@@ -78,6 +78,7 @@ void Experiment::train(Cluster& cluster, Shard shard) {
   spdlog::info("{}: {} runs to train{}", plan_->outline.name, effort_.trained,
                effort_.reused > 0 ? fmt::format(", {} already stored", effort_.reused) : "");
   cluster.begin(*plan_, options_.loading);
+  effort_.ranks = 1 + cluster.busy_ranks();
   effort_.failed = execute(plan_, schedule, *store_, cluster, options_.execution);
 }
 

@@ -42,7 +42,10 @@ void predict_command(const std::filesystem::path& model, const std::filesystem::
   if (saved.synthetic()) spdlog::warn("this model was trained on synthetic data");
   const std::size_t count = rows.as_written.row_count();
   if (rows.rows.size() < count) {
-    spdlog::warn("{} of {} rows have too little history for a prediction", count - rows.rows.size(), count);
+    spdlog::warn(
+        "{} of {} rows get no prediction: they lack the history that the model needs, or their result is "
+        "known to it",
+        count - rows.rows.size(), count);
   }
 
   CsvWriter csv;

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <memory>
-#include <numeric>
 
 namespace moviola {
 namespace {
@@ -17,21 +16,25 @@ const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
+/// Insertions, deletions, replacements, and swaps of neighbours.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   constexpr std::size_t kCompared = 200;  // Keeps a pasted paragraph from taking quadratic time.
   from = from.substr(0, kCompared);
   to = to.substr(0, kCompared);
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= to.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+  const std::size_t width = to.size() + 1;
+  std::vector<std::size_t> table((from.size() + 1) * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return table[i * width + j]; };
+  for (std::size_t i = 0; i <= from.size(); ++i) {
+    for (std::size_t j = 0; j <= to.size(); ++j) {
+      at(i, j) = i + j;
+      if (i == 0 || j == 0) continue;
+      at(i, j) = std::min(
+          {at(i - 1, j - 1) + (from[i - 1] == to[j - 1] ? 0 : 1), at(i - 1, j) + 1, at(i, j - 1) + 1});
+      const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
+      if (swapped) at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
     }
   }
-  return row.back();
+  return table.back();
 }
 
 }  // namespace
@@ -65,9 +68,15 @@ std::size_t display_width(std::string_view text) {
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
   const std::string folded = fold_name(name);
-  const auto nearest = std::ranges::min_element(
-      candidates, {}, [&](const std::string& other) { return edit_distance(folded, fold_name(other)); });
-  return nearest == candidates.end() ? "" : *nearest;
+  std::string nearest;
+  std::pair least(std::string::npos, std::string::npos);
+  for (const std::string& other : candidates) {
+    // Between equally near names, one of the same length is the likelier meant.
+    const std::pair cost(edit_distance(folded, fold_name(other)),
+                         std::max(name.size(), other.size()) - std::min(name.size(), other.size()));
+    if (cost < least) std::tie(least, nearest) = std::pair(cost, other);
+  }
+  return nearest;
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name,

@@ -30,6 +30,17 @@ Series mean_series(const Results& results, std::span<const std::uint32_t> cells,
 
 std::string brief(double value) { return std::isnan(value) ? "undefined" : fmt::format("{:.5g}", value); }
 
+/// A long vector by its first values: the spec has the published ones, and the report draws both.
+std::string brief(const std::vector<double>& values) {
+  constexpr std::size_t kMostShown = 10;
+  if (values.size() <= kMostShown &&
+      std::ranges::all_of(values, [](double value) { return value == std::round(value); })) {
+    return fmt::format("{}", fmt::join(values, " "));
+  }
+  if (values.size() <= 2) return fmt::format("{:.5g}", fmt::join(values, " "));
+  return fmt::format("{:.5g} {:.5g} ...", values[0], values[1]);
+}
+
 std::string conditions(const Node& where) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : where.entries()) parts.push_back(key.text + "=" + value.flow());
@@ -38,7 +49,7 @@ std::string conditions(const Node& where) {
 
 std::string published_text(const Expectation& expectation) {
   if (expectation.beats) return "beats " + conditions(*expectation.beats);
-  if (expectation.value.size() > 1) return fmt::format("{}", fmt::join(expectation.value, " "));
+  if (expectation.value.size() > 1) return brief(expectation.value);
   std::vector<std::string> parts;
   if (!expectation.value.empty()) parts.push_back(format_number(expectation.value.front()));
   if (expectation.above) parts.push_back("above " + format_number(*expectation.above));
@@ -121,7 +132,7 @@ Finding judge_vector(const Expectation& expectation, const std::vector<double>& 
     agreeing += within(obtained[at], published[at], *expectation.tolerance) ? 1 : 0;
     largest = std::max(largest, std::abs(obtained[at] - published[at]));
   }
-  check.obtained = fmt::format("{:.5g}", fmt::join(obtained, " "));
+  check.obtained = brief(obtained);
   check.obtained_values = obtained;
   check.rule = *expectation.tolerance == 0 ? fmt::format("{} of {} equal", agreeing, published.size())
                                            : fmt::format("{} of {} within {}; largest gap {:.2g}", agreeing,

@@ -65,7 +65,8 @@ std::string manifest_text(const Plan& plan, const Effort& effort, const FileList
                     {"timing",
                      {{"finished", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
                       {"seconds", effort.seconds},
-                      {"threads", effort.threads}}},
+                      {"threads", effort.threads},
+                      {"ranks", effort.ranks}}},
                     {"files", files},
                     {"sources", sources_to_json(plan.spec.sources())}});
 }

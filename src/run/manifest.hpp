@@ -22,6 +22,7 @@ struct Effort {
   std::size_t reused = 0;
   std::size_t failed = 0;
   int threads = 1;
+  int ranks = 1;
   double seconds = 0;
 };
 

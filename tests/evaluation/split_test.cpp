@@ -1,0 +1,149 @@
+#include "evaluation/split.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <set>
+
+#include "evaluation/preparation.hpp"
+#include "support/workspace.hpp"
+
+namespace moviola::test {
+namespace {
+
+int draw_between(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); }
+
+/// Rows with their own number in `id`, at least 12 groups and weeks in no order, and a rare class.
+Problem draw_problem() {
+  std::vector<Column> columns{{"id"}, {"group"}, {"date", ColumnKind::date}, {"label"}};
+  RowOrigins origins{{"drawn"}};
+  for (int row = 0, rows = draw_between(24, 90); row < rows; ++row) {
+    columns[0].values.push_back(row);
+    columns[1].values.push_back(row < 12 ? row : draw_between(0, 14));
+    columns[2].values.push_back(18000 + (row < 20 ? 7 * row : draw_between(0, 140)));
+    columns[3].values.push_back(row % 4 == 0 ? 2 : 1);
+    origins.rows.emplace_back();
+  }
+  return {std::make_shared<const Dataset>(Dataset{.table = Table(columns, origins), .target = {"label"}}),
+          nullptr,
+          {}};
+}
+
+std::vector<Fold> folds_of(const Split& split, const Problem& problem, const Rows& rows) {
+  const Partition partition = split.partition(problem, rows, Random(draw_between(0, 1000)));
+  std::vector<Fold> folds;
+  for (std::size_t index = 0; index < partition.test_sizes.size(); ++index) {
+    const Fold& fold = folds.emplace_back(partition.fold(index));
+    RC_ASSERT(!fold.train.empty() && fold.train.size() == partition.train_sizes[index]);
+    RC_ASSERT(!fold.test.empty() && fold.test.size() == partition.test_sizes[index]);
+  }
+  return folds;
+}
+
+std::multiset<double> values_at(const Problem& problem, const std::string& column, const Rows& rows) {
+  std::multiset<double> values;
+  for (const auto row : rows) values.insert(problem.table().use({column}).values[row]);
+  return values;
+}
+
+void assert_apart(const Problem& problem, const std::string& column, const Fold& fold) {
+  const auto trained = values_at(problem, column, fold.train);
+  for (const double value : values_at(problem, column, fold.test)) RC_ASSERT(!trained.contains(value));
+}
+
+TEST(SplitProperty, KFoldTestsEachRowOnceAndKeepsGroupsTogetherInsideToo) {
+  EXPECT_TRUE(rc::check([](bool shuffle, bool stratify, bool grouped) {
+    const Problem problem = draw_problem();
+    const auto split =
+        splits().make(yaml(fmt::format("{{folds: {}, shuffle: {}, stratify: {}{}}}", draw_between(2, 6),
+                                       shuffle, stratify, grouped ? ", group: group" : "")));
+    Rows tested;
+    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+      RC_ASSERT(fold.train.size() + fold.test.size() == problem.rows().size());
+      assert_apart(problem, grouped ? "group" : "id", fold);
+      tested.insert(tested.end(), fold.test.begin(), fold.test.end());
+      if (std::set<double> groups; grouped) {
+        groups.merge(values_at(problem, "group", fold.train));
+        if (groups.size() < 2) continue;
+      }
+      for (const Fold& inner : folds_of(*split->inner(2), problem, fold.train)) {
+        assert_apart(problem, grouped ? "group" : "id", inner);
+        assert_apart(problem, "id", {inner.train, fold.test});
+        assert_apart(problem, "id", {inner.test, fold.test});
+      }
+    }
+    std::ranges::sort(tested);
+    RC_ASSERT(tested == problem.rows());
+  }));
+}
+
+TEST(SplitProperty, StratifyingGivesEachTestSetItsShareOfARareClass) {
+  EXPECT_TRUE(rc::check([](bool holdout) {
+    const Problem problem = draw_problem();
+    const auto split = splits().make(
+        yaml(holdout ? "{type: holdout, test: 0.25, stratify: true}" : "{folds: 4, stratify: true}"));
+    const double rare = values_at(problem, "label", problem.rows()).count(2);
+    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+      const double share = holdout ? 1.0 * fold.test.size() / problem.rows().size() : 0.25;
+      RC_ASSERT(std::abs(values_at(problem, "label", fold.test).count(2) - rare * share) < 1);
+    }
+  }));
+}
+
+TEST(SplitProperty, AnUnshuffledHoldoutTestsTheLastRowsAndTunesBackwards) {
+  EXPECT_TRUE(rc::check([] {
+    const Problem problem = draw_problem();
+    const auto split = splits().make(yaml("{type: holdout, test: 0.2, shuffle: false}"));
+    const Fold fold = folds_of(*split, problem, problem.rows()).at(0);
+    RC_ASSERT(fold.test.size() == (problem.rows().size() + 4) / 5);
+    RC_ASSERT(fold.train.back() < fold.test.front());
+    for (const Fold& inner : folds_of(*split->inner(3), problem, fold.train))
+      RC_ASSERT(inner.train.back() < inner.test.front());
+  }));
+}
+
+TEST(SplitProperty, WalkingForwardTrainsOnlyOnEarlierDatesInsideToo) {
+  EXPECT_TRUE(rc::check([](bool sliding, bool monthly) {
+    const Problem problem = draw_problem();
+    const auto split =
+        splits().make(yaml(fmt::format("{{type: walk_forward, from: 2019-06-01, every: {}{}}}",
+                                       monthly ? "month" : "week", sliding ? ", window_days: 30" : "")));
+    const auto assert_forward = [&](const Fold& fold) {
+      RC_ASSERT(*values_at(problem, "date", fold.train).rbegin() <
+                *values_at(problem, "date", fold.test).begin());
+    };
+    std::size_t tested = 0;
+    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+      assert_forward(fold);
+      const auto dates = values_at(problem, "date", fold.test);
+      RC_ASSERT(*dates.rbegin() - *dates.begin() < (monthly ? 31 : 7));
+      RC_ASSERT(!sliding || *values_at(problem, "date", fold.train).begin() >= *dates.begin() - 30);
+      std::ranges::for_each(folds_of(*split->inner(2), problem, fold.train), assert_forward);
+      tested += fold.test.size();
+    }
+    const auto all = values_at(problem, "date", problem.rows());
+    RC_ASSERT(tested ==
+              static_cast<std::size_t>(std::distance(all.lower_bound(18048), all.end())));  // 2019-06-01
+  }));
+}
+
+TEST(SplitProperty, RepeatedMinorityRowsStayOnTheTrainingSide) {
+  EXPECT_TRUE(rc::check([] {
+    const Problem problem = draw_problem();
+    const Pipeline pipeline =
+        make_pipeline(yaml("{features: [id], resample: repeat_minority, shuffle: true, model: linear}"));
+    for (const Fold& fold : folds_of(*splits().make(yaml("{stratify: true}")), problem, problem.rows())) {
+      const PreparedFold prepared = prepare_fold(problem, pipeline, fold, Random(1), Memo());
+      const auto labels = values_at(problem, "label", fold.train);
+      const double copies = std::round(1.0 * labels.count(1) / labels.count(2));
+      for (const auto row : fold.train)
+        RC_ASSERT(arma::accu(prepared.train.x == row) == (row % 4 == 0 ? copies : 1));
+      for (const auto row : fold.test) RC_ASSERT(arma::accu(prepared.train.x == row) == 0U);
+      RC_ASSERT(prepared.test.x.n_rows == fold.test.size());
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace moviola::test

@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "run/sweep_fixture.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// Slow enough to be caught in the middle: the store is written ten times a second.
+constexpr const char* kSlowSweep =
+    "s.yaml --jobs 1 --set 'model={type: mlp, epochs: {sweep: [1500, 1600, 1700]}}'";
+
+/// Starts a sweep in the background as $pid, and waits until the store's log has grown by `bytes`.
+std::string start_and_await(const std::string& arguments, int bytes) {
+  return fmt::format(R"(
+    log=results/s/store.sqlite-wal
+    size() {{ stat -c %s $log 2>/dev/null || echo 0; }}
+    start=$(size)
+    set -m
+    runner {} >/dev/null 2>log & pid=$!
+    while kill -0 $pid 2>/dev/null && [ $(size) -lt $((start + {})) ]; do sleep 0.005; done
+  )",
+                     arguments, bytes);
+}
+
+TEST_F(Sweep, KilledAtSeveralPointsItEndsWithTheSameBytes) {
+  succeed(fmt::format("runner {} --out whole", kSlowSweep));
+  for (const int bytes : {0, 1, 20000, 1}) {
+    EXPECT_EQ(shell(start_and_await(kSlowSweep, bytes) + "kill -KILL $pid; wait $pid").status, 128 + SIGKILL);
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("results/s/summary.csv")));
+  EXPECT_THAT(succeed(fmt::format("runner {}", kSlowSweep)), HasSubstr("already stored"));
+  expect_same_tables("whole", "results/s");
+}
+
+TEST_F(Sweep, CtrlCDoesNotWaitForALongFitAndKeepsWhatIsDone) {
+  const std::string endless = "s.yaml --jobs 1 --set 'model={type: mlp, epochs: {sweep: [50, 2000000000]}}'";
+  shell("ulimit -t 30\n" + start_and_await(endless, 25000) + "kill -INT $pid; wait $pid");
+  EXPECT_THAT(read("log"), HasSubstr("the same command resumes"));
+  EXPECT_THAT(succeed("runner s.yaml --set 'model={type: mlp, epochs: 50}'"), HasSubstr("already stored"));
+}
+
+TEST_F(Sweep, ASecondRunnerOnTheFolderIsRefused) {
+  const Outcome outcome =
+      shell(start_and_await("s.yaml --set 'model={type: mlp, epochs: 2000000000}' --jobs 1", 1) +
+            "runner s.yaml; status=$?; kill -KILL $pid; exit $status");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("another runner is using results/s"));
+}
+
+TEST_F(Sweep, OnlyWhatIsMissingIsTrained) {
+  succeed("runner s.yaml");
+  EXPECT_THAT(succeed("runner s.yaml --set 'metrics=[mape, rmse]'"),
+              HasSubstr("0 runs to train, 60 already stored"));
+  const std::string more = "s.yaml --set 'model.restarts={sweep: [5, 3, 2, 1]}' --set repeats=5";
+  EXPECT_THAT(succeed("runner " + more), HasSubstr("40 runs to train, 60 already stored"));
+  succeed("runner " + more + " --out whole");
+  expect_same_tables("whole", "results/s");
+  EXPECT_THAT(succeed("runner s.yaml --fresh"), Not(HasSubstr("stored")));
+}
+
+TEST_F(Sweep, AChangedFileOptionOrBuildIsNeverAnsweredFromTheStore) {
+  succeed("runner s.yaml --set predictions=false");
+  for (const char* change :
+       {"seed=1", "model.validation=0.3", "split.folds=4", "features.first=3", "dataset.first=50"}) {
+    EXPECT_THAT(succeed(fmt::format("runner s.yaml --set predictions=false --set {}", change)),
+                Not(HasSubstr("stored")))
+        << change;
+  }
+  write("other-build.py", R"(
+import json, shutil
+build = bytes.fromhex(json.load(open("results/s/manifest.json"))["build"]["build"])
+open("other", "wb").write(open(shutil.which("runner"), "rb").read().replace(build, build[::-1]))
+)");
+  EXPECT_THAT(succeed("python3 other-build.py && chmod +x other && ./other s.yaml --set predictions=false"),
+              Not(HasSubstr("stored")));
+  write("cohort.csv", cohort_csv(60, 2));
+  EXPECT_THAT(succeed("runner s.yaml --set predictions=false"), Not(HasSubstr("stored")));
+}
+
+TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
+  succeed("runner s.yaml --out whole && runner s.yaml --shard 1/3 && runner s.yaml --shard 3/3");
+  const Outcome early = runner("merge results/s/shard-*");
+  EXPECT_EQ(early.status, 2);
+  EXPECT_THAT(early.err, HasSubstr("20 of 60 runs are in none of these folders"));
+  succeed("runner s.yaml --shard 2/3 && runner merge results/s/shard-*");
+  expect_same_tables("whole", "results/s");
+  EXPECT_EQ(runner("s.yaml --shard 0/3").status, 2);
+}
+
+TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
+  const std::string mpirun =
+      "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
+      "--mca oob_tcp_if_include lo -n 3 runner ";
+  const std::string sweep = "s.yaml --set 'model={type: mlp, epochs: {sweep: [200, 300]}}'";
+  succeed("runner " + sweep + " --out whole");
+  succeed(mpirun + sweep);
+  expect_same_tables("whole", "results/s");
+  EXPECT_THAT(read("results/s/manifest.json"), HasSubstr("\"ranks\": 3"));
+  EXPECT_EQ(shell(mpirun + "s.yaml --set model=nothing").status, 2);
+}
+
+TEST_F(Sweep, RerunSaysWhetherTheResultsAgreeAndWhatChanged) {
+  succeed("runner s.yaml --set seed=5 && rm s.yaml");
+  const Outcome same = shell("cd / && runner rerun \"$OLDPWD\"/results/s");
+  EXPECT_EQ(same.status, 0) << same.err;
+  EXPECT_THAT(same.out, HasSubstr("agree, byte for byte"));
+  write("cohort.csv", cohort_csv(60, 2));
+  const Outcome changed = runner("rerun results/s");
+  EXPECT_EQ(changed.status, 1);
+  EXPECT_THAT(changed.out,
+              testing::AllOf(HasSubstr("The results differ"), HasSubstr("cohort.csv has changed")));
+}
+
+}  // namespace
+}  // namespace moviola::test

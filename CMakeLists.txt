@@ -14,6 +14,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)  # Inside a project that sets none. Unoptimised, Armadillo is many times slower.
+  string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
 set(CMAKE_UNITY_BUILD ${MOVIOLA_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
@@ -25,6 +28,7 @@ if(MOVIOLA_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
@@ -70,12 +74,18 @@ set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
 moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache
               kPageStyle=${assets}/page.css kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
 
+file(RELATIVE_PATH installed_studies ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/moviola)
+set_source_files_properties(src/cli/studies.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "MOVIOLA_INSTALLED_STUDIES=\"${installed_studies}\";MOVIOLA_SOURCE_STUDIES=\"${PROJECT_SOURCE_DIR}\"")
+
 add_library(moviola INTERFACE)
 add_library(Moviola::moviola ALIAS moviola)
 target_link_libraries(moviola INTERFACE moviola_cli)
 
 add_executable(runner src/main.cpp)
 target_link_libraries(runner PRIVATE moviola)
+
+include(cmake/install.cmake)
 
 if(MOVIOLA_TESTS)
   enable_testing()

@@ -26,3 +26,9 @@ if(benchmarks)
   add_executable(micro_benchmarks ${benchmarks})
   target_link_libraries(micro_benchmarks PRIVATE test_support benchmark::benchmark_main)
 endif()
+
+# Not run from here, but compiled so that they cannot rot and the linter sees them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(standalone_sources OBJECT ${fuzzers} ../examples/custom-model/main.cpp)
+set_target_properties(standalone_sources PROPERTIES UNITY_BUILD OFF COMPILE_OPTIONS -O0)
+target_link_libraries(standalone_sources PRIVATE test_support)

@@ -12,6 +12,7 @@
 #include "cli/predict.hpp"
 #include "cli/report_command.hpp"
 #include "cli/run_commands.hpp"
+#include "cli/studies.hpp"
 #include "numeric/blas.hpp"
 #include "numeric/instruction_set.hpp"
 #include "run/build_info.hpp"
@@ -37,6 +38,7 @@ class CommandLine {
     add_folder_commands();
     add_data_commands();
     add_describe();
+    add_studies();
     add_pairings_command(app_);
   }
 
@@ -143,6 +145,13 @@ class CommandLine {
     command.callback([this, markdown, schema] {
       fmt::print("{}", *schema ? spec_schema() : *markdown ? reference_page() : describe(name_));
     });
+  }
+
+  void add_studies() {
+    CLI::App& command =
+        *app_.add_subcommand("studies", "List the shipped studies, or copy one into this folder");
+    command.add_option("NAME", name_, "The study to copy");
+    command.callback([this] { studies_command(name_); });
   }
 
   Cluster& cluster_;

@@ -19,6 +19,8 @@ function(moviola_embed target header)
     COMMAND ${CMAKE_COMMAND} -DHEADER=${header} -DOUTPUT=${output} "-DENTRIES=${ARGN}"
             -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} COMMENT "Embedding the files of ${target}" VERBATIM)
-  target_sources(${target} PRIVATE ${output})
-  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # In TARGET itself, a generated file would hold up its other sources until all that it links to is built.
+  add_library(${target}_embedded OBJECT ${output})
+  target_include_directories(${target}_embedded PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_embedded>)
 endfunction()

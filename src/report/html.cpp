@@ -40,9 +40,19 @@ View entry_view(const TableEntry& entry, bool numeric) {
   return view;
 }
 
+std::string rendered(std::string_view layout, const View& view) {
+  std::string html;
+  kainjow::mustache::mustache(std::string(layout)).render(view, [&](const std::string& text) {
+    html += text;
+  });
+  return html;
+}
+
+/// Rendered at once, since a view is copied whole at each level that it is nested in.
 View table_view(const TextTable& table) {
   bool shaded = false;
   ViewList rows;
+  rows.reserve(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     rows.emplace_back("entries", views_of(table.columns, [&](const TableColumn& column) {
                         shaded = shaded || column.entries[row].shade != 0;
@@ -60,7 +70,7 @@ View table_view(const TextTable& table) {
                                                 : "facts"}};
   view.set("headings", views_of(table.columns, heading_view));
   view.set("rows", rows);
-  return view;
+  return rendered(kTableTemplate, view);
 }
 
 /// Numbers the sections and charts of a page as it makes their views.
@@ -134,11 +144,7 @@ std::string html_report(std::span<const Results> experiments, std::optional<std:
   page.set("chart_library", std::string(kChartLibrary));
   page.set("chart_script", std::string(kChartScript));
   page.set("page_script", std::string(kPageScript));
-  std::string html;
-  kainjow::mustache::mustache(std::string(kPageTemplate)).render(page, [&](const std::string& text) {
-    html += text;
-  });
-  return html;
+  return rendered(kPageTemplate, page);
 }
 
 }  // namespace moviola

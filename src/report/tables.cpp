@@ -23,8 +23,9 @@ TextTable table_of_cells(const Results& results, const std::vector<std::size_t>&
     add_if_filled(table, std::move(column));
   }
   if (table.columns.empty())
-    table.columns.push_back({.heading = "experiment",
-                             .entries = {cells.size(), {.text = results.name.empty() ? "-" : results.name}}});
+    table.columns.push_back(
+        {.heading = "experiment",
+         .entries = {cells.size(), {.text = results.name.empty() ? "unnamed" : results.name}}});
   table.key_columns = table.columns.size();
   return table;
 }

@@ -188,6 +188,8 @@ std::string setting_of(const Results& results) {
     parts.push_back(
         fmt::format("rows: {} train, {} test", row_range(first.train_rows), row_range(first.test_rows)));
   }
+  if (shared(&Design::test_rows) && first.folds() > 1 && first.split.find("fold") == std::string::npos)
+    parts.push_back(counted(first.folds(), "fold"));
   if (shared(&Design::repeats) && first.repeats > 1) parts.push_back(counted(first.repeats, "repeat"));
   return fmt::format("{}.", fmt::join(parts, "; "));
 }

@@ -21,7 +21,7 @@ const isSideways = (spec) => spec.y.categories.length > 0;
 const hasMark = (spec, mark) => spec.series.some((series) => series.mark === mark);
 
 function plotHeight(spec) {
-  if (!isSideways(spec)) return 270;
+  if (!isSideways(spec)) return hasMark(spec, "guide") && spec.series.length > 2 ? 400 : 270; // Lines crowd a guide.
   const rowHeight = hasMark(spec, "tiles") ? 30 : Math.max(26, 9 * spec.series.length);
   return Math.min(720, Math.max(170, 90 + rowHeight * spec.y.categories.length));
 }
@@ -100,7 +100,8 @@ function scaleOf(spec, name, compact) {
     scale.ticks.callback = (value) => (/^1e/.test(value.toExponential(0)) ? shortNumber(value) : null);
     return { ...scale, min: least / 1.3, max: most * 1.3, ticks: { ...scale.ticks, maxTicksLimit: 100 } };
   }
-  const whole = spec.series.every((series) => series[name].every(Number.isInteger) && (series.low.length === 0 || name === "x" && !isSideways(spec)));
+  const whole = spec.series.every((series) => series[name].every(Number.isInteger)) &&
+    (hasMark(spec, "bars") ? name === "y" || most - least >= 1 || most === least : covered.every(Number.isInteger));
   if (whole) scale.ticks.precision = 0;
   const flat = most - least <= 1e-9 * Math.abs(most);
   const room = flat ? (whole ? 1 : Math.abs(most) * 0.05 || 1) : (most - least) * 0.05;
@@ -125,7 +126,7 @@ const PAINTERS = {
     ctx.fillRect(left, area.top, right - left, area.bottom - area.top);
   },
   bars({ ctx }, { series, backgroundColor }, at) {
-    const width = Math.min(40, Math.max(at(2 * halfBar(series), 0)[0] - at(0, 0)[0] - 1, 1));
+    const width = Math.min(40, Math.max(at(2 * halfBar(series), 0)[0] - at(0, 0)[0] - 1, 3));
     ctx.fillStyle = backgroundColor;
     series.x.forEach((x, point) => {
       const [centre, top] = at(x, series.y[point]);

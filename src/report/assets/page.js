@@ -69,7 +69,9 @@ function sortRows(table, heading) {
 
 for (const table of document.querySelectorAll("table.sortable")) {
   for (const heading of table.tHead.rows[0].cells) {
-    heading.append(element("button", { title: "Sort", onclick: () => sortRows(table, heading) }, ...heading.childNodes));
+    // A long key may break after its dots.
+    const parts = heading.textContent.split(/(?<=\.)/).flatMap((part) => [part, element("wbr", {})]);
+    heading.replaceChildren(element("button", { title: "Sort", onclick: () => sortRows(table, heading) }, ...parts));
   }
 }
 

@@ -64,7 +64,7 @@ Chart spread_chart(const Results& results, ValuesOfCell values_of, const std::st
 
 std::optional<Chart> side_by_side_chart(std::span<const Results> experiments, const std::string& name) {
   Chart chart{.title = name + " by experiment", .x = {.label = name}};
-  Series best{.name = "best cell"};
+  Series best{.name = "best cell by the first metric"};
   Series overall{.name = "mean and range of cells", .role = Role::overall};
   for (const Results& results : experiments) {
     const std::size_t measure =

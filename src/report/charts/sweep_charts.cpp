@@ -113,7 +113,6 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
   if (lines.empty()) chart.series.push_back({.name = "best cell", .mark = mark});
   Series overall{.name = "mean of these", .mark = mark, .role = Role::overall};
   Series published{.name = lines.size() > 1 ? "published mean" : "published", .role = Role::published};
-  const bool one_target = has_one_target(results);
   double least = kUndefined;
   double most = kUndefined;
   bool whiskers = false;
@@ -136,7 +135,11 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
       ++points;
     }
     filled += points > 0 ? 1 : 0;
-    if (points > 1 && points == lines.size() && one_target) overall.add(position, sum / points);
+    const auto same_design = [&](std::size_t cell) {
+      return results.cells[cell].design == results.cells[cells[0]].design;
+    };
+    if (points > 1 && points == lines.size() && std::ranges::all_of(cells, same_design))
+      overall.add(position, sum / points);
     const double expected = published_for(results, swept.cells[slot], measure);
     if (!std::isnan(expected)) published.add(position, expected);
   }
@@ -205,15 +208,15 @@ std::optional<Chart> heat_map(const Results& results) {
     return std::ranges::adjacent_find(at, std::not_equal_to()) != at.end();
   };
   if (!varies(tiles.x) || !varies(tiles.y)) return std::nullopt;
-  return Chart{
-      .title = fmt::format("{} by {} and {}", tiles.name, down.scale.label, across.scale.label),
-      .caption = fmt::format("Darker is better.{}{}{}", several ? " Each tile is the best of its cells." : "",
-                             down.caption, across.caption == down.caption ? "" : across.caption),
-      .x = across.scale,
-      .y = down.scale,
-      .series = {tiles},
-      .value_label = tiles.name,
-      .lower_is_darker = loss_sign(results) > 0};
+  return Chart{.title = fmt::format("{} by {} and {}", tiles.name, down.scale.label, across.scale.label),
+               .caption = fmt::format("Shaded by rank: darker is better.{}{}{}",
+                                      several ? " Each tile is the best of its cells." : "", down.caption,
+                                      across.caption == down.caption ? "" : across.caption),
+               .x = across.scale,
+               .y = down.scale,
+               .series = {tiles},
+               .value_label = tiles.name,
+               .lower_is_darker = loss_sign(results) > 0};
 }
 
 }  // namespace moviola

@@ -3,6 +3,7 @@
 
 #include "models/registry.hpp"
 #include "support/plain_lms.hpp"
+#include "support/quiniela.hpp"
 #include "support/trained.hpp"
 #include "support/workspace.hpp"
 
@@ -27,6 +28,11 @@ void expect_plain_lms(const Samples& samples, double rate, int restarts = 10, in
     EXPECT_LT(arma::abs(arma::vec(fit.figures.at("weights")) - plain.weights).max(), 1e-11);
     EXPECT_NEAR(fit.figures.at("validation_error")[0] / plain.validation_error, 1, 1e-6);
   }
+}
+
+TEST(Lms, PicksThePlainWeightsOnPrueba2) {
+  ASSERT_EQ(prueba2_samples(6).y.n_elem, 932);
+  for (const arma::uword inputs : {26, 20, 10, 6}) expect_plain_lms(prueba2_samples(inputs), 0.0015);
 }
 
 TEST(Lms, PicksThePlainWeightsOnAnyShape) {

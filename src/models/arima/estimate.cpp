@@ -102,16 +102,17 @@ class Deviance {
   std::vector<double> moved_;
 };
 
-/// The likelihood of a mixed model has several maxima, which differ in where an AR root and an MA root nearly
-/// cancel. Each start is white noise, with such a common factor at another frequency.
+/// With MA terms the likelihood has several maxima, which differ in where an MA root nears the unit circle,
+/// often beside an AR root that almost cancels it. Each start puts such roots at another frequency.
 std::vector<std::vector<double>> starting_points(const Shape& shape) {
   std::vector<std::vector<double>> points;
-  const auto add = [&](std::initializer_list<double> partials) {
-    if (partials.size() > std::min(shape.p, shape.q)) return;
+  const auto add = [&](const std::vector<double>& partials) {
+    if (partials.size() > shape.q) return;
     std::vector<double>& point = points.emplace_back(shape.p + shape.q);
-    std::ranges::transform(partials, point.begin(), [](double partial) { return std::atanh(partial); });
-    std::ranges::transform(partials, point.begin() + shape.p,
-                           [](double partial) { return std::asin(partial); });
+    for (std::size_t at = 0; at < partials.size(); ++at) {
+      if (partials.size() <= shape.p) point[at] = std::atanh(partials[at]);
+      point[shape.p + at] = std::asin(partials[at]);
+    }
   };
   add({});
   add({0.9});

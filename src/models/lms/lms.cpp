@@ -78,7 +78,10 @@ class Lms : public Model {
 
   [[nodiscard]] lms::Schedule schedule(const arma::mat& x, const TrainingShape& shape) const {
     if (options_.learning_rate) {
-      return {training_rows(shape), updates(shape), /*first_weight=*/1, *options_.learning_rate};
+      return {.training_rows = training_rows(shape),
+              .updates = updates(shape),
+              .first_weight = 1,
+              .first_rate = *options_.learning_rate};
     }
     // A rate of c over the rows' squared length adds c / 2 of the noise to the error (Widrow's
     // misadjustment), so c starts large, to travel, and ends small, to settle.
@@ -86,6 +89,7 @@ class Lms : public Model {
     constexpr double kLastShare = 0.005;
     return {.training_rows = training_rows(shape),
             .updates = updates(shape),
+            .scoring_interval = shape.inputs + 1,  // Scoring then never costs more than training.
             .first_rate = kFirstShare / mean_squared_row_length(x),
             .decay = std::pow(kLastShare / kFirstShare, 1.0 / updates(shape)),
             .limits_steps = true};

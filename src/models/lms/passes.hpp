@@ -34,7 +34,8 @@ struct Rows {
 
 struct Schedule {
   std::size_t training_rows = 0;
-  std::size_t updates = 0;  ///< They go round the training rows.
+  std::size_t updates = 0;           ///< They go round the training rows.
+  std::size_t scoring_interval = 1;  ///< The last update is scored, and every so-manyth before it.
   double first_weight = 0;
   double first_rate = 0;
   double decay = 1;           ///< Multiplies the rate after each update.
@@ -52,7 +53,8 @@ struct Restart {
   std::vector<std::uint32_t> order;  ///< The training rows, then the validation rows.
   Bound bound;
   std::vector<double> steps;         ///< Update t added steps[t] times its row to the weights.
-  std::vector<double> lower_bounds;  ///< The bound after each update.
+  std::vector<double> lower_bounds;  ///< The bound after each update; infinite for one that is not scored.
+  double lowest_bound = 0;
   double squared_training_errors = 0;
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "models/lms/passes.hpp"
 #include "numeric/fixed_width_targets.hpp"
@@ -59,61 +60,93 @@ Bound project_rows(const Rows& rows, std::span<const std::uint32_t> chosen,
   return projection;
 }
 
+/// A restart in training, as plain pointers: a store to the weights would make the compiler load each member
+/// of a container again.
+struct Cursor {
+  const std::uint32_t* order;
+  const double* row;  ///< Of the coming update.
+  double* steps;
+  double* lower_bounds;
+  double* weights;
+  const double* bound_matrix;
+  PerProbe bound_offset;
+  double lowest_bound = std::numeric_limits<double>::infinity();
+  double squared_errors = 0;
+};
+
+struct Sweep {
+  double bound;
+  double next_prediction;
+};
+
 /// One sweep over the weights applies an update, takes the bound, and predicts the next row.
-HWY_INLINE double apply_update(const Rows& rows, Restart& restart, std::size_t update, const double* row,
-                               const double* next_row, double* HWY_RESTRICT weights) {
-  const std::size_t width = rows.width;
-  const std::size_t stride = rows.stride;
-  const double* bound_matrix = restart.bound.matrix.data();
-  const Vector step = hn::Set(kTag, restart.steps[update]);
+HWY_INLINE Sweep apply_update(const Cursor& cursor, double step, const double* next_row, std::size_t width,
+                              std::size_t stride) {
+  const double* row = cursor.row;
+  const double* bound_matrix = cursor.bound_matrix;
+  double* weights = cursor.weights;
   Vector prediction = hn::Zero(kTag);
   Vector projections[kProbes];
   for (Vector& projection : projections) projection = hn::Zero(kTag);
-  for (std::size_t at = 0; at < width; at += kLanes) {
-    const Vector moved = hn::MulAdd(step, hn::Load(kTag, row + at), hn::Load(kTag, weights + at));
+  std::size_t at = 0;
+  do {
+    const Vector moved =
+        hn::MulAdd(hn::Set(kTag, step), hn::Load(kTag, row + at), hn::Load(kTag, weights + at));
     hn::Store(moved, kTag, weights + at);
     prediction = hn::MulAdd(moved, hn::Load(kTag, next_row + at), prediction);
     for (std::size_t probe = 0; probe < kProbes; ++probe) {
       projections[probe] =
           hn::MulAdd(moved, hn::Load(kTag, bound_matrix + probe * stride + at), projections[probe]);
     }
-  }
+  } while ((at += kLanes) < width);
   double bound = 0;
   for (std::size_t probe = 0; probe < kProbes; ++probe) {
-    const double length = total(projections[probe]) - restart.bound.offset[probe];
+    const double length = total(projections[probe]) - cursor.bound_offset[probe];
     bound += length * length;
   }
-  restart.lower_bounds[update] = bound;
-  return total(prediction);
+  return {bound, total(prediction)};
 }
 
 void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts) {
-  const AlignedVector first = first_weights(rows, schedule);
-  AlignedVector weights;
+  const std::size_t width = rows.width;
+  const std::size_t stride = rows.stride;
+  const double* inputs = rows.inputs.data();
+  const RowFacts* facts = rows.facts.data();
   double rate = schedule.first_rate;
-  const auto plan_step = [&](Restart& restart, std::size_t update, std::uint32_t index, double error) {
-    restart.steps[update] = std::min(rate, rows.facts[index].max_rate) * error;
-    restart.squared_training_errors += error * error;
+  const auto plan_step = [&](Cursor& cursor, std::size_t update, std::uint32_t index, double error) {
+    cursor.row = inputs + index * stride;
+    cursor.steps[update] = std::min(rate, facts[index].max_rate) * error;
+    cursor.squared_errors += error * error;
   };
+  AlignedVector weights(restarts.size() * stride);
+  std::vector<Cursor> cursors;
+  cursors.reserve(restarts.size());
   for (Restart& restart : restarts) {
-    weights.insert(weights.end(), first.begin(), first.end());
     restart.steps.resize(schedule.updates + 1);
     restart.lower_bounds.resize(schedule.updates);
-    plan_step(restart, 0, restart.order[0], residual(rows, restart.order[0], first.data()));
+    double* own = &weights[cursors.size() * stride];
+    std::fill_n(own, width, schedule.first_weight);
+    cursors.push_back({restart.order.data(), nullptr, restart.steps.data(), restart.lower_bounds.data(), own,
+                       restart.bound.matrix.data(), restart.bound.offset});
+    plan_step(cursors.back(), 0, restart.order[0], residual(rows, restart.order[0], own));
   }
   // An update waits for the one before it, so the restarts take turns and the processor overlaps them.
-  for (std::size_t update = 0, position = 0; update < schedule.updates; ++update) {
-    const std::size_t next = position + 1 < schedule.training_rows ? position + 1 : 0;
+  for (std::size_t update = 0, next = 0; update < schedule.updates; ++update) {
+    if (++next == schedule.training_rows) next = 0;
     rate *= schedule.decay;
-    double* own_weights = weights.data();
-    for (Restart& restart : restarts) {
-      const std::uint32_t index = restart.order[next];
-      const double prediction = apply_update(rows, restart, update, rows.row(restart.order[position]),
-                                             rows.row(index), own_weights);
-      plan_step(restart, update + 1, index, rows.facts[index].target - prediction);
-      own_weights += rows.stride;
+    const bool scored = (schedule.updates - 1 - update) % schedule.scoring_interval == 0;
+    for (Cursor& cursor : cursors) {
+      const std::uint32_t index = cursor.order[next];
+      const Sweep sweep = apply_update(cursor, cursor.steps[update], inputs + index * stride, width, stride);
+      const double bound = scored ? sweep.bound : std::numeric_limits<double>::infinity();
+      cursor.lower_bounds[update] = bound;
+      cursor.lowest_bound = bound < cursor.lowest_bound ? bound : cursor.lowest_bound;
+      plan_step(cursor, update + 1, index, facts[index].target - sweep.next_prediction);
     }
-    position = next;
+  }
+  for (std::size_t member = 0; member < restarts.size(); ++member) {
+    restarts[member].lowest_bound = cursors[member].lowest_bound;
+    restarts[member].squared_training_errors = cursors[member].squared_errors;
   }
 }
 

@@ -105,9 +105,11 @@ class BestWeights {
  public:
   explicit BestWeights(const Problem& problem) : rows_(problem.rows), schedule_(problem.schedule) {}
 
-  /// Scores the updates of `restart` that could win; `likeliest` is the one with the lowest bound.
-  void examine(const Restart& restart, std::size_t likeliest) {
-    if (restart.lower_bounds[likeliest] >= squared_error_) return;
+  /// Scores the updates of `restart` that could win, the likeliest first.
+  void examine(const Restart& restart) {
+    if (restart.lowest_bound >= squared_error_) return;
+    const std::size_t likeliest =
+        std::ranges::find(restart.lower_bounds, restart.lowest_bound) - restart.lower_bounds.begin();
     const auto validation = std::span(restart.order).subspan(schedule_.training_rows);
     AlignedVector weights = first_weights(rows_, schedule_);
     replay(rows_, schedule_, restart, 0, likeliest + 1, weights);
@@ -191,16 +193,12 @@ std::optional<Winner> search(const Problem& problem, std::size_t restarts, const
     }
     train(problem.rows, problem.schedule, group);
 
-    // The most promising restart goes first, since its error rules out most of the others.
-    std::vector<std::tuple<double, std::size_t, std::size_t>> by_promise;
-    for (std::size_t member = 0; member < group.size(); ++member) {
-      const std::vector<double>& bounds = group[member].lower_bounds;
-      const auto lowest = std::ranges::min_element(bounds);
-      if (has_diverged(problem, group[member]) || std::isnan(*lowest)) return std::nullopt;
-      by_promise.emplace_back(*lowest, member, lowest - bounds.begin());
+    if (std::ranges::any_of(group, [&](const Restart& restart) { return has_diverged(problem, restart); })) {
+      return std::nullopt;
     }
-    std::ranges::sort(by_promise);
-    for (const auto& [bound, member, update] : by_promise) best.examine(group[member], update);
+    // The most promising restart goes first, since its error rules out most of the others.
+    std::ranges::stable_sort(group, {}, &Restart::lowest_bound);
+    for (const Restart& restart : group) best.examine(restart);
   }
   return best.winner();
 }

@@ -128,20 +128,45 @@ void forward_pass(const Network& network, Batch& batch, std::size_t rows) {
   }
 }
 
-/// Fills the deltas of the layer before `index`.
-HWY_INLINE void propagate(const Network& network, Batch& batch, std::size_t rows, std::size_t index) {
-  const Layer& layer = network.layers[index];
+/// earlier = deltas * weights', as a dot product for each element. The deltas' padding is zero.
+HWY_INLINE void send_back_by_dots(const Layer& layer, const double* weights, Signals& deltas,
+                                  Signals& earlier, std::size_t rows) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t input = 0; input < layer.inputs; ++input) {
+      Vector sum = hn::Zero(kTag);
+      for (std::size_t at = 0; at < layer.units; at += kLanes) {
+        sum = hn::MulAdd(hn::Load(kTag, weights + input * layer.stride + at),
+                         hn::Load(kTag, deltas.row(row) + at), sum);
+      }
+      earlier.row(row)[input] = hn::GetLane(hn::SumOfLanes(kTag, sum));
+    }
+  }
+}
+
+HWY_INLINE void transpose(const Layer& layer, const double* weights, double* HWY_RESTRICT result) {
   const std::size_t stride = pad_to_lines(layer.inputs);
   for (std::size_t unit = 0; unit < layer.units; ++unit) {
-    const double* column = &network.weights[layer.weight(0, unit)];
-    double* HWY_RESTRICT row = &batch.transposed[unit * stride];
+    double* row = result + unit * stride;
     hn::Store(hn::Zero(kTag), kTag, row + (layer.inputs - 1) / kLanes * kLanes);
-    for (std::size_t input = 0; input < layer.inputs; ++input) row[input] = column[input * layer.stride];
+    for (std::size_t input = 0; input < layer.inputs; ++input)
+      row[input] = weights[input * layer.stride + unit];
   }
+}
+
+/// Fills the deltas of the layer before `index`.
+HWY_INLINE void propagate(const Network& network, Batch& batch, std::size_t rows, std::size_t index) {
+  constexpr std::size_t kRowsWorthTransposing = 4;
+  const Layer& layer = network.layers[index];
+  const double* weights = &network.weights[layer.weight(0, 0)];
   Signals& deltas = batch.deltas[index];
   Signals& earlier = batch.deltas[index - 1];
-  multiply({deltas.row(0), deltas.stride(), 1, batch.transposed.data(), stride, earlier.row(0),
-            earlier.stride(), rows, layer.units, layer.inputs});
+  if (rows < kRowsWorthTransposing) {
+    send_back_by_dots(layer, weights, deltas, earlier, rows);
+  } else {
+    transpose(layer, weights, batch.transposed.data());
+    multiply({deltas.row(0), deltas.stride(), 1, batch.transposed.data(), pad_to_lines(layer.inputs),
+              earlier.row(0), earlier.stride(), rows, layer.units, layer.inputs});
+  }
   const Activation activation = network.activation;
   const std::size_t width = layer.inputs;
   for (std::size_t row = 0; row < rows; ++row) {
@@ -204,10 +229,9 @@ void take_step(Network& network, const double* gradient, const Descent& descent,
   const Vector size = hn::Set(kTag, rate * std::sqrt(moments.second_weight) / moments.first_weight);
   const Vector epsilon = hn::Set(kTag, kEpsilon * std::sqrt(moments.second_weight));
   change_weights(network, gradient, descent.weight_decay, [&](std::size_t at, Vector slope) HWY_ATTR {
-    slope += floor;
-    const Vector sum = hn::MulAdd(momentum, hn::Load(kTag, first + at), slope);
+    const Vector sum = hn::MulAdd(momentum, hn::Load(kTag, first + at), floor) + slope;
     const Vector squares =
-        hn::MulAdd(hn::Set(kTag, kSecondDecay), hn::Load(kTag, second + at), slope * slope);
+        hn::MulAdd(hn::Set(kTag, kSecondDecay), hn::Load(kTag, second + at), hn::MulAdd(slope, slope, floor));
     hn::Store(sum, kTag, first + at);
     hn::Store(squares, kTag, second + at);
     return size * sum / (hn::Sqrt(squares) + epsilon);

@@ -26,9 +26,10 @@ Trainer::Trainer(Network network, const Options& options, const Examples& exampl
 
 void Trainer::draw_weights() {
   for (const Layer& layer : network_.layers) {
-    // Glorot and Bengio (2010). A logistic unit has a quarter of the slope of tanh.
+    // The range of Glorot and Bengio (2010), halved for hidden layers: that overfits less on noisy tables.
+    // A logistic unit has a quarter of the slope of tanh.
     const bool hidden = &layer != &network_.layers.back();
-    const double gain = hidden && network_.activation == Activation::logistic ? 4 : 1;
+    const double gain = !hidden ? 1 : network_.activation == Activation::logistic ? 2 : 0.5;
     const double range = options_.init_range.value_or(gain * std::sqrt(6.0 / (layer.inputs + layer.units)));
     for (std::size_t unit = 0; unit < layer.units; ++unit) {
       if (options_.init_range) network_.weights[layer.bias(unit)] = random_.uniform(-range, range);

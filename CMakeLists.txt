@@ -37,7 +37,8 @@ include(cmake/layers.cmake)
 moviola_layer(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::armadillo PkgConfig::openblas
               PRIVATE Boost::boost PkgConfig::utf8proc OpenSSL::Crypto)
 moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
-moviola_layer(data PRIVATE EXPAT::EXPAT OpenSSL::Crypto PkgConfig::utf8proc PkgConfig::zip ${CMAKE_DL_LIBS})
+moviola_layer(data PRIVATE EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::utf8proc PkgConfig::zip
+              ${CMAKE_DL_LIBS})
 target_include_directories(moviola_data SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # libcurl is opened on first use.
 moviola_layer(football)
 moviola_layer(preprocess)

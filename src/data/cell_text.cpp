@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "core/text.hpp"
+
 namespace moviola {
 namespace {
 
@@ -25,6 +27,18 @@ utf8proc_int32_t plain_space(utf8proc_int32_t code, void* /*unused*/) {
              : code;
 }
 
+/// Single spaces between printable ASCII or, with `accents`, composed Latin letters. utf8proc would change
+/// nothing but the case, and takes ten times as long to find that out.
+bool is_plain_text(std::string_view text, bool accents) {
+  unsigned char previous = ' ';
+  for (const unsigned char letter : text) {
+    const bool latin = accents && (letter == 0xC3 || previous == 0xC3);
+    if (!latin && (letter < ' ' || letter > '~' || (letter == ' ' && previous == ' '))) return false;
+    previous = letter;
+  }
+  return previous != ' ';
+}
+
 }  // namespace
 
 std::string_view trim_unusual_spaces(std::string_view text) {
@@ -38,7 +52,16 @@ std::string_view trim_unusual_spaces(std::string_view text) {
   return text;
 }
 
+std::string fold_cell(std::string_view text) {
+  if (!is_plain_text(text, false)) return fold_name(text);
+  std::string folded(text);
+  for (char& letter : folded)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return folded;
+}
+
 std::string clean_text(std::string_view text) {
+  if (is_plain_text(text, true)) return std::string(text);
   utf8proc_uint8_t* mapped = nullptr;
   const auto length = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                           static_cast<utf8proc_ssize_t>(text.size()), &mapped,

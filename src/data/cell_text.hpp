@@ -30,6 +30,9 @@ inline std::string_view trim_cell(std::string_view text) {
 /// space or control characters.
 std::string clean_text(std::string_view text);
 
+/// fold_name, for columns of a million different texts.
+std::string fold_cell(std::string_view text);
+
 /// Cleaned and cut to a length that suits a message or a table.
 std::string excerpt(std::string_view text);
 

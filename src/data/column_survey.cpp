@@ -72,7 +72,7 @@ ColumnKind infer_column_kind(const RawColumn& column, const ColumnSurvey& survey
 
 Spelling read_spelling(std::string_view text, const ReadOptions& options) {
   using enum Spelling::Meaning;
-  std::string folded = fold_name(text);
+  std::string folded = fold_cell(text);
   if (folded.empty() || (options.usual_missing_values && is_usual_missing_value(folded)) ||
       std::ranges::find(options.missing_values, folded, fold_name) != options.missing_values.end()) {
     return {missing};
@@ -97,15 +97,16 @@ Spelling read_spelling(std::string_view text, const ReadOptions& options) {
 
 ColumnSurvey survey_column(RawColumn& column, const ReadOptions& options) {
   ColumnSurvey survey;
-  survey.spellings.reserve(column.spellings.size());
-  for (const std::string& text : column.spellings) survey.spellings.push_back(read_spelling(text, options));
+  survey.spellings.reserve(column.spellings.texts.size());
+  for (const std::string& text : column.spellings.texts)
+    survey.spellings.push_back(read_spelling(text, options));
   for (std::size_t row = 0; row < column.values.size() && !survey.spellings.empty(); ++row) {
     const auto code = RawColumn::spelling_of(column.values[row]);
     if (!code) continue;
     Spelling& spelling = survey.spellings[*code];
     if (spelling.count++ == 0) spelling.first_row = row;
     if (spelling.number.mark != DecimalMark::none) {
-      column.count_mark(row, spelling.number.mark, column.spellings[*code]);
+      column.count_mark(row, spelling.number.mark, column.spellings.texts[*code]);
     }
   }
   survey.one_unit = has_one_unit(column, survey);

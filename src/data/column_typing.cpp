@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "core/text.hpp"
 
@@ -38,13 +39,13 @@ class ColumnFinisher {
     fault(tally.first_row, tally.first_text, problem);
   }
   void fault_spelling(std::size_t code, std::string_view problem) {
-    if (column_.fault.empty()) fault(survey_.spellings[code].first_row, raw_.spellings[code], problem);
+    if (column_.fault.empty()) fault(survey_.spellings[code].first_row, raw_.spellings.texts[code], problem);
   }
 
   void misfit(std::size_t code) {
     const Spelling& spelling = survey_.spellings[code];
     if (spelling.meaning == missing || spelling.meaning == weak_missing || !column_.fault.empty()) return;
-    if (raw_.spellings[code] == kUncalculated) {
+    if (raw_.spellings.texts[code] == kUncalculated) {
       fault_spelling(code,
                      "is a formula saved without its result; open the workbook in a spreadsheet and save it");
     } else if (spelling.meaning == error) {
@@ -204,29 +205,36 @@ class ColumnFinisher {
   }
 
   void finish_text() {
-    std::unordered_map<std::string, double> codes;
-    std::unordered_map<std::string, std::size_t> by_folded;
-    bool noted = false;
+    TextIndex levels;
     for (std::size_t code = 0; code < meanings_.size(); ++code) {
       if (survey_.spellings[code].meaning == missing) continue;
       if (survey_.spellings[code].meaning == error) misfit(code);
-      std::string level = clean_text(raw_.spellings[code]);
+      std::string level = clean_text(raw_.spellings.texts[code]);
       if (level.empty()) continue;
-      std::string folded = fold_name(level);
-      if (folded == "true" || folded == "false") level = folded;  // Spreadsheets put these in capitals.
-      const auto [entry, added] = codes.emplace(level, column_.levels.size());
-      meanings_[code] = entry->second;
-      if (!added) continue;
-      const auto [twin, alone] = by_folded.emplace(std::move(folded), column_.levels.size());
-      if (!alone && !std::exchange(noted, true)) {
-        context_.notes.push_back(
-            fmt::format("{}: column '{}' has both '{}' and '{}', which count as two values",
-                        context_.origins.place(survey_.spellings[code].first_row), column_.name,
-                        excerpt(column_.levels[twin->second]), excerpt(level)));
+      if (std::string word = level.size() <= 5 ? fold_cell(level) : ""; word == "true" || word == "false") {
+        level = std::move(word);  // Spreadsheets put these in capitals.
       }
-      column_.levels.push_back(std::move(level));
+      meanings_[code] = levels.position(level);
     }
+    column_.levels = std::move(levels.texts);
     put_meanings();
+    note_twin_levels();
+  }
+
+  void note_twin_levels() {
+    constexpr std::size_t kMostCategories = 1000;  // More are names or remarks.
+    if (column_.levels.size() > kMostCategories) return;
+    std::unordered_map<std::string, std::string_view> by_folded;
+    for (std::size_t level = 0; level < column_.levels.size(); ++level) {
+      const auto [twin, alone] = by_folded.emplace(fold_cell(column_.levels[level]), column_.levels[level]);
+      if (alone) continue;
+      const std::size_t row =
+          std::ranges::find(column_.values, static_cast<double>(level)) - column_.values.begin();
+      context_.notes.push_back(fmt::format(
+          "{}: column '{}' has both '{}' and '{}', which count as two values", context_.origins.place(row),
+          column_.name, excerpt(twin->second), excerpt(column_.levels[level])));
+      return;
+    }
   }
 
   RawColumn& raw_;

@@ -20,8 +20,10 @@ class CsvPass {
     bytes_.read([&](std::string_view block) {
       if (!decoder_.decode(block, text_)) refuse_encoding();
       if (text_.size() >= wanted_) split(false);
-      if (seen < kMiB && seen + block.size() >= kMiB)
-        rows_.expect_more(1.05 * static_cast<double>(bytes_.size) / kMiB);
+      // The first blocks tell about how many rows there are.
+      if (seen < kEstimateBytes && seen + block.size() >= kEstimateBytes) {
+        rows_.expect_more(1.05 * static_cast<double>(bytes_.size) / kEstimateBytes);
+      }
       seen += block.size();
     });
     if (!decoder_.complete()) refuse_encoding();
@@ -31,6 +33,7 @@ class CsvPass {
 
  private:
   static constexpr std::size_t kSampleBytes = 32'768;
+  static constexpr std::size_t kEstimateBytes = kMiB / 4;
 
   [[noreturn]] void refuse_encoding() const { decoder_.refuse(splitter_ ? splitter_->line() : 1, text_); }
 

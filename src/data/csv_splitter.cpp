@@ -3,16 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "core/error.hpp"
+#include "data/cell_ends_simd.hpp"
 #include "data/files.hpp"
 #include "data/table_limits.hpp"
 #include "data/written_numbers.hpp"
 
 namespace moviola {
 namespace {
+
+bool ends_cell(char letter, char separator) {
+  return letter == separator || letter == '\n' || letter == '\r';
+}
 
 struct SeparatorTrial {
   std::size_t rows_cut = 0;           ///< From the first with a value after a separator.
@@ -46,15 +53,37 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
 
 }  // namespace
 
-CsvSplitter::CsvSplitter(char separator, std::string file) : separator_(separator), file_(std::move(file)) {
-  ends_cell_[static_cast<unsigned char>(separator)] = ends_cell_['\n'] = ends_cell_['\r'] = true;
-}
+/// Steps through the marks of mark_cell_ends. A search from each cell's start would end where the processor
+/// cannot predict, which costs more than parsing the number.
+class CsvSplitter::CellEnds {
+ public:
+  CellEnds(const char* text, const std::uint64_t* words) : text_(text), word_(words), bits_(*words) {}
+
+  /// The first from `at` on, which must be past the one returned last.
+  const char* next(const char* at) {
+    for (;;) {
+      for (; bits_ == 0; text_ += 64) bits_ = *++word_;
+      const char* const found = text_ + std::countr_zero(bits_);
+      bits_ &= bits_ - 1;
+      if (found >= at) return found;
+    }
+  }
+
+ private:
+  const char* text_;
+  const std::uint64_t* word_;
+  std::uint64_t bits_;
+};
+
+CsvSplitter::CsvSplitter(char separator, std::string file) : separator_(separator), file_(std::move(file)) {}
 
 std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandler& take) {
   const char* at = text.data();
   const char* const end = at + text.size();
+  mark_cell_ends(text, separator_, marks_);
+  CellEnds ends(at, marks_.data());
   while (at != end) {
-    const char* const next = split_row(at, end, last);
+    const char* const next = split_row(at, end, last, ends);
     if (next == nullptr) break;
     if (!cells_.empty()) take(line_, cells_);
     line_ += 1 + quoted_lines_;
@@ -63,7 +92,7 @@ std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandle
   return at - text.data();
 }
 
-const char* CsvSplitter::split_row(const char* at, const char* end, bool last) {
+const char* CsvSplitter::split_row(const char* at, const char* end, bool last, CellEnds& ends) {
   cells_.clear();
   unescaped_.clear();
   quoted_lines_ = 0;
@@ -71,18 +100,20 @@ const char* CsvSplitter::split_row(const char* at, const char* end, bool last) {
     while (at != end && *at == ' ') ++at;
     std::string_view cell;
     if (at != end && *at == '"') {
-      at = split_quoted(at + 1, end, last, cell);
+      std::tie(at, cell) = split_quoted(at + 1, end, last);
       if (at == nullptr) return nullptr;
     } else {
       const char* const start = at;
-      while (at != end && !ends_cell_[static_cast<unsigned char>(*at)]) ++at;
+      at = ends.next(at);
       cell = {start, at};
     }
     if (at == end && !last) return nullptr;
     cell = trim_cell(cell);
     if (!cell.empty()) {
       if (width_ > kMaxTableColumns) require_table_size(1, width_, fmt::format("{}:{}", file_, line_));
-      cells_.push_back({width_ - 1, false, cell});
+      WrittenCell& added = cells_.emplace_back();
+      added.column = width_ - 1;
+      added.text = cell;
     }
     if (at == end) return end;
     if (*at != separator_) break;
@@ -92,16 +123,17 @@ const char* CsvSplitter::split_row(const char* at, const char* end, bool last) {
   return at[1] == '\n' ? at + 2 : at + 1;
 }
 
-const char* CsvSplitter::split_quoted(const char* at, const char* end, bool last, std::string_view& cell) {
+std::pair<const char*, std::string_view> CsvSplitter::split_quoted(const char* at, const char* end,
+                                                                   bool last) {
   const std::size_t opened = line_ + quoted_lines_;
   const char* close = std::find(at, end, '"');
   bool doubled = false;
   for (; end - close >= 2 && close[1] == '"'; close = std::find(close + 2, end, '"')) doubled = true;
   if (close == end) {
-    if (!last) return nullptr;
+    if (!last) return {};
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", file_, opened));
   }
-  cell = {at, close};
+  std::string_view cell(at, close);
   quoted_lines_ += count_line_ends(cell);
   if (doubled) {
     std::string& plain = unescaped_.emplace_back();
@@ -109,13 +141,13 @@ const char* CsvSplitter::split_quoted(const char* at, const char* end, bool last
     cell = plain;
   }
   at = std::find_if(close + 1, end, [](char letter) { return letter != ' '; });
-  if (at != end && !ends_cell_[static_cast<unsigned char>(*at)]) {
+  if (at != end && !ends_cell(*at, separator_)) {
     throw InputError(
         fmt::format("{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted cell "
                     "twice, or set `separator`",
                     file_, opened, excerpt(cell)));
   }
-  return at;
+  return {at, cell};
 }
 
 char infer_separator(std::string_view sample) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <deque>
 #include <string>
 #include <vector>
@@ -26,16 +25,18 @@ class CsvSplitter {
   [[nodiscard]] std::size_t width() const { return width_; }
 
  private:
+  class CellEnds;
+
   // These return where the row or the cell ends, or null if more text is needed.
-  const char* split_row(const char* at, const char* end, bool last);
-  const char* split_quoted(const char* at, const char* end, bool last, std::string_view& cell);
+  const char* split_row(const char* at, const char* end, bool last, CellEnds& ends);
+  std::pair<const char*, std::string_view> split_quoted(const char* at, const char* end, bool last);
 
   char separator_;
   std::string file_;
   std::size_t line_ = 1;
   std::size_t quoted_lines_ = 0;  // Line ends inside the cells of this row.
   std::uint32_t width_ = 0;
-  std::array<bool, 256> ends_cell_{};
+  std::vector<std::uint64_t> marks_;
   std::vector<WrittenCell> cells_;
   std::deque<std::string> unescaped_;
 };

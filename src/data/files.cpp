@@ -6,22 +6,20 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <system_error>
 
 #include "core/error.hpp"
+#include "data/byte_words.hpp"
 
 namespace moviola {
 namespace {
 
 bool is_ascii(std::string_view bytes) {
   std::uint64_t bits = 0;
-  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-    std::memcpy(&word, bytes.data(), sizeof word);
-    bits |= word;
-  }
+  for (; bytes.size() >= sizeof bits; bytes.remove_prefix(sizeof bits))
+    bits |= load_word<std::uint64_t>(bytes.data());
   for (const unsigned char byte : bytes) bits |= byte;
-  return (bits & 0x8080808080808080U) == 0;
+  return (bits & in_each_byte(0x80)) == 0;
 }
 
 iconv_t open_converter(const std::string& encoding, const std::string& file) {

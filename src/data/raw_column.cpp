@@ -9,17 +9,17 @@
 
 namespace moviola {
 
-void RawColumn::add(std::size_t row, const WrittenCell& cell) {
+void RawColumn::add_any(std::size_t row, const WrittenCell& cell) {
   if (values.size() != row) values.resize(row, kMissing);
   const bool as_text = stated_kind == ColumnKind::text;
-  if (const auto stored = cell.stored_number ? parse_number(cell.text) : std::nullopt) {
+  const auto stored = cell.stored_number ? parse_number(cell.text) : std::nullopt;
+  if (as_text) {
     // A spreadsheet shows 15 digits, and the rest are noise.
-    values.push_back(as_text ? intern(fmt::format("{:.15g}", *stored)) : *stored);
-    number_count += as_text ? 0 : 1;
-  } else if (const auto number = as_text ? std::nullopt : scan_number(cell.text)) {
-    values.push_back(number->value);
-    ++number_count;
-    count_mark(row, number->mark, cell.text);
+    values.push_back(stored ? intern(fmt::format("{:.15g}", *stored)) : intern(cell.text));
+  } else if (stored) {
+    add_number(row, {*stored}, cell.text);
+  } else if (const auto number = scan_number(cell.text)) {
+    add_number(row, *number, cell.text);
   } else {
     values.push_back(intern(cell.text));
   }
@@ -31,20 +31,14 @@ void RawColumn::count_mark(std::size_t row, DecimalMark mark, std::string_view t
     counted.first_row = row;
     counted.first_text = text;
   }
-  if ((mark == DecimalMark::point_or_group && tally(DecimalMark::point).count == 0) ||
-      (mark == DecimalMark::comma_or_group && tally(DecimalMark::comma).count == 0)) {
+  if (mark == DecimalMark::point_or_group || mark == DecimalMark::comma_or_group) {
     counted.doubtful_rows.push_back(static_cast<std::uint32_t>(row));
   }
 }
 
 double RawColumn::intern(std::string_view text) {
-  auto found = codes_.find(text);
-  if (found == codes_.end()) {
-    spellings.emplace_back(text);
-    found =
-        codes_.emplace(spellings.back(), spellings.size()).first;  // From 1, since kMissing's payload is 0.
-  }
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(kMissing) | found->second);
+  const std::uint64_t payload = spellings.position(text) + 1;  // That of kMissing is 0.
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(kMissing) | payload);
 }
 
 std::optional<std::size_t> RawColumn::spelling_of(double value) {

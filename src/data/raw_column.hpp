@@ -2,16 +2,15 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "data/cell_text.hpp"
+#include "data/short_numbers.hpp"
 #include "data/table.hpp"
-#include "data/written_numbers.hpp"
+#include "data/text_index.hpp"
 
 namespace moviola {
 
@@ -31,12 +30,22 @@ struct RawColumn {
   std::optional<ColumnKind> stated_kind;
   bool skipped = false;
   std::vector<double> values;
-  std::deque<std::string> spellings;
+  TextIndex spellings;
   std::size_t number_count = 0;
 
   /// Rows come in order; those left out are missing.
-  void add(std::size_t row, const WrittenCell& cell);
+  [[gnu::always_inline]] void add(std::size_t row, const WrittenCell& cell) {
+    WrittenNumber number;
+    if (values.size() == row && stated_kind != ColumnKind::text && !cell.stored_number &&
+        scan_short_number(cell.text, number)) {
+      add_number(row, number, cell.text);
+    } else {
+      add_any(row, cell);
+    }
+  }
+
   void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
+
   [[nodiscard]] const Tally& tally(DecimalMark mark) const {
     return tallies_[static_cast<std::size_t>(mark)];
   }
@@ -44,10 +53,23 @@ struct RawColumn {
   static std::optional<std::size_t> spelling_of(double value);
 
  private:
+  [[gnu::always_inline]] void add_number(std::size_t row, WrittenNumber number, std::string_view text) {
+    values.push_back(number.value);
+    ++number_count;
+    // Once a column has shown its mark, that mark is in no doubt.
+    using enum DecimalMark;
+    if (tally(point).count > 0 && (number.mark == point || number.mark == point_or_group)) {
+      ++tallies_[static_cast<std::size_t>(point)].count;
+    } else if (tally(comma).count > 0 && (number.mark == comma || number.mark == comma_or_group)) {
+      ++tallies_[static_cast<std::size_t>(comma)].count;
+    } else if (number.mark != none) {
+      count_mark(row, number.mark, text);
+    }
+  }
+  void add_any(std::size_t row, const WrittenCell& cell);
   double intern(std::string_view text);
 
   std::array<Tally, 5> tallies_;
-  std::unordered_map<std::string_view, std::uint32_t> codes_;
 };
 
 }  // namespace moviola

@@ -14,6 +14,9 @@ RowCollector::RowCollector(std::string file, const ReadOptions& options, bool al
   for (const int line : options.skip_rows.value_or(std::vector<int>())) {
     if (line > 0) skipped_lines_.insert(line);
   }
+  for (const std::string& name : options.only_columns) only_columns_.insert(fold_name(name));
+  for (const auto& [name, kind] : options.types) kinds_[fold_name(name.text)] = kind;
+  for (const std::string& name : options.text_columns) kinds_[fold_name(name)] = ColumnKind::text;
 }
 
 void RowCollector::add(std::size_t line, std::span<const WrittenCell> cells) {
@@ -48,25 +51,19 @@ void RowCollector::start() {
 
 void RowCollector::add_column(std::string name) {
   RawColumn& column = columns.emplace_back();
-  by_position_.push_back(&column);
   const std::string folded =
       name.empty() ? fmt::format("{}{}", kUnnamedColumn, columns.size()) : fold_name(name);
-  const auto listed = [&](const std::vector<std::string>& names) {
-    return std::ranges::find(names, folded, fold_name) != names.end();
-  };
   column.name = std::move(name);
-  column.skipped = !all_text_ && !options_.only_columns.empty() && !listed(options_.only_columns);
-  for (const auto& [stated, kind] : options_.types) {
-    if (fold_name(stated.text) == folded) column.stated_kind = kind;
-  }
-  if (all_text_ || listed(options_.text_columns)) column.stated_kind = ColumnKind::text;
+  column.skipped = !all_text_ && !only_columns_.empty() && !only_columns_.contains(folded);
+  if (const auto stated = kinds_.find(folded); stated != kinds_.end()) column.stated_kind = stated->second;
+  if (all_text_) column.stated_kind = ColumnKind::text;
 }
 
 void RowCollector::add_data(std::size_t line, std::span<const WrittenCell> cells) {
-  while (header_line == 0 && by_position_.size() <= cells.back().column) {
+  while (header_line == 0 && columns.size() <= cells.back().column) {
     add_column(fmt::format("column_{}", columns.size() + 1));
   }
-  const std::size_t width = by_position_.size();
+  const std::size_t width = columns.size();
   if (cells.back().column >= width) {
     const auto extra = std::ranges::lower_bound(cells, width, {}, &WrittenCell::column);
     if (options_.long_rows == LongRows::error) {
@@ -83,7 +80,7 @@ void RowCollector::add_data(std::size_t line, std::span<const WrittenCell> cells
   require_table_size(row + 1, width, file_);
   origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
   for (const WrittenCell& cell : cells) {
-    if (RawColumn& column = *by_position_[cell.column]; !column.skipped) column.add(row, cell);
+    if (RawColumn& column = columns[cell.column]; !column.skipped) column.add(row, cell);
   }
 }
 

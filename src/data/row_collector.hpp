@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -25,7 +25,7 @@ class RowCollector {
   /// Leaves the columns of equal length. Those with neither a name nor a value are marked as skipped.
   void finish();
 
-  std::deque<RawColumn> columns;
+  std::vector<RawColumn> columns;
   RowOrigins origins;
   std::size_t header_line = 0;
   std::vector<std::string> notes;
@@ -39,8 +39,9 @@ class RowCollector {
   const ReadOptions& options_;
   bool all_text_;
   std::set<std::size_t> skipped_lines_;
+  std::set<std::string> only_columns_;  // This and the next are by folded name.
+  std::map<std::string, ColumnKind> kinds_;
   std::vector<HeldRow> held_;
-  std::vector<RawColumn*> by_position_;
   bool started_ = false;
   std::size_t skipped_ = 0;
   std::size_t long_rows_ = 0;

@@ -33,13 +33,13 @@ void refuse_summary_rows(const RowCollector& rows) {
       const auto code = column.skipped ? std::nullopt : RawColumn::spelling_of(column.values[row]);
       if (!code) continue;
       // "media" is also Spanish for "medium": a label that is used higher up is an ordinary value.
-      if (is_summary_label(fold_name(column.spellings[*code])) &&
+      if (is_summary_label(fold_name(column.spellings.texts[*code])) &&
           std::ranges::count(column.values, code, RawColumn::spelling_of) == 1) {
         throw InputError(
             fmt::format("{}: the row '{}' looks like a summary of the others; leave it out with `skip_rows: "
                         "[-{}]`, or keep it "
                         "with `skip_rows: []`",
-                        rows.origins.place(row), excerpt(column.spellings[*code]), back));
+                        rows.origins.place(row), excerpt(column.spellings.texts[*code]), back));
       }
       break;
     }
@@ -84,8 +84,7 @@ Table table_as_written(RowCollector& rows) {
     for (double& value : raw.values) {
       if (const auto code = RawColumn::spelling_of(value)) value = static_cast<double>(*code);
     }
-    columns.push_back(
-        {raw.name, ColumnKind::text, std::move(raw.values), {raw.spellings.begin(), raw.spellings.end()}});
+    columns.push_back({raw.name, ColumnKind::text, std::move(raw.values), std::move(raw.spellings.texts)});
   }
   return {std::move(columns), std::move(rows.origins)};
 }

@@ -124,7 +124,7 @@ class Workbook::SheetReader {
     const auto& starts = book_.string_starts_;
     if (index >= starts.size() - 1) refuse("refers to a text that is not there");
     // A long text that many cells share costs as much time as if each held it.
-    book_.package_.require_size(shared_bytes_ += starts[index + 1] - starts[index]);
+    book_.package_.require_size(book_.shared_bytes_ += starts[index + 1] - starts[index]);
     return std::string_view(book_.strings_).substr(starts[index], starts[index + 1] - starts[index]);
   }
 
@@ -164,7 +164,6 @@ class Workbook::SheetReader {
   std::size_t line_ = 0;
   std::size_t column_ = 0;  // From 1.
   std::size_t style_ = 0;
-  std::size_t shared_bytes_ = 0;
   bool formula_ = false;
   std::string type_;
   std::string value_;

@@ -38,7 +38,8 @@ class Workbook {
   bool from_1904_ = false;
   std::string strings_;
   std::vector<std::uint32_t> string_starts_{0};
-  std::vector<CellFormat> formats_;  // By style.
+  std::vector<CellFormat> formats_;       // By style.
+  mutable std::size_t shared_bytes_ = 0;  // Of the shared texts in all the cells read so far.
 };
 
 }  // namespace moviola

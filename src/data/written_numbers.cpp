@@ -2,17 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "core/text.hpp"
 #include "data/cell_text.hpp"
+#include "data/short_numbers.hpp"
 #include "data/text_cursor.hpp"
 
 namespace moviola {
 namespace {
-
-constexpr std::array<double, 16> kPowersOfTen{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                              1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 std::optional<WrittenNumber> with_mark(std::optional<double> value, DecimalMark mark) {
   if (!value) return std::nullopt;
@@ -75,45 +71,30 @@ bool may_be_unit(std::string_view text) {
   return !text.empty() && text.size() <= kLongestUnit && std::ranges::none_of(text, is_digit);
 }
 
+std::optional<WrittenNumber> scan_long_number(std::string_view text) {
+  auto value = parse_number(text);
+  const std::size_t mark = text.find(value ? '.' : ',');
+  if (!value && mark != std::string_view::npos && mark + 1 < text.size() && is_digit(text[mark + 1])) {
+    std::string pointed(text);
+    pointed[mark] = '.';
+    value = parse_number(pointed);
+  }
+  if (!value) return scan_grouped(text);
+  const std::size_t sign = text[0] == '-' || text[0] == '+' ? 1 : 0;
+  if (mark != std::string_view::npos) {
+    const std::string_view decimals = text.substr(mark + 1);
+    const bool three_digits = decimals.size() == 3 && std::ranges::all_of(decimals, is_digit);
+    return WrittenNumber{*value, mark_of(text[mark], mark - sign, three_digits ? 3 : 0, text[sign])};
+  }
+  if (text.size() - sign > 16 && std::ranges::all_of(text.substr(sign), is_digit)) return std::nullopt;
+  return WrittenNumber{*value, DecimalMark::none};
+}
+
 }  // namespace
 
 std::optional<WrittenNumber> scan_number(std::string_view text) {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const bool negative = at != end && *at == '-';
-  if (negative || (at != end && *at == '+')) ++at;
-  std::uint64_t mantissa = 0;
-  const auto take_digits = [&] {
-    const char* const start = at;
-    for (; at != end && is_digit(*at); ++at) mantissa = 10 * mantissa + (*at - '0');
-    return static_cast<std::size_t>(at - start);
-  };
-  const char* const first = at;
-  const std::size_t whole = take_digits();
-  std::size_t decimals = 0;
-  DecimalMark mark = DecimalMark::none;
-  const bool comma = at != end && *at == ',';
-  if (comma || (at != end && *at == '.')) {
-    ++at;
-    decimals = take_digits();
-    if (comma && decimals == 0) return std::nullopt;
-    mark = comma ? DecimalMark::comma : DecimalMark::point;
-    if (decimals == 3 && whole >= 1 && whole <= 3 && *first != '0' && at == end) {
-      mark = comma ? DecimalMark::comma_or_group : DecimalMark::point_or_group;
-    }
-  }
-  if (whole + decimals == 0) return std::nullopt;
-  if (at == end && whole + decimals < kPowersOfTen.size()) {
-    // Both operands are exact, so the quotient is correctly rounded (Clinger 1990).
-    const double value = static_cast<double>(static_cast<std::int64_t>(mantissa)) / kPowersOfTen[decimals];
-    return WrittenNumber{negative ? -value : value, mark};
-  }
-  if (at != end && *at != 'e' && *at != 'E') return scan_grouped(text);
-  if (at == end && mark == DecimalMark::none && whole > 16) return std::nullopt;
-  if (!comma) return with_mark(parse_number(text), mark);
-  std::string pointed(text);
-  pointed[pointed.find(',')] = '.';
-  return with_mark(parse_number(pointed), mark);
+  if (WrittenNumber number; scan_short_number(text, number)) return number;
+  return scan_long_number(text);
 }
 
 std::optional<RunTime> scan_run_time(std::string_view folded) {

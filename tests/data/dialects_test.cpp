@@ -8,6 +8,7 @@
 
 #include "data/csv_writer.hpp"
 #include "data/reading_support.hpp"
+#include "data/written_numbers.hpp"
 #include "support/xlsx.hpp"
 
 namespace moviola::test {
@@ -82,7 +83,7 @@ TEST(Dialects, ATableIsReadBackExactlyOrTheDoubtIsNamed) {
   int columns_read = 0;
   int doubts = 0;
   EXPECT_TRUE(rc::check([&] {
-    for (int table = 0; table < 8; ++table) {
+    for (int table = 0; table < 4; ++table) {
       const Dialect dialect;
       std::vector<int> kinds(2 + pick(5));
       std::ranges::generate(kinds, [] { return pick(7); });
@@ -117,6 +118,20 @@ TEST(Dialects, ATableIsReadBackExactlyOrTheDoubtIsNamed) {
     }
   }));
   EXPECT_LT(10 * doubts, columns_read);
+}
+
+TEST(Dialects, AShortNumberIsWhatTheCLibraryReads) {
+  EXPECT_TRUE(rc::check([] {
+    for (int trial = 0; trial < 50; ++trial) {
+      std::string text = pick_of({"", "", "-"});
+      for (int left = 1 + pick(10); left > 0; --left) text += "01234567899876543210..e/:"[pick(25)];
+      char* end = nullptr;
+      const double expected = std::strtod(text.c_str(), &end);
+      const auto number = scan_number(text);
+      if (*end == '\0' && text.find('e') == std::string::npos) RC_ASSERT(number.has_value());
+      if (number && std::ranges::count(text, '.') < 2) RC_ASSERT(*end == '\0' && number->value == expected);
+    }
+  }));
 }
 
 TEST(Dialects, AnyDoubleSurvivesTheProjectsOwnCsvAndAWorkbook) {

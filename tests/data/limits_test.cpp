@@ -50,6 +50,12 @@ TEST(DataLimits, Columns) {
   expect_capped(workbook_of(R"(<row><c r="ZZZ2"><v>1</v></c></row>)"), 2, "limit of 16384 columns");
 }
 
+TEST(DataLimits, EveryColumnMayTurnOutToBeText) {
+  const std::string words = times(kMaxTableColumns, "x,") + '\n';
+  expect_capped(numbered_header(kMaxTableColumns) + times(kMaxTableColumns, "1,") + '\n' + words + words, 0,
+                "text");
+}
+
 TEST(DataLimits, CellsOfASparseTable) {
   expect_capped(numbered_header(10'000) + times(30'000, "1\n"), 2, "limit of 250000000 cells");
 }

@@ -4,6 +4,7 @@
 
 #include "data/csv_reader.hpp"
 #include "data/csv_splitter.hpp"
+#include "data/files.hpp"
 #include "fuzz/table_checks.hpp"
 
 namespace {
@@ -46,6 +47,8 @@ std::string split_in_blocks(std::string_view text, std::size_t block) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // While these are open, iconv does not load its modules again for each input.
+  static const std::array converters{TextDecoder("gb18030", ""), TextDecoder("utf-16", "")};
   if (size < 3) return 0;
   const ReadOptions options = options_from(data[0], data[1]);
   const std::string_view text(reinterpret_cast<const char*>(data) + 2, size - 2);

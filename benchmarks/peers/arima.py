@@ -34,7 +34,8 @@ def prepare(folder: Path) -> Contest:
     training = np.ascontiguousarray(table[:ROWS].T)
 
     def by_statsforecast(series: Array) -> float:
-        model = ARIMA(order=(2, 1, 2)).fit(series)
+        # When it takes the differences itself, it reports up to 0.5 more than R at the same coefficients.
+        model = ARIMA(order=(2, 0, 2), include_mean=False).fit(np.diff(series))
         model.predict(STEPS)
         return float(model.model_["loglik"])
 

@@ -46,8 +46,10 @@ std::string linked_part(const std::map<std::string, PartLink>& links, std::strin
   return found == links.end() ? "" : found->second.part;
 }
 
+}  // namespace
+
 /// Gathers a string from its runs, without the pronunciation guides of East Asian editions.
-struct StringRuns {
+struct Workbook::StringRuns {
   bool in_guide = false;
 
   void open(const XmlTag& tag) { in_guide = in_guide || tag.name == "rPh"; }
@@ -67,8 +69,6 @@ struct StringRuns {
     to += text;
   }
 };
-
-}  // namespace
 
 class Workbook::SheetReader {
  public:

@@ -28,6 +28,7 @@ class Workbook {
   [[nodiscard]] int likeness_to_table(const Sheet& sheet) const;
 
  private:
+  struct StringRuns;
   class SheetReader;
 
   void read_strings(const std::string& part);

@@ -73,8 +73,8 @@ endif()
 find_file(MOVIOLA_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3")
 set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
 moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache
-              kTableTemplate=${assets}/table.mustache kPageStyle=${assets}/page.css
-              kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
+              kTableTemplate=${assets}/table.mustache kEntryTemplate=${assets}/entry.mustache
+              kPageStyle=${assets}/page.css kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
 
 file(RELATIVE_PATH installed_studies ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/moviola)
 set_source_files_properties(src/cli/studies.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS

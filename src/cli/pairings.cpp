@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "data/csv_writer.hpp"
 #include "data/dates.hpp"
@@ -22,8 +23,6 @@ using football::Fixture;
 using football::History;
 using football::Match;
 using football::PairingTable;
-
-constexpr std::size_t kMaxPairingTeams = 500;  // The table has a row for every two of them.
 
 double date_option(std::string_view option, const std::string& text) {
   if (const auto date = parse_iso_date(text)) return *date;

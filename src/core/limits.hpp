@@ -16,6 +16,7 @@ inline constexpr std::size_t kMaxRuns = 20'000'000;
 inline constexpr std::size_t kMaxTuningCandidates = 100'000;
 inline constexpr std::size_t kMaxWorkbookBytes = 1024 * kMiB;  ///< Unpacked.
 inline constexpr std::size_t kMaxDownloadBytes = 1024 * kMiB;
+inline constexpr std::size_t kMaxPairingTeams = 500;  ///< The table has a row for every two of them.
 inline constexpr std::size_t kMaxModelBytes = 4096 * kMiB;
 
 /// Throws FitError if `what` needs more than kMaxModelBytes.

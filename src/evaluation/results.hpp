@@ -102,8 +102,9 @@ struct Check {
   // For charts: one published number (or bound) against our repeats, or two vectors side by side.
   std::vector<double> published_values;
   std::vector<double> obtained_values;
-  std::vector<double> repeats;       ///< Empty for a vector.
-  double accepted_low = kUndefined;  ///< The band that the rule accepts, where it has that end.
+  std::vector<double> repeats;        ///< Empty for a vector.
+  std::vector<double> rival_repeats;  ///< Of `beats`.
+  double accepted_low = kUndefined;   ///< The band that the rule accepts, where it has that end.
   double accepted_high = kUndefined;
   std::vector<std::uint32_t> cells;  ///< Those that `where` matched.
 

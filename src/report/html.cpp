@@ -48,16 +48,20 @@ std::string rendered(std::string_view layout, const View& view) {
   return html;
 }
 
-/// Rendered at once, since a view is copied whole at each level that it is nested in.
+/// Rendered an entry at a time, since a view is copied whole at each level that it is nested in.
 View table_view(const TextTable& table) {
   bool shaded = false;
   ViewList rows;
   rows.reserve(table.rows());
+  kainjow::mustache::mustache entry_layout{std::string(kEntryTemplate)};
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    rows.emplace_back("entries", views_of(table.columns, [&](const TableColumn& column) {
-                        shaded = shaded || column.entries[row].shade != 0;
-                        return entry_view(column.entries[row], column.numeric);
-                      }));
+    std::string html;
+    for (const TableColumn& column : table.columns) {
+      shaded = shaded || column.entries[row].shade != 0;
+      entry_layout.render(entry_view(column.entries[row], column.numeric),
+                          [&](const std::string& text) { html += text; });
+    }
+    rows.emplace_back(html);
   }
   const auto heading_view = [](const TableColumn& column) -> View {
     return ViewFields{{"text", column.heading}, {"numeric", column.numeric}};

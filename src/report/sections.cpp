@@ -25,7 +25,7 @@ Section verdict_section(const Results& results) {
         fmt::format("The first {} are drawn; checks.csv has them all.", kMostCardCharts));
   }
   for (VerdictCard& card : std::span(section.cards).first(std::min(section.cards.size(), kMostCardCharts)))
-    card.chart = check_chart(results, *card.check);
+    card.chart = check_chart(*card.check);
   return section;
 }
 

@@ -42,7 +42,8 @@ void serialize(auto& archive, CellResult& c) {
 }
 void serialize(auto& archive, Check& c) {
   archive(c.claim, c.metric, c.where, c.published, c.obtained, c.rule, c.verdict, c.source, c.reason,
-          c.published_values, c.obtained_values, c.repeats, c.accepted_low, c.accepted_high, c.cells);
+          c.published_values, c.obtained_values, c.repeats, c.rival_repeats, c.accepted_low, c.accepted_high,
+          c.cells);
 }
 void serialize(auto& archive, Results& r) {
   archive(r.name, r.title, r.synthetic, r.axes, r.measures, r.designs, r.cells, r.details, r.checks, r.notes,

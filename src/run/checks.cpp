@@ -30,17 +30,6 @@ Series mean_series(const Results& results, std::span<const std::uint32_t> cells,
 
 std::string brief(double value) { return std::isnan(value) ? "undefined" : fmt::format("{:.5g}", value); }
 
-/// A long vector by its first values: the spec has the published ones, and the report draws both.
-std::string brief(const std::vector<double>& values) {
-  constexpr std::size_t kMostShown = 10;
-  if (values.size() <= kMostShown &&
-      std::ranges::all_of(values, [](double value) { return value == std::round(value); })) {
-    return fmt::format("{}", fmt::join(values, " "));
-  }
-  if (values.size() <= 2) return fmt::format("{:.5g}", fmt::join(values, " "));
-  return fmt::format("{:.5g} {:.5g} ...", values[0], values[1]);
-}
-
 std::string conditions(const Node& where) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : where.entries()) parts.push_back(key.text + "=" + value.flow());
@@ -49,7 +38,7 @@ std::string conditions(const Node& where) {
 
 std::string published_text(const Expectation& expectation) {
   if (expectation.beats) return "beats " + conditions(*expectation.beats);
-  if (expectation.value.size() > 1) return brief(expectation.value);
+  if (expectation.value.size() > 1) return fmt::format("{}", fmt::join(expectation.value, " "));
   std::vector<std::string> parts;
   if (!expectation.value.empty()) parts.push_back(format_number(expectation.value.front()));
   if (expectation.above) parts.push_back("above " + format_number(*expectation.above));
@@ -66,7 +55,7 @@ Finding finding(bool holds) { return holds ? Finding::holds : Finding::fails; }
 
 /// Whether so many repeats are the share that the expectation asks for.
 bool enough_repeats(const Expectation& expectation, std::size_t passing, std::size_t repeats, Check& check) {
-  if (!expectation.share && !expectation.beats) return true;
+  if (repeats == 1 || (!expectation.share && !expectation.beats)) return true;
   check.rule += fmt::format("{}in {} of {} repeats", check.rule.empty() ? "" : " ", passing, repeats);
   if (expectation.share) check.rule += fmt::format(", and needs {:g}%", 100 * *expectation.share);
   return passing >= expectation.share.value_or(0) * repeats - 1e-9;
@@ -93,7 +82,7 @@ Finding judge_number(const Expectation& expectation, const Series& series, Check
   if (expectation.tolerance) {
     check.accepted_low = published - *expectation.tolerance;
     check.accepted_high = published + *expectation.tolerance;
-    check.rule = fmt::format("within {}", *expectation.tolerance);
+    check.rule = *expectation.tolerance == 0 ? "equal" : fmt::format("within {}", *expectation.tolerance);
     return by_rule([&](double value) { return within(value, published, *expectation.tolerance); });
   }
   std::vector<double> sorted = check.repeats;
@@ -111,7 +100,8 @@ Finding judge_contest(const Expectation& expectation, const Series& own, const S
   const arma::uword wins = arma::accu(sign * (own.repeats - rival.repeats) > 0);
   check.obtained = fmt::format("{} against {}", brief(own.summary), brief(rival.summary));
   if (std::isnan(own.summary - rival.summary)) return Finding::undefined;
-  check.rule = "wins";
+  check.rule = own.repeats.n_elem > 1 ? "wins" : "";
+  check.rival_repeats.assign(rival.repeats.begin(), rival.repeats.end());
   check.published_values = {rival.summary};
   check.obtained_values = {own.summary};
   check.repeats.assign(own.repeats.begin(), own.repeats.end());
@@ -132,7 +122,7 @@ Finding judge_vector(const Expectation& expectation, const std::vector<double>& 
     agreeing += within(obtained[at], published[at], *expectation.tolerance) ? 1 : 0;
     largest = std::max(largest, std::abs(obtained[at] - published[at]));
   }
-  check.obtained = brief(obtained);
+  check.obtained = fmt::format("{:.5g}", fmt::join(obtained, " "));
   check.obtained_values = obtained;
   check.rule = *expectation.tolerance == 0 ? fmt::format("{} of {} equal", agreeing, published.size())
                                            : fmt::format("{} of {} within {}; largest gap {:.2g}", agreeing,

@@ -22,7 +22,7 @@ class Planner {
         plan_.spec.cell(index, std::span(plan_.outline.choices).subspan(index * axes, axes));
     const Learner learner = cell.read_learner();
     const std::vector<Pipeline> samples = learner.samples();
-    const std::uint32_t setting = settings_.add(cell);
+    const std::uint32_t setting = settings_.add(cell, index);
     plan_.outline.cells.push_back({.design = setting});
     PlannedCell& planned = plan_.cells.emplace_back();
     planned.key =

@@ -70,7 +70,7 @@ void SettingsBuilder::note_files(const Dataset& dataset, std::string& identity) 
   }
 }
 
-std::uint32_t SettingsBuilder::add(const CellSpec& cell) {
+std::uint32_t SettingsBuilder::add(const CellSpec& cell, std::size_t index) {
   const auto [position, added] = positions_.try_emplace(located_key(cell.setting), drafts_.size());
   if (!added) return position->second;
 
@@ -78,7 +78,7 @@ std::uint32_t SettingsBuilder::add(const CellSpec& cell) {
   auto& dataset = datasets_[located_key(*cell.setting.find("dataset"))];
   if (!dataset) dataset = std::make_shared<const Dataset>(options.dataset->load(context_));
   // More repeats add runs and change none, so they are no part of the identity.
-  Draft draft{cell.setting.without("repeats").canonical(), options.split_location};
+  Draft draft{cell.setting.without("repeats").canonical(), options.split_location, index};
   note_files(*dataset, draft.identity);
   std::optional<Dataset> test_file;
   if (const auto path = options.split->test_file()) {
@@ -117,12 +117,35 @@ std::size_t SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipeli
   return Encoder::fit(features, problem.rows(), std::nullopt).width();
 }
 
+void SettingsBuilder::add_notes() {
+  std::vector<std::pair<std::string, std::vector<std::size_t>>>
+      notes;  // Each with a cell of its every setting.
+  for (std::size_t at = 0; at < drafts_.size(); ++at) {
+    const Problem& problem = *plan_.settings[at].problem;
+    std::vector<std::string> texts = problem.notes();
+    for (const Column* column : problem.identifiers()) {
+      if (!drafts_[at].left_out_identifiers) break;
+      texts.push_back(fmt::format("'{}' is not a default feature, since most rows have their own text in it.",
+                                  column->name));
+    }
+    for (const std::string& text : texts) {
+      auto found = std::ranges::find_if(notes, [&](const auto& note) { return note.first == text; });
+      if (found == notes.end()) found = notes.insert(found, {text, {}});
+      found->second.push_back(drafts_[at].first_cell);
+    }
+  }
+  for (const auto& [text, cells] : notes) {
+    const std::string others = cells.size() > 1 ? " and others" : "";
+    plan_.outline.notes.push_back(
+        cells.size() >= drafts_.size()
+            ? text
+            : fmt::format("{}{}: {}", plan_.outline.cell_name(cells.front()), others, text));
+  }
+}
+
 std::vector<Digest> SettingsBuilder::finish() {
   std::vector<Digest> digests;
-  std::vector<std::string>& notes = plan_.outline.notes;
-  const auto note = [&](const std::string& text) {
-    if (std::ranges::count(notes, text) == 0) notes.push_back(text);
-  };
+  add_notes();
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
     Setting& setting = plan_.settings[at];
     const Problem& problem = *setting.problem;
@@ -142,12 +165,6 @@ std::vector<Digest> SettingsBuilder::finish() {
                                                   .class_values = problem.target().class_values,
                                                   .class_names = problem.target().class_names});
     correlate(problem, draft.features, design);
-    std::ranges::for_each(problem.notes(), note);
-    for (const Column* column : problem.identifiers()) {
-      if (!draft.left_out_identifiers) break;
-      note(fmt::format("'{}' is not a default feature, since most rows have their own text in it.",
-                       column->name));
-    }
     // Which rows were dropped depends on the other cells of the grid.
     std::string identity = build_id() + draft.identity;
     for (const Rows* rows : {&problem.rows(), &problem.test_file_rows()}) {

@@ -14,8 +14,8 @@ class SettingsBuilder {
  public:
   SettingsBuilder(Plan& plan, const LoadContext& context) : plan_(plan), context_(context) {}
 
-  /// The position of the cell's setting in the plan.
-  std::uint32_t add(const CellSpec& cell);
+  /// The position in the plan of the setting of the grid's cell `index`.
+  std::uint32_t add(const CellSpec& cell, std::size_t index);
   /// Checks that the data suits the pipeline, and returns the most inputs that it can give the model.
   std::size_t admit(std::uint32_t setting, const Pipeline& pipeline);
   /// Once every pipeline is admitted the rows are known: this splits them, describes the designs, and returns
@@ -26,11 +26,13 @@ class SettingsBuilder {
   struct Draft {
     std::string identity;
     Location split_location;
+    std::size_t first_cell = 0;
     std::set<const Column*> features;
     std::set<const Column*> complete;
     bool left_out_identifiers = false;
   };
 
+  void add_notes();
   void note_files(const Dataset& dataset, std::string& identity);
 
   Plan& plan_;

@@ -10,11 +10,15 @@ namespace {
 
 constexpr int kStoreVersion = 1;
 
-// An exclusive lock lets the write-ahead log work without shared memory, and so on network file systems. With
-// the log, synchronous=NORMAL may lose the last commits to a power cut but cannot damage the file.
+// An exclusive lock lets the write-ahead log work without shared memory, and so on network file systems.
 constexpr const char* kOpen =
-    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768;"
-    "PRAGMA journal_mode = WAL;";
+    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768; PRAGMA "
+    "journal_mode = WAL;";
+
+// With this a power cut may lose the last commits, but cannot damage the file. Waiting for the disk takes as
+// long as a small experiment, so a new store does without it while it holds only a moment's work.
+constexpr const char* kSurvivePowerCuts = "PRAGMA synchronous = NORMAL";
+constexpr std::chrono::seconds kCheapToLose(2);
 
 // A row holds a batch of runs: one for each run would cost more than a cheap model's training.
 constexpr const char* kCreate =
@@ -50,7 +54,11 @@ Store::Store(std::filesystem::path path) : path_(std::move(path)), database_(nul
   sqlite3_reset(query);
   if (version > kStoreVersion)
     throw InputError(path_.string() + " was written by a later version of Moviola");
-  if (version == kStoreVersion) return;
+  if (version == kStoreVersion) {
+    execute(kSurvivePowerCuts);
+    return;
+  }
+  unguarded_since_ = std::chrono::steady_clock::now();
   transaction([&] { execute(fmt::format("{} PRAGMA user_version = {};", kCreate, kStoreVersion).c_str()); });
 }
 
@@ -85,6 +93,10 @@ sqlite3_stmt* Store::statement(const char* sql) {
 }
 
 void Store::transaction(const std::function<void()>& change) {
+  if (unguarded_since_ && std::chrono::steady_clock::now() - *unguarded_since_ > kCheapToLose) {
+    execute(kSurvivePowerCuts);
+    unguarded_since_.reset();
+  }
   execute("BEGIN");
   change();  // If this throws, closing the database rolls it back.
   execute("COMMIT");

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "run/archive.hpp"
 #include "run/digest.hpp"
@@ -51,6 +53,7 @@ class Store {
   std::filesystem::path path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
   std::map<const char*, Statement> statements_;
+  std::optional<std::chrono::steady_clock::time_point> unguarded_since_;
 };
 
 }  // namespace moviola

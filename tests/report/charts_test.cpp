@@ -46,21 +46,20 @@ TEST(Charts, AHeatMapShowsTheBestOverAThirdKey) {
 
 TEST(Charts, AHistogramOfCountsHasABarForEachWholeNumber) {
   const Chart chart =
-      check_chart({}, {.published_values = {1}, .repeats = {2, 4, 4, 5, kUndefined}}).value_or(Chart{});
+      check_chart({.published_values = {1}, .repeats = {2, 4, 4, 5, kUndefined}}).value_or(Chart{});
   EXPECT_THAT(chart.series.at(0).x, ElementsAre(2, 3, 4, 5));
   EXPECT_THAT(chart.series.at(0).y, ElementsAre(1, 0, 2, 1));
   EXPECT_THAT(chart.series.at(1).x, ElementsAre(1));
 }
 
 TEST(Charts, AContestIsDrawnAsPairedDifferences) {
-  const Results results = made_results({numbered_axis("k", 2)}, made_design({10}, 3, true), "mse",
-                                       [](std::size_t cell, std::size_t run) { return 100.0 * run + cell; });
   const Check check{.metric = "mse",
                     .published = "beats k=2",
                     .published_values = {101},
                     .repeats = {0, 100, 200},
+                    .rival_repeats = {1, 101, 201},
                     .accepted_high = 101};
-  EXPECT_EQ(chart_csv(check_chart(results, check).value_or(Chart{})),
+  EXPECT_EQ(chart_csv(check_chart(check).value_or(Chart{})),
             "series,difference in mse,repeats,low,high\ndifference to the rival,-1,3,,\nwins,,,,0\n");
 }
 

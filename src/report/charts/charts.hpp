@@ -13,7 +13,7 @@ namespace moviola {
 // The charts of a report. Each has a bounded number of points, and its caption says what it leaves out.
 
 /// The published figure on our repeats, or beside our vector; none if the check has no numbers.
-std::optional<Chart> check_chart(const Results& results, const Check& check);
+std::optional<Chart> check_chart(const Check& check);
 
 /// Each measure against each swept key.
 std::vector<Chart> sweep_charts(const Results& results);

@@ -41,21 +41,10 @@ Series by_position(std::string name, Role role, const std::vector<double>& value
   return dots;
 }
 
-/// Two cells that share their splits rise and fall together, so only the differences show who wins. The check
-/// names its rival by its mean; none is drawn if that fits several cells.
-std::optional<Chart> contest_chart(const Results& results, const Check& check) {
-  const std::size_t measure =
-      std::ranges::find(results.measures, check.metric, &Measure::name) - results.measures.begin();
-  if (measure == results.measures.size() || check.published_values.empty()) return std::nullopt;
-  std::span<const double> rival;
-  for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {
-    if (results.mean(cell, measure) != check.published_values[0]) continue;
-    if (!rival.empty() && !std::ranges::equal(rival, results.repeats(cell, measure))) return std::nullopt;
-    rival = results.repeats(cell, measure);
-  }
-  if (rival.empty() || rival.size() != check.repeats.size()) return std::nullopt;
-  std::vector<double> differences(rival.size());
-  std::ranges::transform(check.repeats, rival, differences.begin(), std::minus());
+/// Two cells that share their splits rise and fall together, so only the differences show who wins.
+std::optional<Chart> contest_chart(const Check& check) {
+  std::vector<double> differences(check.repeats.size());
+  std::ranges::transform(check.repeats, check.rival_repeats, differences.begin(), std::minus());
   if (!std::ranges::all_of(differences, [](double difference) { return std::isfinite(difference); }))
     return std::nullopt;
   Series bars = histogram_of(differences);
@@ -74,8 +63,8 @@ std::optional<Chart> contest_chart(const Results& results, const Check& check) {
 
 }  // namespace
 
-std::optional<Chart> check_chart(const Results& results, const Check& check) {
-  if (check.published.starts_with("beats")) return contest_chart(results, check);
+std::optional<Chart> check_chart(const Check& check) {
+  if (!check.rival_repeats.empty()) return contest_chart(check);
   Chart chart{.title = subject_of(check)};
   if (check.repeats.empty() && check.published_values.size() > 1) {
     chart.x.label = "position";

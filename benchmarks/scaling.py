@@ -27,7 +27,15 @@ def write_table(path: Path, rows: int) -> None:
 def sweep(cells: int, repeats: int, split: str = "kfold") -> list[str]:
     """Arguments for a grid of cheap runs."""
     ridges = f"{{sweep: {{log: [0.001, 1000], count: {cells}}}}}"
-    return ["s.yaml", "--set", f"model.ridge={ridges}", "--set", f"repeats={repeats}", "--set", f"split={split}"]
+    return [
+        "s.yaml",
+        "--set",
+        f"model.ridge={ridges}",
+        "--set",
+        f"repeats={repeats}",
+        "--set",
+        f"split={split}",
+    ]
 
 
 def jobs() -> Iterator[tuple[str, list[str], bool]]:
@@ -44,7 +52,11 @@ def jobs() -> Iterator[tuple[str, list[str], bool]]:
     for rows in 100_000, 1_000_000:
         yield f"`inspect`, {rows:,} rows of 10 columns", ["inspect", f"{rows}.csv"], True
     for rows in 1, 100_000, 1_000_000:
-        yield f"`predict` with a linear model, {rows:,} rows", ["predict", "saved/models/cell-1.json", f"{rows}.csv"], True
+        yield (
+            f"`predict` with a linear model, {rows:,} rows",
+            ["predict", "saved/models/cell-1.json", f"{rows}.csv"],
+            True,
+        )
     for threads in "1", "2":
         prueba = [str(ROOT / "configs/prueba2.yaml"), "--jobs", threads]
         yield f"Prueba 2, `--jobs {threads}`", prueba, True

@@ -24,12 +24,13 @@ install_packages() {
 }
 
 # configure [CMAKE OPTION]...
+
 configure() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "$@" >&2
 }
 
-# compile [TARGET]: silent when there is nothing to do. Ninja's own default of more jobs than cores needs more memory.
+# compile TARGET: silent when there is nothing to do. Ninja's own default of more jobs than cores needs more memory.
 compile() {
-  cmake --build "$build" --parallel "$(nproc)" --target "${1:-all}" |
+  cmake --build "$build" --parallel "$(nproc)" --target "$1" |
     { grep --line-buffered -vE 'Re-checking globbed|moviola_version|no work to do' || true; } >&2
 }

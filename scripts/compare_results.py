@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# Another CPU rounds differently. Closed-form fits then move in their last digits, but a solver may stop a step
-# sooner and a tuner may break a near tie the other way, which moves a mean by a small part of its spread.
+# Another CPU rounds differently. Closed-form fits then move in their last digits, but a solver may stop a
+# step sooner and a tuner may break a near tie the other way, which moves a mean by part of its spread.
 RELATIVE_TOLERANCE = 0.005
 SHARE_OF_SPREAD = 0.5
 EXACT_CHECK_COLUMNS = ("metric", "where", "published", "verdict")

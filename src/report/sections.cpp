@@ -18,7 +18,7 @@ Section verdict_section(const Results& results) {
   constexpr std::size_t kMostCardCharts = 60;
   section.paragraphs = {tally_of(results.checks)};
   for (const Check& check : results.checks) section.cards.push_back({&check});
-  std::ranges::stable_partition(section.cards, [](const VerdictCard& card) { return !card.check->passed(); });
+  std::ranges::stable_sort(section.cards, {}, [](const VerdictCard& card) { return card.check->passed(); });
   if (section.cards.size() > kMostCardCharts) {
     section.cards.resize(std::min(section.cards.size(), kMostCards));
     section.paragraphs.push_back(

@@ -32,6 +32,7 @@ TextTable table_of_cells(const Results& results, const std::vector<std::size_t>&
 
 void mark_best(const Results& results, const std::vector<std::size_t>& cells, Better better,
                std::vector<TableEntry>& entries) {
+  if (better == Better::neither) return;
   const double sign = better == Better::higher ? -1 : 1;
   std::map<std::uint32_t, std::vector<TableEntry*>> by_design;
   for (std::size_t row = 0; row < cells.size(); ++row) {

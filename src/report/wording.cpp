@@ -30,7 +30,7 @@ std::string listed_cells(const Results& results, const std::vector<std::size_t>&
 
 std::string finding_on_best(const Results& results, const Comparison& comparison) {
   const std::size_t best = comparison.standings.front().cell;
-  const std::string lead =
+  std::string lead =
       fmt::format("{} {}: {} ({}).", loss_sign(results) > 0 ? "Lowest" : "Highest", results.measures[0].name,
                   short_cell_name(results, best), rounded(results.mean(best, 0)));
   std::vector<std::size_t> alike;

@@ -116,9 +116,11 @@ void Store::add(const Digest& cell, std::vector<RunRecord> records) {
   std::vector<RunRecord> batch;
   std::size_t values = 0;
   for (RunRecord& record : records) {
-    values += 32 + record.detail.rows.size();
+    constexpr std::size_t kValuesInARecord = 32;
+    const bool last = &record == &records.back();
+    values += kValuesInARecord + record.detail.rows.size();
     batch.push_back(std::move(record));
-    if (values < kBatchValues && &record != &records.back()) continue;
+    if (values < kBatchValues && !last) continue;
     insert(key_bytes(cell), batch.front().run, pack(batch));
     batch.clear();
     values = 0;

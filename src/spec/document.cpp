@@ -42,7 +42,7 @@ Node load_file(SpecSources& sources, const std::filesystem::path& path,
                std::vector<std::filesystem::path> chain) {
   const std::filesystem::path found = sources.base / path;
   if (!sources.texts.contains(path)) sources.texts[path] = read_spec_text(found, path);
-  const Node root = parse_yaml({path, found.parent_path(), sources.texts[path]});
+  Node root = parse_yaml({path, found.parent_path(), sources.texts[path]});
   if (!root.is_map())
     throw InputError(root.location(), "a spec is a mapping, with keys such as 'dataset' and 'model'");
   const Node* extends = root.find("extends");

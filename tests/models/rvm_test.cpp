@@ -134,7 +134,7 @@ TEST(Rvm, FitsDuplicatedRowsAndCollinearColumns) {
   for (const std::string& solver : kRvmSolvers) {
     for (const std::string kernel : {"linear", "polynomial", "{type: polynomial, degree: 4, scale: 1}"}) {
       const Fit fit =
-          fit_kernel_model("{type: rvm, solver: " + solver + ", kernel: " + kernel + "}", samples);
+          fit_kernel_model(fmt::format("{{type: rvm, solver: {}, kernel: {}}}", solver, kernel), samples);
       EXPECT_LT(kernel_rmse(fit, samples), 0.01 * arma::stddev(samples.y)) << solver << ' ' << kernel;
       EXPECT_TRUE(fit.model->predict(samples).sd.is_finite()) << solver << ' ' << kernel;
     }

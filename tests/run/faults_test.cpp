@@ -95,6 +95,11 @@ TEST_F(Sweep, AnOutputFolderOfFormatVersion1StillOpens) {
       "cp -r \"$SOURCE\"/tests/fixtures/results-v1 old && cd old && runner report results && runner rerun "
       "results");
   EXPECT_THAT(read("old/results/report.html"), HasSubstr("An experiment of format version 1"));
+  const auto predicted = [&](const std::string& arguments, const std::string& column) {
+    return std::stod(parse_csv(runner("predict old/results/models/" + arguments).out).back().at(column));
+  };
+  EXPECT_NEAR(predicted("cell-1.json old/new-rows.csv", "prediction"), 179.731411652, 1e-6);
+  EXPECT_NEAR(predicted("cell-2.json old/fixtures.csv", "p_X"), 0.330551176, 1e-6);
   succeed("cd old && runner spec.yaml --out results");
 }
 

@@ -100,7 +100,7 @@ TEST_F(SpecLanguage, TheSchemaAcceptsTheShippedConfigsAndRejectsMistakes) {
   write("validate.py", R"(
 import json, sys, jsonschema, ruamel.yaml
 validator = jsonschema.Draft7Validator(json.load(open("schema.json")))
-load = ruamel.yaml.YAML(typ="safe", pure=True).load
+load = lambda file: json.loads(json.dumps(ruamel.yaml.YAML(typ="safe", pure=True).load(file), default=str))
 print(*(path for path in sys.argv[1:] if not validator.is_valid(load(open(path)))))
 )");
   write("key.yaml", "model: {type: lms, lerning_rate: 1}");

@@ -35,7 +35,7 @@ include(cmake/layers.cmake)
 
 # A folder of src/ may include only the folders before it.
 moviola_layer(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::armadillo PkgConfig::openblas
-              PRIVATE Boost::boost PkgConfig::utf8proc OpenSSL::Crypto)
+              PRIVATE Boost::boost PkgConfig::utf8proc)
 moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
 moviola_layer(data PRIVATE EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::utf8proc PkgConfig::zip
               ${CMAKE_DL_LIBS})

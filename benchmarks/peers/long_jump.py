@@ -2,7 +2,6 @@
 
 import json
 import math
-import statistics
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from harness.data import cohort, kfold_rmse
-from harness.job import ROOT, Array, Contest, Job, read_column, write_table
+from harness.job import ROOT, Array, Contest, Job, write_table
 
 # These follow the config.
 DEGREES = [1, 2, 3, 4]
@@ -102,16 +101,13 @@ def tune_and_predict(
     return Fold(x, y, test_x).predict(learner, degree, gamma, *weights)
 
 
-def prepare(folder: Path) -> Contest:
+def prepare(learner: Learner, folder: Path) -> Contest:
     """A seeded cohort stands in for the workbook, and ten folds give both sides the same 900 + 100 splits."""
     x, y = cohort(1000)
-    for learner in (rvm, svr):  # Keeps their imports out of the timing.
-        Fold(x[:50], y[:50], x[50:60]).predict(learner, 2, 1, 1, 1)
+    Fold(x[:50], y[:50], x[50:60]).predict(learner, 2, 1, 1, 1)  # Keeps the imports out of the timing.
 
     def peer() -> float:
-        random = np.random.default_rng(1)
-        tuned = (partial(tune_and_predict, learner, random) for learner in (rvm, svr))
-        return statistics.mean(kfold_rmse(x, y, SPLITS, predict) for predict in tuned)
+        return kfold_rmse(x, y, SPLITS, partial(tune_and_predict, learner, np.random.default_rng(1)))
 
     kernel = {
         "type": "combined",
@@ -123,27 +119,28 @@ def prepare(folder: Path) -> Contest:
         "dataset": write_table(folder / "cohort.csv", x, y),
         "split": {"type": "kfold", "folds": SPLITS, "shuffle": False},
         "repeats": 1,
-        "variant": {
-            "sweep": [{"label": name, "model": {"type": name, "kernel": kernel}} for name in ("rvm", "svr")]
-        },
+        "variant": None,
+        "model": {"type": learner.__name__, "kernel": kernel},
         "expect": [],
     }
     return Contest(
         ROOT / "configs/long-jump.yaml",
-        {"scikit-learn + fastrvm": peer},
+        {"scikit-learn + fastrvm" if learner is rvm else "scikit-learn": peer},
         [word for key, value in settings.items() for word in ("--set", f"{key}={json.dumps(value)}")],
-        lambda out: statistics.mean(read_column(out / "summary.csv", "rmse")),
     )
 
 
 JOBS = [
     Job(
-        "long-jump",
-        "The long-jump pipeline, RVM and SVR tuned by swarm",
-        "2 models x 75 candidates x 3 folds x 10 splits",
-        5,
-        prepare,
+        f"long-jump/{learner.__name__}",
+        title,
+        "75 candidates x 3 folds x 10 splits",
+        target,
+        partial(prepare, learner),
         pypi=["fastrvm", "scikit-learn"],
-        metric="mean rmse",
     )
+    for learner, title, target in [
+        (rvm, "The long-jump pipeline, with swarm tuning", 5),
+        (svr, "The same with its rival, the SVR", 2),
+    ]
 ]

@@ -1,19 +1,34 @@
 """Reading a large CSV file, against pandas. benchmarks/reading.cpp measures the memory."""
 
+import os
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from harness.data import rmse
-from harness.job import Contest, Job, write_spec
+from harness.job import Contest, Job, program, write_spec
 
 COLUMNS = 30
+# Faster than the version in pins.txt, which statsforecast holds back; so it gets a process of its own.
+PANDAS = "3.1.2"
+PEER = """
+import sys, time, pandas
+pandas.read_csv(sys.argv[1])  # Warms it up.
+wall, cpu = time.perf_counter(), time.process_time()
+y = pandas.read_csv(sys.argv[1])["y"].to_numpy()
+error = y[len(y) // 2 :] - y[: len(y) // 2].mean()
+print(time.perf_counter() - wall, time.process_time() - cpu, (error**2).mean() ** 0.5)
+"""
 
 
 def prepare(rows: int, folder: Path) -> Contest:
     """Both sides parse every column, then score the mean of the first half of the rows on the second."""
-    import pandas  # type: ignore[import-untyped,import-not-found,unused-ignore]
+    packages = Path(os.environ["RUNNER_BENCH_CACHE"]) / f"pandas-{PANDAS}"
+    if not packages.exists():
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(packages)]
+        subprocess.run([*pip, f"pandas=={PANDAS}", f"numpy=={np.__version__}"], check=True, stdout=sys.stderr)
 
     path = folder / "wide.csv"
     names = [f"x{column}" for column in range(1, COLUMNS)] + ["y"]
@@ -22,10 +37,7 @@ def prepare(rows: int, folder: Path) -> Contest:
     formats = [f"%.{column % 5}f" for column in range(COLUMNS)]
     np.savetxt(path, values, fmt=formats, delimiter=",", header=",".join(names), comments="")
 
-    def peer() -> float:
-        y = pandas.read_csv(path)["y"].to_numpy()
-        return rmse(y[rows // 2 :], y[: rows // 2].mean())
-
+    peer = program("env", f"PYTHONPATH={packages}", sys.executable, "-c", PEER, path)
     spec = {
         "dataset": {"path": str(path), "target": "y"},
         "features": ["x1"],
@@ -33,7 +45,7 @@ def prepare(rows: int, folder: Path) -> Contest:
         "model": "mean",
         "metrics": ["rmse"],
     }
-    return Contest(write_spec(folder, spec), {"pandas.read_csv": peer})
+    return Contest(write_spec(folder, spec), {f"pandas {PANDAS}": peer})
 
 
 JOBS = [
@@ -43,7 +55,6 @@ JOBS = [
         "1 file",
         1,
         partial(prepare, rows),
-        pypi=["pandas"],
     )
     for rows in (100_000, 1_000_000)
 ]

@@ -51,10 +51,18 @@ class CommandLine {
     if (!app_.get_subcommands().empty()) return status_;
     if (arguments_.inputs.empty())
       throw InputError("give a spec to run, or a command; runner --help lists them");
+    refuse_misspelt_command(arguments_.inputs.front());
     return run_command(arguments_, cluster_);
   }
 
  private:
+  void refuse_misspelt_command(const std::string& word) const {
+    if (word.find_first_of("./") != std::string::npos || std::filesystem::exists(word)) return;
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    throw InputError(unknown_name("command", word, names));
+  }
+
   [[nodiscard]] Node reading() const { return apply_overrides(Node::map({}), arguments_.overrides); }
 
   void add_set(CLI::App& command, const std::string& help) {

@@ -68,7 +68,11 @@ std::string finding_on_baseline(const Results& results, const Comparison& compar
   const std::string baseline =
       fmt::format("the baseline, {} ({})", design.baseline, rounded(design.baseline_mean));
   if (ahead == 0) return fmt::format("Nothing beats {}.", baseline);
-  if (winners.empty()) return fmt::format("Nothing beats {}, by more than chance.", baseline);
+  if (winners.empty()) {
+    return fmt::format(
+        "Nothing beats {}, by more than chance could explain: the lead is too small or the rows too few.",
+        baseline);
+  }
   const std::string relation = tested ? "significantly better than" : "ahead of";
   if (comparison.cells == 1) return fmt::format("The model is {} {}.", relation, baseline);
   if (winners.size() == comparison.cells) return fmt::format("Every cell is {} {}.", relation, baseline);

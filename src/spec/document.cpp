@@ -44,7 +44,9 @@ Node load_file(SpecSources& sources, const std::filesystem::path& path,
   if (!sources.texts.contains(path)) sources.texts[path] = read_spec_text(found, path);
   Node root = parse_yaml({path, found.parent_path(), sources.texts[path]});
   if (!root.is_map())
-    throw InputError(root.location(), "a spec is a mapping, with keys such as 'dataset' and 'model'");
+    throw InputError(
+        root.location(),
+        "a spec is a mapping, with keys such as 'dataset' and 'model'; `runner init DATA` writes one");
   const Node* extends = root.find("extends");
   if (extends == nullptr) return root;
 

@@ -157,9 +157,35 @@ class TreeBuilder : public YAML::EventHandler {
   std::optional<Node> root_;
 };
 
+/// yaml-cpp takes neither a lone CR as a line end, nor the no-break spaces of text pasted from a page as
+/// layout.
+std::string with_plain_layout(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool in_layout =
+        plain.empty() || std::string_view(":-, \n").find(plain.back()) != std::string_view::npos;
+    if (in_layout && text.substr(at).starts_with(kNoBreakSpace)) {
+      plain += ' ';
+      ++at;
+    } else if (!text.substr(at).starts_with("\r\n")) {
+      plain += text[at] == '\r' ? '\n' : text[at];
+    }
+  }
+  return plain;
+}
+
+std::string likely_cause(std::string_view text) {
+  if (text.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
+  if (text.find("\uff1a") != std::string_view::npos)
+    return "; after a key, type ': ' and not the full-width colon";
+  return text.starts_with("```") ? "; remove the Markdown fence" : "";
+}
+
 }  // namespace
 
 Node parse_yaml(SourceText source) {
+  source.text = with_plain_layout(source.text);
   std::istringstream stream(source.text);
   TreeBuilder builder(std::make_shared<const SourceText>(std::move(source)));
   try {
@@ -167,7 +193,8 @@ Node parse_yaml(SourceText source) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw InputError(builder.locate(error.mark), "not valid YAML: " + error.msg);
+    throw InputError(builder.locate(error.mark),
+                     "not valid YAML: " + error.msg + likely_cause(stream.view()));
   }
   return builder.root();
 }

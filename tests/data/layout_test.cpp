@@ -1,8 +1,8 @@
 // How a text file is cut into a header, rows and cells.
-#include "core/checksum.hpp"
 #include "data/file_set.hpp"
 #include "data/files.hpp"
 #include "data/reading_support.hpp"
+#include "support/checksum.hpp"
 #include "support/paths.hpp"
 
 namespace moviola::test {

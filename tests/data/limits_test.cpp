@@ -4,10 +4,10 @@
 
 #include <cstring>
 
-#include "core/checksum.hpp"
 #include "data/loopback_server.hpp"
 #include "data/reading_support.hpp"
 #include "data/table_limits.hpp"
+#include "support/checksum.hpp"
 #include "support/xlsx.hpp"
 
 namespace moviola::test {

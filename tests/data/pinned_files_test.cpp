@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/checksum.hpp"
 #include "data/download.hpp"
 #include "data/loopback_server.hpp"
 #include "data/reading_support.hpp"
 #include "data/table_source.hpp"
+#include "support/checksum.hpp"
 
 namespace moviola::test {
 namespace {

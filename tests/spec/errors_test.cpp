@@ -63,6 +63,7 @@ TEST_F(WrongSpec, ValuesAreNeverGuessed) {
 TEST_F(WrongSpec, YamlThatLosesTextIsRefused) {
   EXPECT_THAT(refusal("model: mean\nseed: 1\nmodel: linear\n"),
               HasSubstr("'model' is given twice, on lines 2 and 4"));
+  EXPECT_THAT(refusal("model:\n\ttype: mean\n"), HasSubstr("indent with spaces, not tabs"));
   EXPECT_THAT(refusal("model: mean\n---\nseed: 1\n"), HasSubstr("s.yaml:4:1: a spec is one YAML document"));
   EXPECT_THAT(refusal("model: mean\ntitle: \"open\nseed: 1\n"),
               HasSubstr("s.yaml:3:8: this quote is never closed"));

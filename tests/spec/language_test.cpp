@@ -64,6 +64,12 @@ TEST_F(SpecLanguage, ExtendsMergeAndSetAllMeanTheSameAsWritingItOut) {
       plain);
 }
 
+TEST_F(SpecLanguage, LineEndsAndPastedSpacesChangeNothing) {
+  const auto plain = summary(data_ + "model:\n  type: linear\n  ridge: 2\n");
+  EXPECT_EQ(summary("\ufeff# Old Mac\r" + data_ + "model:\r\u00a0\u00a0type:\u00a0linear\r\n  ridge: 2"),
+            plain);
+}
+
 TEST_F(SpecLanguage, WordsThatYamlCallsBooleansAreColumnNames) {
   write("words.csv", "no,on,y\n1,0,3\n2,1,6\n3,0,7\n4,1,10\n5,0,11\n");
   const auto rows = summary(

@@ -1,4 +1,4 @@
-#include "core/checksum.hpp"
+#include "support/checksum.hpp"
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace moviola {
+namespace moviola::test {
 
 std::string sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
@@ -14,4 +14,4 @@ std::string sha256(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
-}  // namespace moviola
+}  // namespace moviola::test

@@ -30,12 +30,7 @@ void predict_command(const std::filesystem::path& model, const std::filesystem::
   const SavedModel saved(read_file(model), model.string());
   const NewRows rows = saved.read_rows(data, reading);
   const Target& target = saved.predictor().target;
-  Forecast forecast;
-  try {
-    forecast = saved.predictor().predict(rows.prepared);
-  } catch (const FitError& error) {
-    throw InputError(fmt::format("{}: {}", data.string(), error.what()));
-  }
+  const Forecast forecast = saved.predict(rows);
   if (with_sd && forecast.sd.n_elem != forecast.value.n_elem) {
     throw InputError("--sd: this model gives no standard deviations");
   }

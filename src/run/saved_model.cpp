@@ -40,6 +40,16 @@ SavedModel::SavedModel(std::string_view text, const std::string& file) : file_(f
   });
 }
 
+Forecast SavedModel::predict(const NewRows& rows) const {
+  try {
+    return predictor_.predict(rows.prepared);
+  } catch (const FitError& error) {
+    throw InputError(fmt::format("{}: {}", fmt::join(rows.as_written.origins().files, ", "), error.what()));
+  } catch (const std::logic_error&) {  // A checked look-up, of a column that the file no longer lists.
+    throw InputError(file_ + " is damaged: its parts do not fit together");
+  }
+}
+
 NewRows SavedModel::read_rows(const std::filesystem::path& data, const Node& reading) const {
   try {
     const DatasetType& type = datasets().find({recipe_->at("type").get<std::string>(), {}});

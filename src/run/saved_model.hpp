@@ -22,6 +22,9 @@ class SavedModel {
   /// Reads a file as the model's data set was read; `reading` overrides how.
   [[nodiscard]] NewRows read_rows(const std::filesystem::path& data, const Node& reading) const;
 
+  /// Throws InputError for rows that cannot be predicted.
+  [[nodiscard]] Forecast predict(const NewRows& rows) const;
+
  private:
   std::string file_;
   Predictor predictor_;

@@ -55,6 +55,13 @@ TEST_F(Predicting, ADamagedOrLaterModelFileIsAClearError) {
   EXPECT_THAT(refusal("mass,club\n1,north\n"), HasSubstr("a later version"));
 }
 
+TEST_F(Predicting, AModelWhosePartsDoNotFitTogetherIsAClearError) {
+  const Outcome outcome = shell(R"(cd "$SOURCE"/tests/fixtures/models-v1
+    sed '0,/"odds_1",/s///' odds.json > "$OLDPWD"/odds.json && runner predict "$OLDPWD"/odds.json rows.csv)");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("odds.json is damaged"));
+}
+
 TEST_F(Predicting, OutputThatCannotBeWrittenIsAnError) {
   const Outcome outcome = runner("predict models/best.json d.csv > /dev/full");
   EXPECT_EQ(outcome.status, 1);

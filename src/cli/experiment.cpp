@@ -43,7 +43,9 @@ void add_provenance(const Plan& plan, Results& results) {
 /// Nothing, unless the folder has a manifest that can be read: only that tells which files are the runner's.
 Manifest previous_manifest(const std::filesystem::path& folder) {
   try {
-    return Manifest::read(folder / kManifestFile);
+    Manifest manifest = Manifest::read(folder / kManifestFile);
+    manifest.files[kManifestFile] = std::filesystem::file_size(folder / kManifestFile);
+    return manifest;
   } catch (const InputError&) {
     return {};
   }
@@ -143,11 +145,9 @@ Results Experiment::conclude() {
   write_results(folder_.stage(kResultsFile).stream(), results);
   save_models(results);
 
-  Manifest previous = previous_manifest(folder_.path());
+  const Manifest previous = previous_manifest(folder_.path());
   if (any_failure() && !previous.files.empty() && previous.failed_runs == 0) {
-    FileList kept = previous.files;
-    kept[kManifestFile] = std::filesystem::file_size(folder_.path() / kManifestFile);
-    folder_.keep_copy(kept, "last-good");
+    folder_.keep_copy(previous.files, "last-good");
     spdlog::warn("the last results without a failure are kept in {}",
                  (folder_.path() / "last-good").string());
   }

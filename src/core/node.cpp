@@ -72,17 +72,17 @@ std::string Node::flow() const {
                    : fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
-std::string Node::canonical() const {
+std::string Node::canonical(Numbers numbers) const {
   if (is_null()) return "~";
   if (is_scalar()) {
-    const auto value = number();
+    const auto value = numbers == Numbers::by_value ? number() : std::nullopt;
     return value ? format_number(*value) : fmt::format("{}'{}", text().size(), text());
   }
-  if (entries().size() == 1 && find("type") != nullptr) return find("type")->canonical();
+  if (entries().size() == 1 && find("type") != nullptr) return find("type")->canonical(numbers);
   std::vector<std::string> parts;
-  for (const Node& item : items()) parts.push_back(item.canonical());
+  for (const Node& item : items()) parts.push_back(item.canonical(numbers));
   for (const auto& [key, value] : entries()) {
-    parts.push_back(fmt::format("{}'{}:{}", key.text.size(), key.text, value.canonical()));
+    parts.push_back(fmt::format("{}'{}:{}", key.text.size(), key.text, value.canonical(numbers)));
   }
   if (is_map()) std::ranges::sort(parts);
   return fmt::format("{}{})", is_list() ? '[' : '{', fmt::join(parts, ","));

@@ -42,8 +42,10 @@ class Node {
 
   /// One line of YAML for people: `{type: rbf, gamma: 1}`.
   [[nodiscard]] std::string flow() const;
-  /// Equal for two ways of writing one value: keys are sorted, numbers normalised, `{type: x}` is `x`.
-  [[nodiscard]] std::string canonical() const;
+  /// Whether `5e-4` and `0.0005` count as one. As names they do not: `1.1` and `1.10` may be two columns.
+  enum class Numbers { as_written, by_value };
+  /// Equal for two ways of writing one value: keys are sorted, and `{type: x}` is `x`.
+  [[nodiscard]] std::string canonical(Numbers numbers = Numbers::as_written) const;
   [[nodiscard]] Json json() const;
 
  private:

@@ -80,6 +80,7 @@ class DealtSplit : public Split {
   explicit DealtSplit(Dealing dealing) : dealing_(std::move(dealing)) {}
   [[nodiscard]] SplitPtr inner(int folds) const override;
   [[nodiscard]] bool is_random() const override { return dealing_.shuffle; }
+  [[nodiscard]] bool in_time_order() const override { return false; }
   [[nodiscard]] std::vector<Name> columns() const override {
     return dealing_.group ? std::vector{*dealing_.group} : std::vector<Name>();
   }
@@ -158,9 +159,11 @@ class Holdout : public DealtSplit {
     return qualified(
         fmt::format("a holdout of {} {:g}%", dealing_.shuffle ? "a random" : "the last", 100 * test_));
   }
+  [[nodiscard]] bool in_time_order() const override {
+    return !dealing_.shuffle && !dealing_.stratify && !dealing_.group;
+  }
   [[nodiscard]] SplitPtr inner(int folds) const override {
-    const bool in_time_order = !dealing_.shuffle && !dealing_.stratify && !dealing_.group;
-    return in_time_order ? forward_folds(folds) : DealtSplit::inner(folds);
+    return in_time_order() ? forward_folds(folds) : DealtSplit::inner(folds);
   }
 
   [[nodiscard]] Partition partition(const Problem& problem, const Rows& rows, Random random) const override {

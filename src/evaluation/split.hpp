@@ -38,6 +38,8 @@ class Split {
   [[nodiscard]] virtual SplitPtr inner(int folds) const = 0;
   [[nodiscard]] virtual std::string description() const = 0;
   [[nodiscard]] virtual bool is_random() const { return false; }
+  /// Whether the test rows follow the training rows.
+  [[nodiscard]] virtual bool in_time_order() const { return true; }
   [[nodiscard]] virtual std::vector<Name> columns() const { return {}; }
   [[nodiscard]] virtual std::optional<Name> test_file() const { return std::nullopt; }
 };

@@ -8,19 +8,16 @@
 namespace moviola {
 namespace {
 
-bool names_label(const Node& wanted, const std::string& label) {
-  const auto number = wanted.number();
-  return number ? number == parse_number(label) : wanted.flow() == label;
-}
-
 /// Whether each of the axis's labels is `wanted`, or one of the list `wanted`.
 std::vector<bool> wanted_labels(const Axis& axis, const Node& wanted) {
-  const bool is_label = std::ranges::count(axis.labels, wanted.flow()) > 0;
+  const auto is_label = [&](const Node& value) { return std::ranges::count(axis.labels, value.flow()) > 0; };
   std::vector<bool> matches(axis.labels.size());
-  for (const Node& value : wanted.is_list() && !is_label ? wanted.items() : std::vector{wanted}) {
+  for (const Node& value : wanted.is_list() && !is_label(wanted) ? wanted.items() : std::vector{wanted}) {
+    const auto number = is_label(value) ? std::nullopt : value.number();  // 1e-3 finds 0.001.
     bool found = false;
     for (std::size_t at = 0; at < matches.size(); ++at) {
-      if (names_label(value, axis.labels[at])) matches[at] = found = true;
+      if (number ? number == parse_number(axis.labels[at]) : value.flow() == axis.labels[at])
+        matches[at] = found = true;
     }
     if (found) continue;
     throw InputError(value.location(),

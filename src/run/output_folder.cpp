@@ -2,16 +2,34 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "data/files.hpp"
 
 namespace moviola {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+[[noreturn]] void refuse_writing(const fs::path& path) {
+  throw OutputError(
+      fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
+}
+
+void set_aside(const fs::path& path) {
+  fs::path kept = path.string() + ".kept";
+  for (int number = 2; fs::exists(kept); ++number) kept = fmt::format("{}.kept{}", path.string(), number);
+  fs::rename(path, kept);
+  spdlog::warn("{} was not as the runner last wrote it, and is kept as {}", path.string(), kept.string());
+}
+
+}  // namespace
 
 StagedFile::StagedFile(fs::path path)
     : path_(std::move(path)), hidden_(path_.parent_path() / ("." + path_.filename().string() + ".partial")) {
@@ -27,9 +45,7 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::check() const {
-  if (stream_.good()) return;
-  throw OutputError(
-      fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+  if (!stream_.good()) refuse_writing(path_);
 }
 
 void StagedFile::write(std::string_view text) {
@@ -43,6 +59,10 @@ std::uintmax_t StagedFile::close() {
   return fs::file_size(hidden_);
 }
 
+bool StagedFile::changes_a_file() const {
+  return fs::is_regular_file(path_) && read_file(path_) != read_file(hidden_);
+}
+
 void StagedFile::publish() {
   close();
   std::error_code error;
@@ -51,6 +71,11 @@ void StagedFile::publish() {
 }
 
 void write_file(const fs::path& path, std::string_view text) {
+  if (fs::exists(path) && !fs::is_regular_file(fs::symlink_status(path))) {
+    // Renaming onto /dev/stdout or a link would replace it, not write to it.
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) refuse_writing(path);
+    return;
+  }
   StagedFile file(path);
   file.write(text);
   file.publish();
@@ -114,7 +139,11 @@ void OutputFolder::keep_copy(const FileList& files, const std::string& subfolder
 
 void OutputFolder::publish(const FileList& previous) {
   const FileList current = staged();
-  for (auto& [name, file] : staged_) file.publish();
+  for (auto& [name, file] : staged_) {
+    const bool ours = previous.contains(name) && is_ours(name, previous.at(name));
+    if (!ours && file.changes_a_file()) set_aside(path_ / name);
+    file.publish();
+  }
   for (const auto& [name, size] : previous) {
     if (!current.contains(name) && is_ours(name, size)) fs::remove(path_ / name);
   }

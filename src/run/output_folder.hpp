@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
-#include <functional>
+
 #include <map>
 #include <string>
 #include <vector>
@@ -22,6 +22,8 @@ class StagedFile {
   void write(std::string_view text);
   std::uintmax_t close();
   void publish();
+  /// Once closed: whether publishing would replace other content.
+  [[nodiscard]] bool changes_a_file() const;
 
  private:
   void check() const;
@@ -53,7 +55,8 @@ class OutputFolder {
   FileList staged();
   /// Copies these files into a subfolder.
   void keep_copy(const FileList& files, const std::string& subfolder) const;
-  /// Publishes the staged files, and removes those of `previous` that they do not replace.
+  /// Publishes the staged files, and removes those of `previous` that they do not replace. A file in their
+  /// way that is not among `previous` is the user's, and is renamed.
   void publish(const FileList& previous);
 
  private:

@@ -34,10 +34,12 @@ class Planner {
       if (added) preparing = {settings_.admit(setting, pipeline), index};
       if (preparing.first_cell != index)
         planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
-      planned.width = std::max<std::uint32_t>(planned.width, preparing.width);
-      fits_.push_back(
-          {pipeline.model, pipeline.model_location, setting, preparing.width, pipeline.traits.classifies});
+      planned.features = std::max(planned.features, preparing.inputs.features);
+      planned.width = std::max(planned.width, preparing.inputs.width);
+      fits_.push_back({pipeline.model, pipeline.model_location, setting, preparing.inputs.width,
+                       pipeline.traits.classifies});
       note_figures(pipeline);
+      if (pipeline.traits.is_series) settings_.admit_series(setting);
     }
     note_tuning(index, learner);
   }
@@ -73,7 +75,7 @@ class Planner {
 
  private:
   struct Preparing {
-    std::size_t width = 0;
+    InputCount inputs;
     std::size_t first_cell = 0;
   };
   struct PendingFit {
@@ -195,8 +197,8 @@ Trial Plan::trial(std::size_t cell) const {
   learner.width = cells[cell].width;
   if (learner.tuning.metric == nullptr) learner.tuning.metric = metrics.front();
   // Columns count by their number alone, so that renaming one changes no result.
-  const std::string identity =
-      fmt::format("{}{}", keys.pipeline.without("features").canonical(), learner.width);
+  const std::string identity = fmt::format(
+      "{}{}", keys.pipeline.without("features").canonical(Node::Numbers::by_value), cells[cell].features);
   return {setting(cell), std::move(learner), identity, cells[cell].folds_recur};
 }
 

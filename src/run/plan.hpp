@@ -13,7 +13,8 @@ namespace moviola {
 
 struct PlannedCell {
   Digest key{};
-  std::uint32_t width = 0;
+  std::uint32_t features = 0;
+  std::uint32_t width = 0;  ///< With categories spelled out.
   bool folds_recur = false;
 };
 

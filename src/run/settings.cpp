@@ -96,7 +96,7 @@ std::uint32_t SettingsBuilder::add(const CellSpec& cell, std::size_t index) {
   return position->second;
 }
 
-std::size_t SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipeline) {
+InputCount SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipeline) {
   Problem& problem = *plan_.settings[setting].problem;
   Draft& draft = drafts_[setting];
   require_suitable_target(problem.target(), pipeline);
@@ -114,7 +114,8 @@ std::size_t SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipeli
                      "this model needs features, and none is left; list them under 'features'");
   }
   draft.left_out_identifiers |= pipeline.traits.uses_features && !pipeline.selection.names;
-  return Encoder::fit(features, problem.rows(), std::nullopt).width();
+  return {static_cast<std::uint32_t>(features.size()),
+          static_cast<std::uint32_t>(Encoder::fit(features, problem.rows(), std::nullopt).width())};
 }
 
 void SettingsBuilder::add_notes() {
@@ -127,6 +128,11 @@ void SettingsBuilder::add_notes() {
       if (!drafts_[at].left_out_identifiers) break;
       texts.push_back(fmt::format("'{}' is not a default feature, since most rows have their own text in it.",
                                   column->name));
+    }
+    if (drafts_[at].has_series_model && !plan_.settings[at].split->in_time_order()) {
+      texts.emplace_back(
+          "A series model forecasts the rows after its training rows, and this split tests others. For a "
+          "series, use walk_forward or a holdout with shuffle: false.");
     }
     for (const std::string& text : texts) {
       auto found = std::ranges::find_if(notes, [&](const auto& note) { return note.first == text; });

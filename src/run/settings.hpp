@@ -9,6 +9,11 @@
 
 namespace moviola {
 
+struct InputCount {
+  std::uint32_t features = 0;
+  std::uint32_t width = 0;  ///< The most inputs that they can make.
+};
+
 /// Gathers the distinct settings of a grid into a plan, loading each data set once.
 class SettingsBuilder {
  public:
@@ -16,8 +21,9 @@ class SettingsBuilder {
 
   /// The position in the plan of the setting of the grid's cell `index`.
   std::uint32_t add(const CellSpec& cell, std::size_t index);
-  /// Checks that the data suits the pipeline, and returns the most inputs that it can give the model.
-  std::size_t admit(std::uint32_t setting, const Pipeline& pipeline);
+  /// Checks that the data suits the pipeline.
+  InputCount admit(std::uint32_t setting, const Pipeline& pipeline);
+  void admit_series(std::uint32_t setting) { drafts_[setting].has_series_model = true; }
   /// Once every pipeline is admitted the rows are known: this splits them, describes the designs, and returns
   /// a digest of each setting.
   std::vector<Digest> finish();
@@ -30,6 +36,7 @@ class SettingsBuilder {
     std::set<const Column*> features;
     std::set<const Column*> complete;
     bool left_out_identifiers = false;
+    bool has_series_model = false;
   };
 
   void add_notes();

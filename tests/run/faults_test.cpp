@@ -47,6 +47,18 @@ TEST_F(Sweep, OnlyTheRunnersOwnStaleFilesAreRemoved) {
   EXPECT_EQ(read("results/s/notes.txt") + read("results/s/models/mine.json"), "minemine");
 }
 
+TEST_F(Sweep, AUsersFileOfTheSameNameIsKept) {
+  write("summary.csv", "mine");
+  succeed("runner s.yaml --out . && runner s.yaml --out . --set seed=1");
+  EXPECT_EQ(read("summary.csv.kept"), "mine");
+  EXPECT_EQ(shell("ls | grep -c kept").out, "1\n");
+}
+
+TEST_F(Sweep, ALinkIsWrittenThroughAndNotReplaced) {
+  succeed("touch real.xml && ln -s real.xml link.xml && runner s.yaml --junit link.xml && test -L link.xml");
+  EXPECT_THAT(read("real.xml"), HasSubstr("<testsuite"));
+}
+
 TEST_F(Sweep, ResultsNeverReplaceTheData) {
   const Outcome outcome =
       shell("cp cohort.csv runs.csv && runner s.yaml --set dataset.path=runs.csv --out .");

@@ -77,6 +77,14 @@ TEST_F(SpecLanguage, WordsThatYamlCallsBooleansAreColumnNames) {
   EXPECT_NEAR(std::stod(rows.at(0).at("rmse")), 0, 1e-9);
 }
 
+TEST_F(SpecLanguage, NamesThatAreEqualAsNumbersStayApart) {
+  write("items.csv", "1.1,1.10,y\n1,5,1\n2,3,2\n3,9,3\n4,1,4\n");
+  const auto rows = summary(
+      "dataset: {path: items.csv, target: y, header_row: 1}\nfeatures: {sweep: [1.1, 1.10]}\nmodel: linear\n"
+      "split: leave_one_out\nexpect: [{metric: rmse, where: {features: 1.1}, below: 1e-9}]");
+  EXPECT_GT(std::stod(rows.at(1).at("rmse")), 1);
+}
+
 TEST_F(SpecLanguage, AVariantHasOnlyItsOwnSweeps) {
   const auto rows = summary(data_ +
                             "model: {type: linear, ridge: {sweep: [1, 2]}}\n"

@@ -15,6 +15,7 @@ COLUMNS = 30
 PANDAS = "3.1.2"
 PEER = """
 import sys, time, pandas
+pandas.set_option("mode.max_threads", 1)
 pandas.read_csv(sys.argv[1])  # Warms it up.
 wall, cpu = time.perf_counter(), time.process_time()
 y = pandas.read_csv(sys.argv[1])["y"].to_numpy()

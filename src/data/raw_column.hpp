@@ -44,7 +44,7 @@ struct RawColumn {
     }
   }
 
-  void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
+  [[gnu::noinline]] void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
 
   [[nodiscard]] const Tally& tally(DecimalMark mark) const {
     return tallies_[static_cast<std::size_t>(mark)];
@@ -66,7 +66,7 @@ struct RawColumn {
       count_mark(row, number.mark, text);
     }
   }
-  void add_any(std::size_t row, const WrittenCell& cell);
+  [[gnu::noinline]] void add_any(std::size_t row, const WrittenCell& cell);
   double intern(std::string_view text);
 
   std::array<Tally, 5> tallies_;

@@ -1,13 +1,31 @@
 #include "data/row_collector.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "core/text.hpp"
 #include "data/table_limits.hpp"
 
 namespace moviola {
+
+namespace {
+
+/// A page fault for every 512 numbers costs as much as parsing them, so the pages are asked for in bulk: huge
+/// ones, or all at once where a column is too short for those. It is only advice, and may be refused.
+void reserve_mapped(std::vector<double>& values, std::size_t count) {
+  values.reserve(count);
+  const auto page = static_cast<std::size_t>(getpagesize());
+  void* start = values.data();
+  std::size_t bytes = count * sizeof(double);
+  if (std::align(page, page, start, bytes) == nullptr) return;
+  madvise(start, bytes - bytes % page, bytes >= 4 * kMiB ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+}
+
+}  // namespace
 
 RowCollector::RowCollector(std::string file, const ReadOptions& options, bool all_text)
     : origins{{file}, {}}, file_(std::move(file)), options_(options), all_text_(all_text) {
@@ -59,7 +77,8 @@ void RowCollector::add_column(std::string name) {
   if (all_text_) column.stated_kind = ColumnKind::text;
 }
 
-void RowCollector::add_data(std::size_t line, std::span<const WrittenCell> cells) {
+// Flattened, since in a large batch of files the compiler stops inlining the steps of a cell.
+[[gnu::flatten]] void RowCollector::add_data(std::size_t line, std::span<const WrittenCell> cells) {
   while (header_line == 0 && columns.size() <= cells.back().column) {
     add_column(fmt::format("column_{}", columns.size() + 1));
   }
@@ -89,7 +108,7 @@ void RowCollector::expect_more(double factor) {
   const auto most = static_cast<double>(kMaxTableCells) / static_cast<double>(columns.size());
   for (RawColumn& column : columns) {
     const double expected = factor * static_cast<double>(column.values.size());
-    if (expected < most) column.values.reserve(static_cast<std::size_t>(expected));
+    if (expected < most) reserve_mapped(column.values, static_cast<std::size_t>(expected));
   }
 }
 

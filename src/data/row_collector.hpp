@@ -32,7 +32,7 @@ class RowCollector {
 
  private:
   void start();
-  void add_column(std::string name);
+  [[gnu::noinline]] void add_column(std::string name);
   void add_data(std::size_t line, std::span<const WrittenCell> cells);
 
   std::string file_;

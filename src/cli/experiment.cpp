@@ -142,7 +142,9 @@ Results Experiment::conclude() {
   folder_.stage("summary.md").write(markdown_summary(results));
   folder_.stage("summary.tex").write(latex_summary(results));
   folder_.stage("report.html").write(html_report({&results, 1}, std::nullopt));
-  write_results(folder_.stage(kResultsFile).stream(), results);
+  StagedFile& stored = folder_.stage(kResultsFile);
+  write_results(stored.stream(), results);
+  stored.close();
   save_models(results);
 
   const Manifest previous = previous_manifest(folder_.path());

@@ -54,13 +54,13 @@ namespace {
 
 constexpr std::string_view kResultsHeader = "moviola results 1\n";
 
-std::string checksum_of(std::string_view bytes) { return fmt::format("{:016x}", digest_of(bytes)[0]); }
+std::string checksum_text(const Digest& digest) { return fmt::format("{:016x}", digest[0]); }
 
 template <class T>
 std::string seal(const T& value) {
   std::ostringstream stream;
   cereal::BinaryOutputArchive{stream}(value);
-  stream << checksum_of(stream.view());
+  stream << checksum_text(digest_of(stream.view()));
   return std::move(stream).str();
 }
 
@@ -68,7 +68,7 @@ template <class T>
 T unseal(std::string_view bytes, const std::string& what) {
   constexpr std::size_t kChecksumBytes = 16;
   const std::string_view content = bytes.substr(0, bytes.size() - std::min(bytes.size(), kChecksumBytes));
-  if (bytes.substr(content.size()) != checksum_of(content))
+  if (bytes.substr(content.size()) != checksum_text(digest_of(content)))
     throw InputError(what + " is damaged or cut short");
   std::istringstream stream{std::string(content)};
   T value;
@@ -88,7 +88,18 @@ std::string pack(const Batch& batch) { return seal(batch); }
 
 Batch unpack_batch(std::string_view bytes) { return unseal<Batch>(bytes, "a message"); }
 
-void write_results(std::ostream& file, const Results& results) { file << kResultsHeader << seal(results); }
+void write_results(std::ostream& file, const Results& results) {
+  // As seal does, but without a second copy of the results in memory.
+  file << kResultsHeader;
+  DigestingBuffer digesting(*file.rdbuf());
+  std::ostream stream(&digesting);
+  try {
+    cereal::BinaryOutputArchive{stream}(results);
+  } catch (const cereal::Exception&) {
+    file.setstate(std::ios::badbit);
+  }
+  file << checksum_text(digesting.digest());
+}
 
 Results read_results(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);

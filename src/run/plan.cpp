@@ -36,8 +36,7 @@ class Planner {
         planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
       planned.features = std::max(planned.features, preparing.inputs.features);
       planned.width = std::max(planned.width, preparing.inputs.width);
-      fits_.push_back({pipeline.model, pipeline.model_location, setting, preparing.inputs.width,
-                       pipeline.traits.classifies});
+      settings_.check_size(setting, pipeline, preparing.inputs.width);
       note_figures(pipeline);
       if (pipeline.traits.is_series) settings_.admit_series(setting);
     }
@@ -46,7 +45,6 @@ class Planner {
 
   void finish() {
     const std::vector<Digest> digests = settings_.finish();
-    check_fits();
     choose_metrics();
     check_stages();
     std::size_t repeats = 0;
@@ -78,13 +76,6 @@ class Planner {
     InputCount inputs;
     std::size_t first_cell = 0;
   };
-  struct PendingFit {
-    ModelPtr model;
-    Location location;
-    std::uint32_t setting;
-    std::size_t width;
-    bool classifies;
-  };
 
   static void add_once(std::vector<std::string>& names, const std::string& name) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
@@ -92,6 +83,7 @@ class Planner {
 
   void note_figures(const Pipeline& pipeline) {
     plan_.has_classifier |= pipeline.traits.classifies;
+    all_classify_ &= pipeline.traits.classifies;
     for (const std::string& figure : pipeline.traits.figures) add_once(figures_, figure);
     plan_.vectors.insert(pipeline.traits.vectors.begin(), pipeline.traits.vectors.end());
     if (std::ranges::any_of(pipeline.steps, &Step::finds_components)) add_once(figures_, "components");
@@ -119,23 +111,8 @@ class Planner {
     }
   }
 
-  void check_fits() const {
-    for (const PendingFit& fit : fits_) {
-      const Design& design = plan_.outline.designs[fit.setting];
-      const auto [fewest, most] = std::ranges::minmax(design.train_rows);
-      try {
-        for (const arma::uword rows : {fewest, most}) {
-          require_model_memory(1.0 * sizeof(double) * rows * fit.width, "the matrix of inputs");
-          fit.model->check({rows, fit.width, fit.classifies ? design.class_values.size() : 0});
-        }
-      } catch (const FitError& error) {
-        throw InputError(fit.location, error.what());
-      }
-    }
-  }
-
   [[nodiscard]] std::vector<Name> default_metrics() const {
-    if (std::ranges::all_of(fits_, &PendingFit::classifies)) return {{"accuracy"}, {"log_loss"}};
+    if (all_classify_) return {{"accuracy"}, {"log_loss"}};
     if (plan_.settings.front().problem->target().is_text) return {{"accuracy"}};
     return {{"rmse"}, {"mae"}, {"r2"}};
   }
@@ -167,7 +144,7 @@ class Planner {
   Plan& plan_;
   SettingsBuilder settings_;
   std::unordered_map<std::string, Preparing> preparations_;
-  std::deque<PendingFit> fits_;
+  bool all_classify_ = true;
   std::vector<std::string> figures_;
   std::vector<std::string> tuned_keys_;
   std::vector<std::size_t> tuned_by_primary_;

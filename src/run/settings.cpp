@@ -118,6 +118,33 @@ InputCount SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipelin
           static_cast<std::uint32_t>(Encoder::fit(features, problem.rows(), std::nullopt).width())};
 }
 
+void SettingsBuilder::split_rows(std::uint32_t design) {
+  Setting& setting = plan_.settings[design];
+  Draft& draft = drafts_[design];
+  const std::size_t rows = setting.problem->rows().size() + setting.problem->test_file_rows().size();
+  if (std::exchange(draft.rows_split, rows) == rows) return;
+  try {
+    setting.first_partition = setting.partition(0);
+  } catch (const FitError& error) {
+    throw InputError(draft.split_location, error.what());
+  }
+}
+
+void SettingsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline, std::size_t width) {
+  split_rows(design);
+  const Setting& setting = plan_.settings[design];
+  const auto [fewest, most] = std::ranges::minmax(setting.first_partition.train_sizes);
+  const std::size_t classes = pipeline.traits.classifies ? setting.problem->target().class_values.size() : 0;
+  try {
+    for (const arma::uword rows : {fewest, most}) {
+      require_model_memory(1.0 * sizeof(double) * rows * width, "the matrix of inputs");
+      pipeline.model->check({rows, width, classes});
+    }
+  } catch (const FitError& error) {
+    throw InputError(pipeline.model_location, error.what());
+  }
+}
+
 void SettingsBuilder::add_notes() {
   std::vector<std::pair<std::string, std::vector<std::size_t>>>
       notes;  // Each with a cell of its every setting.
@@ -156,11 +183,7 @@ std::vector<Digest> SettingsBuilder::finish() {
     Setting& setting = plan_.settings[at];
     const Problem& problem = *setting.problem;
     const Draft& draft = drafts_[at];
-    try {
-      setting.first_partition = setting.partition(0);
-    } catch (const FitError& error) {
-      throw InputError(draft.split_location, error.what());
-    }
+    split_rows(at);
     Design& design =
         plan_.outline.designs.emplace_back(Design{.target = problem.target().name,
                                                   .split = setting.split->description(),

@@ -23,6 +23,8 @@ class SettingsBuilder {
   std::uint32_t add(const CellSpec& cell, std::size_t index);
   /// Checks that the data suits the pipeline.
   InputCount admit(std::uint32_t setting, const Pipeline& pipeline);
+  /// Checks the model against the smallest and the largest training fold.
+  void check_size(std::uint32_t design, const Pipeline& pipeline, std::size_t width);
   void admit_series(std::uint32_t setting) { drafts_[setting].has_series_model = true; }
   /// Once every pipeline is admitted the rows are known: this splits them, describes the designs, and returns
   /// a digest of each setting.
@@ -33,12 +35,15 @@ class SettingsBuilder {
     std::string identity;
     Location split_location;
     std::size_t first_cell = 0;
+    std::optional<std::size_t> rows_split;
     std::set<const Column*> features;
     std::set<const Column*> complete;
     bool left_out_identifiers = false;
     bool has_series_model = false;
   };
 
+  /// Splits the rows, again if some have been dropped since.
+  void split_rows(std::uint32_t design);
   void add_notes();
   void note_files(const Dataset& dataset, std::string& identity);
 

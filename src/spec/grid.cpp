@@ -16,7 +16,8 @@ void require_grid_size(std::size_t size, const Node& node) {
   throw InputError(node.location(), fmt::format("the grid is past the limit of {} cells", kMaxCells));
 }
 
-std::vector<Node> listed_values(const Node& node, const std::string& marker) {
+/// The list or the range under the marker.
+const Node& swept_values(const Node& node, const std::string& marker) {
   for (const auto& [key, value] : node.entries()) {
     if (key.text == marker) continue;
     throw InputError(
@@ -24,15 +25,10 @@ std::vector<Node> listed_values(const Node& node, const std::string& marker) {
         fmt::format("'{}' stands in for a whole value, so '{}' cannot stand beside it", marker, key.text));
   }
   const Node& values = *node.find(marker);
-  if (values.is_map()) {
-    const ValueRange range = Parameters::read(values, "range", read_value_range);
-    if (range.count == 0) throw InputError(values.location(), "this range needs 'count'");
-    return range.values();
-  }
-  if (values.items().empty()) {
+  if (!values.is_map() && values.items().empty()) {
     throw InputError(values.location(), fmt::format("'{}' takes a list of values, or a range", marker));
   }
-  return values.items();
+  return values;
 }
 
 const std::string& type_name(const Node& value) {
@@ -81,36 +77,50 @@ Grid::Branch Grid::build(const Node& node, const std::string& key) {
   };
   for (const auto& [name, value] : node.entries()) add(value, name.text);
   for (const Node& item : node.items()) add(item, fmt::to_string(branch.children.size()));
-  if (std::ranges::all_of(branch.children, [](const Branch& child) { return child.children.empty(); })) {
+  if (std::ranges::all_of(branch.children,
+                          [](const Branch& child) { return child.children.empty() && !child.is_range; })) {
     branch.children = {};
   }
   return branch;
 }
 
 Grid::Branch Grid::build_sweep(const Node& node, const std::string& axis_key, const std::string& key) {
-  const std::vector<Node> values = listed_values(node, marker_);
-  Branch branch{.node = node, .size = 0};
+  const Node& swept = swept_values(node, marker_);
+  Branch branch{.node = swept, .size = 0, .is_range = swept.is_map()};
   branch.axis = std::ranges::find(axes_, axis_key, &Axis::key) - axes_.begin();
   if (branch.axis == axes_.size()) {
     axes_.push_back({axis_key});
     label_positions_.emplace_back();
   }
+  if (branch.is_range) {
+    const ValueRange range = Parameters::read(swept, "range", read_value_range);
+    if (range.count == 0) throw InputError(swept.location(), "this range needs 'count'");
+    for (std::string& text : range.values())
+      branch.labels.push_back(label_position(branch.axis, std::move(text)));
+    branch.size = branch.labels.size();
+    return branch;
+  }
+  const std::vector<Node>& values = swept.items();
   std::vector<std::string> labels = label_values(values);
   branch.children.reserve(values.size());
   for (std::size_t at = 0; at < values.size(); ++at) {
     branch.starts.push_back(branch.size);
     branch.size += branch.children.emplace_back(build(values[at].without("label"), key)).size;
     require_grid_size(branch.size, node);
-    if (!branch.children.back().starts.empty() && key == axis_key) {
+    if (!branch.children.back().labels.empty() && key == axis_key) {
       branch.labels.push_back(-1);  // A sweep straight inside a sweep labels its own values.
       continue;
     }
-    auto& known = axes_[branch.axis].labels;
-    const auto [found, added] = label_positions_[branch.axis].try_emplace(labels[at], known.size());
-    if (added) known.push_back(std::move(labels[at]));
-    branch.labels.push_back(found->second);
+    branch.labels.push_back(label_position(branch.axis, std::move(labels[at])));
   }
   return branch;
+}
+
+std::int32_t Grid::label_position(std::size_t axis, std::string label) {
+  auto& known = axes_[axis].labels;
+  const auto [found, added] = label_positions_[axis].try_emplace(label, known.size());
+  if (added) known.push_back(std::move(label));
+  return found->second;
 }
 
 Node Grid::cell(std::size_t index, std::span<std::int32_t> choices) const {
@@ -118,7 +128,11 @@ Node Grid::cell(std::size_t index, std::span<std::int32_t> choices) const {
   return resolve(root_, index, choices);
 }
 
-Node Grid::resolve(const Branch& branch, std::size_t index, std::span<std::int32_t> choices) {
+Node Grid::resolve(const Branch& branch, std::size_t index, std::span<std::int32_t> choices) const {
+  if (branch.is_range) {
+    if (!choices.empty()) choices[branch.axis] = branch.labels[index];
+    return Node::scalar(axes_[branch.axis].labels[branch.labels[index]], branch.node.location());
+  }
   if (branch.children.empty()) return branch.node;
   if (!branch.starts.empty()) {
     const std::size_t at = std::ranges::upper_bound(branch.starts, index) - branch.starts.begin() - 1;

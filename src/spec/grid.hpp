@@ -34,11 +34,13 @@ class Grid {
     std::size_t axis = 0;
     std::vector<std::int32_t> labels;
     std::vector<std::size_t> starts;
+    bool is_range = false;  // Then it has no children, since its labels are its values.
   };
 
   Branch build(const Node& node, const std::string& key);
   Branch build_sweep(const Node& node, const std::string& axis_key, const std::string& key);
-  static Node resolve(const Branch& branch, std::size_t index, std::span<std::int32_t> choices);
+  [[nodiscard]] Node resolve(const Branch& branch, std::size_t index, std::span<std::int32_t> choices) const;
+  std::int32_t label_position(std::size_t axis, std::string label);
 
   std::string marker_;
   std::vector<Axis> axes_;

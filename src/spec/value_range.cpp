@@ -16,13 +16,13 @@ Node ValueRange::at(double share) const {
   return Node::scalar(fmt::format("{:.12g}", value + 0.0), location);
 }
 
-std::vector<Node> ValueRange::values() const {
-  std::vector<Node> nodes;
+std::vector<std::string> ValueRange::values() const {
+  std::vector<std::string> texts;
   for (std::size_t step = 0; step < count; ++step) {
-    Node node = at(step / (count - 1.0));
-    if (nodes.empty() || nodes.back().text() != node.text()) nodes.push_back(std::move(node));
+    const Node node = at(step / (count - 1.0));
+    if (texts.empty() || texts.back() != node.text()) texts.push_back(node.text());
   }
-  return nodes;
+  return texts;
 }
 
 ValueRange read_value_range(Parameters& parameters) {

@@ -18,7 +18,7 @@ struct ValueRange {
   /// The value so far along, from 0 to 1. It has 12 digits, so that 0.001 reads as written.
   [[nodiscard]] Node at(double share) const;
   /// The `count` values, without the repeats that rounding makes.
-  [[nodiscard]] std::vector<Node> values() const;
+  [[nodiscard]] std::vector<std::string> values() const;
 };
 
 ValueRange read_value_range(Parameters& parameters);

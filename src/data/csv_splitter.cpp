@@ -40,9 +40,10 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
       if (splitter.width() > 1)
         trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
       const std::string_view text = cells.front().text;
+      if (!trial.name_over_numbers) return;
       const bool fits = std::exchange(first, false) ? text.find_first_of(",\t") == std::string_view::npos
                                                     : scan_number(text).has_value();
-      trial.name_over_numbers = trial.name_over_numbers && fits && splitter.width() == 1;
+      trial.name_over_numbers = fits && splitter.width() == 1;
     });
   } catch (const InputError&) {
     trial.name_over_numbers =
@@ -156,7 +157,8 @@ char infer_separator(std::string_view sample) {
   // A name over rows such as 1,5 is one column with decimal commas.
   if (semicolon.name_over_numbers && comma > 0) return ';';
   // Commas are held to more, and lose a tie, since they are the likeliest to be inside cells.
-  const std::size_t tab = try_separator(sample, '\t').rows_cut;
+  const std::size_t tab =
+      sample.find('\t') == std::string_view::npos ? 0 : try_separator(sample, '\t').rows_cut;
   if (tab > 0 && tab >= std::max(semicolon.rows_cut, comma)) return '\t';
   return semicolon.rows_cut > 0 && semicolon.rows_cut >= comma ? ';' : ',';
 }

@@ -40,7 +40,7 @@ class RvmSurvey {
     arma::mat vectors = design.cols(places(arma::uvec(unseen))).t();
     if (first) vectors.insert_rows(vectors.n_rows, targets_.t());
     const arma::mat products = arma::join_rows(
-        matrix_.premultiply(vectors, first ? &all.squared_norms : nullptr), arma::sum(vectors, 1));
+        matrix_.premultiply(vectors, first ? &all.squared_norms : nullptr), vectors * arma::ones(rows));
     all.cross.cols(arma::uvec(unseen)) = products.head_rows(unseen.size()).t();
     if (!first) return;
     all.projections = products.tail_rows(1).t();
@@ -76,8 +76,8 @@ RvmSolution solve_rvm_sequentially(KernelMatrix& matrix, const arma::vec& target
   arma::uvec pool =
       arma::join_cols(solution.bases, arma::regspace<arma::uvec>(0, spread - 1) * rows / spread);
   arma::mat design = rvm_design(matrix, pool);
-  RvmCandidates candidates{arma::sum(arma::square(design), 0).t(), design.t() * targets,
-                           arma::sum(design, 0).t()};
+  RvmCandidates candidates{arma::vec(design.n_cols), design.t() * targets, design.t() * arma::ones(rows)};
+  add_squares(design.memptr(), rows, design.n_cols, candidates.squared_norms.memptr(), nullptr);
   RvmSurvey survey(matrix, targets);
   int steps_left = stopping.max_iterations;
   for (bool first = true;; first = false) {  // Every round but the last uses up steps.

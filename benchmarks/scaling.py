@@ -53,7 +53,8 @@ def jobs() -> Iterator[tuple[str, list[str], bool]]:
         yield f"`inspect`, {rows:,} rows of 10 columns", ["inspect", f"{rows}.csv"], True
     for rows in 1, 100_000, 1_000_000:
         yield (
-            f"`predict` with a linear model, {rows:,} row{'s' * (rows > 1)}", ["predict", "saved/models/cell-1.json", f"{rows}.csv"],
+            f"`predict` with a linear model, {rows:,} row{'s' * (rows > 1)}",
+            ["predict", "saved/models/cell-1.json", f"{rows}.csv"],
             True,
         )
     for threads in "1", "2":

@@ -13,15 +13,17 @@ std::vector<std::string> manual_pages() {
   std::vector<std::string> pages{"README.md"};
   for (const char* folder : {"docs", "experiments"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / folder)) {
-      if (entry.path().extension() == ".md") pages.push_back(entry.path().lexically_relative(source_folder()));
+      if (entry.path().extension() == ".md")
+        pages.push_back(entry.path().lexically_relative(source_folder()));
     }
   }
   std::ranges::sort(pages);
   return pages;
 }
 
-/// A page as a script. Its `sh` blocks are commands, and a `yaml` block that starts with "# NAME.yaml" is a file.
-/// Commands that need the network, a cluster or the reader's own files stand in `shell` blocks, which do not run.
+/// A page as a script. Its `sh` blocks are commands, and a `yaml` block that starts with "# NAME.yaml" is a
+/// file. Commands that need the network, a cluster or the reader's own files stand in `shell` blocks, which
+/// do not run.
 std::string script_of(const std::string& page) {
   std::istringstream lines(page);
   std::string script;
@@ -45,7 +47,8 @@ TEST(Manual, ItsCommandsRun) {
     const std::string script = script_of(work.read(source_folder() / page));
     if (script.empty()) continue;
     ++scripts;
-    const Outcome outcome = work.shell("set -e\ncp -r \"$SOURCE\"/{configs,experiments,examples} .\n" + script);
+    const Outcome outcome =
+        work.shell("set -e\ncp -r \"$SOURCE\"/{configs,experiments,examples} .\n" + script);
     EXPECT_EQ(outcome.status, 0) << page << "\n" << outcome.err;
   }
   EXPECT_GT(scripts, 4);
@@ -57,7 +60,8 @@ TEST(Manual, ItsLinksLeadToFiles) {
     for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
       const std::string link = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
       if (link.starts_with("http")) continue;
-      EXPECT_TRUE(std::filesystem::exists((source_folder() / page).parent_path() / link)) << page << ": " << link;
+      EXPECT_TRUE(std::filesystem::exists((source_folder() / page).parent_path() / link))
+          << page << ": " << link;
     }
   }
 }

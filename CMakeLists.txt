@@ -43,13 +43,14 @@ moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
 moviola_layer(data PRIVATE EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::utf8proc PkgConfig::zip
               ${CMAKE_DL_LIBS})
 target_include_directories(moviola_data SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # libcurl is opened on first use.
-moviola_layer(football)
 moviola_layer(preprocess)
 moviola_layer(models PRIVATE PkgConfig::hwy svm)
+moviola_layer(football)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
 moviola_layer(run PRIVATE SQLite::SQLite3 spdlog::spdlog Threads::Threads)
 moviola_layer(report PRIVATE pugixml::pugixml)
+moviola_layer(experiment PRIVATE spdlog::spdlog)
 moviola_layer(cli PRIVATE spdlog::spdlog)
 moviola_enforce_layers()
 
@@ -57,7 +58,7 @@ add_custom_target(moviola_version BYPRODUCTS version.cpp
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
           -DOUTPUT=${PROJECT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake)
 target_sources(moviola_run PRIVATE ${PROJECT_BINARY_DIR}/version.cpp)
-set_source_files_properties(${PROJECT_BINARY_DIR}/version.cpp src/run/ranks.cpp
+set_source_files_properties(${PROJECT_BINARY_DIR}/version.cpp src/run/execute/ranks.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(moviola_run moviola_version)
 target_link_options(moviola_run INTERFACE LINKER:--build-id)
@@ -69,7 +70,7 @@ set(MOVIOLA_WITH_MPI OFF)
 if(MOVIOLA_MPI AND MPI_C_FOUND)
   set(MOVIOLA_WITH_MPI ON)
   target_link_libraries(moviola_run PRIVATE $<LINK_ONLY:MPI::MPI_C>)
-  set_source_files_properties(src/run/ranks.cpp PROPERTIES
+  set_source_files_properties(src/run/execute/ranks.cpp PROPERTIES
     COMPILE_DEFINITIONS "MOVIOLA_WITH_MPI;OMPI_SKIP_MPICXX" INCLUDE_DIRECTORIES "${MPI_C_INCLUDE_DIRS}")
 endif()
 

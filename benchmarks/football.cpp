@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 #include "football/matches.hpp"
 #include "models/registry.hpp"
 #include "support/workspace.hpp"

@@ -6,9 +6,9 @@
 
 #include "numeric/blas.hpp"
 #include "report/report.hpp"
-#include "run/output_folder.hpp"
-#include "run/plan.hpp"
-#include "run/store.hpp"
+#include "run/output/output_folder.hpp"
+#include "run/plan/plan.hpp"
+#include "run/store/store.hpp"
 #include "support/paths.hpp"
 #include "support/workspace.hpp"
 

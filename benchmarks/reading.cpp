@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "core/random.hpp"
-#include "data/files.hpp"
-#include "data/reading.hpp"
+#include "data/fetch/files.hpp"
+#include "data/read/reading.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola {

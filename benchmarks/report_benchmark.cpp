@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "report/report.hpp"
-#include "run/archive.hpp"
+#include "run/store/archive.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola::test {

@@ -6,7 +6,7 @@ if(NOT commit)
   set(commit unknown)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "run/build_info.hpp"
+#include "run/store/build_info.hpp"
 const char* const moviola::kVersion = "${VERSION}";
 const char* const moviola::kCommit = "${commit}";
 ]])

@@ -15,7 +15,7 @@
 #include "cli/studies.hpp"
 #include "numeric/blas.hpp"
 #include "numeric/instruction_set.hpp"
-#include "run/build_info.hpp"
+#include "run/store/build_info.hpp"
 #include "spec/reference.hpp"
 
 namespace moviola {

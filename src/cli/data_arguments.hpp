@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "data/file_set.hpp"
+#include "data/read/file_set.hpp"
 
 namespace moviola {
 

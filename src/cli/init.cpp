@@ -10,8 +10,8 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "core/text.hpp"
-#include "data/cell_text.hpp"
-#include "data/row_collector.hpp"
+#include "data/read/row_collector.hpp"
+#include "data/values/cell_text.hpp"
 
 namespace moviola {
 namespace {

@@ -10,9 +10,9 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "data/csv_writer.hpp"
-#include "data/dates.hpp"
-#include "data/files.hpp"
+#include "data/csv/csv_writer.hpp"
+#include "data/fetch/files.hpp"
+#include "data/values/dates.hpp"
 #include "football/layout.hpp"
 #include "football/pairing_table.hpp"
 

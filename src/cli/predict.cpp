@@ -2,9 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include "data/csv_writer.hpp"
-#include "data/files.hpp"
-#include "run/saved_model.hpp"
+#include "data/csv/csv_writer.hpp"
+#include "data/fetch/files.hpp"
+#include "run/output/saved_model.hpp"
 
 namespace moviola {
 namespace {

@@ -3,8 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "report/report.hpp"
-#include "run/archive.hpp"
-#include "run/output_folder.hpp"
+#include "run/output/output_folder.hpp"
+#include "run/store/archive.hpp"
 
 namespace moviola {
 

@@ -7,7 +7,7 @@
 
 #include "core/limits.hpp"
 #include "report/report.hpp"
-#include "run/agreement.hpp"
+#include "run/checks/agreement.hpp"
 
 namespace moviola {
 namespace {

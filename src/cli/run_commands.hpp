@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/experiment.hpp"
+#include "experiment/experiment.hpp"
 
 namespace moviola {
 

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "core/text.hpp"
-#include "data/files.hpp"
-#include "run/output_folder.hpp"
+#include "data/fetch/files.hpp"
+#include "run/output/output_folder.hpp"
 #include "spec/yaml.hpp"
 
 namespace moviola {

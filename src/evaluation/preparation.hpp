@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/metrics.hpp"
+#include "evaluation/metrics/metrics.hpp"
 #include "evaluation/pipeline.hpp"
-#include "evaluation/split.hpp"
+#include "evaluation/splits/split.hpp"
 
 namespace moviola {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/dataset.hpp"
+#include "data/table/dataset.hpp"
 #include "preprocess/encoder.hpp"
 
 namespace moviola {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/metrics.hpp"
+#include "evaluation/metrics/metrics.hpp"
 #include "evaluation/results.hpp"
 
 namespace moviola {

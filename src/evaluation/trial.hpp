@@ -7,7 +7,7 @@
 
 #include "evaluation/predictor.hpp"
 #include "evaluation/record.hpp"
-#include "evaluation/tuning.hpp"
+#include "evaluation/tuning/tuning.hpp"
 
 namespace moviola {
 

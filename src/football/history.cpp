@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 #include "football/layout.hpp"
 
 namespace moviola::football {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/file_set.hpp"
+#include "data/read/file_set.hpp"
 #include "football/match.hpp"
 
 namespace moviola::football {

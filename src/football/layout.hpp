@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/reading.hpp"
+#include "data/read/reading.hpp"
 #include "football/match.hpp"
 
 namespace moviola::football {

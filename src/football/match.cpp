@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 
 namespace moviola::football {
 

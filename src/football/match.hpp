@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace moviola::football {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 #include "football/history.hpp"
 #include "football/layout.hpp"
 #include "football/match_rows.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/dataset.hpp"
+#include "data/table/dataset.hpp"
 
 namespace moviola {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/json.hpp"
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace moviola {
 

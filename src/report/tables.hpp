@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/comparison.hpp"
+#include "evaluation/inference/comparison.hpp"
 
 namespace moviola {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/comparison.hpp"
+#include "evaluation/inference/comparison.hpp"
 
 namespace moviola {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/limits.hpp"
-#include "data/files.hpp"
+#include "data/fetch/files.hpp"
 #include "spec/yaml.hpp"
 
 namespace moviola {

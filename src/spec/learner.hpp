@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluation/tuning.hpp"
+#include "evaluation/tuning/tuning.hpp"
 
 namespace moviola {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "data/synthetic.hpp"
-#include "data/table_source.hpp"
+#include "data/shape/synthetic.hpp"
+#include "data/shape/table_source.hpp"
 #include "football/matches.hpp"
 #include "spec/learner.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/tuning.hpp"
+#include "evaluation/tuning/tuning.hpp"
 #include "spec/document.hpp"
 #include "spec/expectation.hpp"
 #include "spec/grid.hpp"

@@ -1,6 +1,6 @@
 // What cells mean, and which type their column gets.
-#include "data/dates.hpp"
 #include "data/reading_support.hpp"
+#include "data/values/dates.hpp"
 
 namespace moviola::test {
 namespace {

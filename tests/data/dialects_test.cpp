@@ -6,9 +6,9 @@
 #include <cmath>
 #include <ctime>
 
-#include "data/csv_writer.hpp"
+#include "data/csv/csv_writer.hpp"
 #include "data/reading_support.hpp"
-#include "data/written_numbers.hpp"
+#include "data/values/written_numbers.hpp"
 #include "support/xlsx.hpp"
 
 namespace moviola::test {

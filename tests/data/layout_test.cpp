@@ -1,6 +1,6 @@
 // How a text file is cut into a header, rows and cells.
-#include "data/file_set.hpp"
-#include "data/files.hpp"
+#include "data/fetch/files.hpp"
+#include "data/read/file_set.hpp"
 #include "data/reading_support.hpp"
 #include "support/checksum.hpp"
 #include "support/paths.hpp"

@@ -6,7 +6,7 @@
 
 #include "data/loopback_server.hpp"
 #include "data/reading_support.hpp"
-#include "data/table_limits.hpp"
+#include "data/table/table_limits.hpp"
 #include "support/checksum.hpp"
 #include "support/xlsx.hpp"
 

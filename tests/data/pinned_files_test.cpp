@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "data/download.hpp"
+#include "data/fetch/download.hpp"
 #include "data/loopback_server.hpp"
 #include "data/reading_support.hpp"
-#include "data/table_source.hpp"
+#include "data/shape/table_source.hpp"
 #include "support/checksum.hpp"
 
 namespace moviola::test {

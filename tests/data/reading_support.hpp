@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "data/dataset.hpp"
-#include "data/reading.hpp"
+#include "data/read/reading.hpp"
+#include "data/table/dataset.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola::test {

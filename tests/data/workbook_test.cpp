@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "data/reading_support.hpp"
-#include "data/table_source.hpp"
+#include "data/shape/table_source.hpp"
 #include "support/paths.hpp"
 #include "support/xlsx.hpp"
 

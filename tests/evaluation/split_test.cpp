@@ -1,4 +1,4 @@
-#include "evaluation/split.hpp"
+#include "evaluation/splits/split.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "evaluation/search.hpp"
+#include "evaluation/tuning/search.hpp"
 #include "support/cohort.hpp"
 #include "support/workspace.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 
 namespace moviola::test {
 

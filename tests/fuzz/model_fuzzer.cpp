@@ -1,6 +1,6 @@
 #include <cstdint>
 
-#include "run/saved_model.hpp"
+#include "run/output/saved_model.hpp"
 
 // Opens a model file and predicts the rows of the fixtures with it. Run it from the project's root, with a
 // copy of tests/fixtures/models-v1 as its corpus.

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "data/table.hpp"
+#include "data/table/table.hpp"
 
 namespace moviola::test {
 

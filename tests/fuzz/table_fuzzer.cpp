@@ -2,9 +2,9 @@
 #include <array>
 #include <cstdint>
 
-#include "data/csv_reader.hpp"
-#include "data/csv_splitter.hpp"
-#include "data/files.hpp"
+#include "data/csv/csv_reader.hpp"
+#include "data/csv/csv_splitter.hpp"
+#include "data/fetch/files.hpp"
 #include "fuzz/table_checks.hpp"
 
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <fstream>
 
-#include "data/reading.hpp"
+#include "data/read/reading.hpp"
 #include "fuzz/table_checks.hpp"
 #include "support/xlsx.hpp"
 

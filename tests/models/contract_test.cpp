@@ -5,10 +5,10 @@
 
 #include <cmath>
 
-#include "data/dates.hpp"
+#include "data/values/dates.hpp"
 #include "models/registry.hpp"
 #include "numeric/blas.hpp"
-#include "run/saved_model.hpp"
+#include "run/output/saved_model.hpp"
 #include "support/paths.hpp"
 #include "support/workspace.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data/files.hpp"
+#include "data/fetch/files.hpp"
 #include "preprocess/steps.hpp"
 #include "support/paths.hpp"
 #include "support/workspace.hpp"

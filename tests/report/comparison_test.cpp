@@ -1,4 +1,4 @@
-#include "report/comparison.hpp"
+#include "evaluation/inference/comparison.hpp"
 
 #include <gmock/gmock.h>
 

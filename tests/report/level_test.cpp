@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/random.hpp"
-#include "report/comparison.hpp"
+#include "evaluation/inference/comparison.hpp"
 #include "report/made_results.hpp"
 
 namespace moviola::test {

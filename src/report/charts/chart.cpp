@@ -5,7 +5,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "data/csv_writer.hpp"
+#include "data/csv/csv_writer.hpp"
 
 namespace moviola {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "evaluation/inference/comparison.hpp"
 #include "report/charts/chart.hpp"
-#include "report/comparison.hpp"
 
 namespace moviola {
 

@@ -1,0 +1,166 @@
+#include "data/csv/csv_splitter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "core/error.hpp"
+#include "data/csv/cell_ends_simd.hpp"
+#include "data/fetch/files.hpp"
+#include "data/table/table_limits.hpp"
+#include "data/values/written_numbers.hpp"
+
+namespace moviola {
+namespace {
+
+bool ends_cell(char letter, char separator) {
+  return letter == separator || letter == '\n' || letter == '\r';
+}
+
+struct SeparatorTrial {
+  std::size_t rows_cut = 0;           ///< From the first with a value after a separator.
+  std::size_t rows_of_one_width = 0;  ///< The most that have the same number of cells, above one.
+  bool name_over_numbers = true;      ///< And nothing else.
+};
+
+SeparatorTrial try_separator(std::string_view sample, char separator) {
+  SeparatorTrial trial;
+  std::map<std::size_t, std::size_t> rows_by_width;
+  bool first = true;
+  bool separates = false;
+  CsvSplitter splitter(separator, "");
+  try {
+    splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
+      separates = separates || cells.back().column > 0;
+      if (separates && splitter.width() > 1) ++trial.rows_cut;
+      if (splitter.width() > 1)
+        trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
+      const std::string_view text = cells.front().text;
+      if (!trial.name_over_numbers) return;
+      const bool fits = std::exchange(first, false) ? text.find_first_of(",\t") == std::string_view::npos
+                                                    : scan_number(text).has_value();
+      trial.name_over_numbers = fits && splitter.width() == 1;
+    });
+  } catch (const InputError&) {
+    trial.name_over_numbers =
+        false;  // The quotes do not fit this separator, so only the rows above them count.
+  }
+  return trial;
+}
+
+}  // namespace
+
+/// Steps through the marks of mark_cell_ends. A search from each cell's start would end where the processor
+/// cannot predict, which costs more than parsing the number.
+class CsvSplitter::CellEnds {
+ public:
+  CellEnds(const char* text, const std::uint64_t* words) : text_(text), word_(words), bits_(*words) {}
+
+  /// The first from `at` on, which must be past the one returned last.
+  const char* next(const char* at) {
+    for (;;) {
+      for (; bits_ == 0; text_ += 64) bits_ = *++word_;
+      const char* const found = text_ + std::countr_zero(bits_);
+      bits_ &= bits_ - 1;
+      if (found >= at) return found;
+    }
+  }
+
+ private:
+  const char* text_;
+  const std::uint64_t* word_;
+  std::uint64_t bits_;
+};
+
+CsvSplitter::CsvSplitter(char separator, std::string file) : separator_(separator), file_(std::move(file)) {}
+
+std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandler& take) {
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  mark_cell_ends(text, separator_, marks_);
+  CellEnds ends(at, marks_.data());
+  while (at != end) {
+    const char* const next = split_row(at, end, last, ends);
+    if (next == nullptr) break;
+    if (!cells_.empty()) take(line_, cells_);
+    line_ += 1 + quoted_lines_;
+    at = next;
+  }
+  return at - text.data();
+}
+
+const char* CsvSplitter::split_row(const char* at, const char* end, bool last, CellEnds& ends) {
+  cells_.clear();
+  unescaped_.clear();
+  quoted_lines_ = 0;
+  for (width_ = 1;; ++width_, ++at) {
+    while (at != end && *at == ' ') ++at;
+    std::string_view cell;
+    if (at != end && *at == '"') {
+      std::tie(at, cell) = split_quoted(at + 1, end, last);
+      if (at == nullptr) return nullptr;
+    } else {
+      const char* const start = at;
+      at = ends.next(at);
+      cell = {start, at};
+    }
+    if (at == end && !last) return nullptr;
+    cell = trim_cell(cell);
+    if (!cell.empty()) {
+      if (width_ > kMaxTableColumns) require_table_size(1, width_, fmt::format("{}:{}", file_, line_));
+      WrittenCell& added = cells_.emplace_back();
+      added.column = width_ - 1;
+      added.text = cell;
+    }
+    if (at == end) return end;
+    if (*at != separator_) break;
+  }
+  if (*at == '\n') return at + 1;
+  if (at + 1 == end) return last ? end : nullptr;
+  return at[1] == '\n' ? at + 2 : at + 1;
+}
+
+std::pair<const char*, std::string_view> CsvSplitter::split_quoted(const char* at, const char* end,
+                                                                   bool last) {
+  const std::size_t opened = line_ + quoted_lines_;
+  const char* close = std::find(at, end, '"');
+  bool doubled = false;
+  for (; end - close >= 2 && close[1] == '"'; close = std::find(close + 2, end, '"')) doubled = true;
+  if (close == end) {
+    if (!last) return {};
+    throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", file_, opened));
+  }
+  std::string_view cell(at, close);
+  quoted_lines_ += count_line_ends(cell);
+  if (doubled) {
+    std::string& plain = unescaped_.emplace_back();
+    for (; at != close; at += *at == '"' ? 2 : 1) plain += *at;
+    cell = plain;
+  }
+  at = std::find_if(close + 1, end, [](char letter) { return letter != ' '; });
+  if (at != end && !ends_cell(*at, separator_)) {
+    throw InputError(
+        fmt::format("{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted cell "
+                    "twice, or set `separator`",
+                    file_, opened, excerpt(cell)));
+  }
+  return {at, cell};
+}
+
+char infer_separator(std::string_view sample) {
+  const SeparatorTrial semicolon = try_separator(sample, ';');
+  const std::size_t comma = try_separator(sample, ',').rows_of_one_width;
+  // A name over rows such as 1,5 is one column with decimal commas.
+  if (semicolon.name_over_numbers && comma > 0) return ';';
+  // Commas are held to more, and lose a tie, since they are the likeliest to be inside cells.
+  const std::size_t tab =
+      sample.find('\t') == std::string_view::npos ? 0 : try_separator(sample, '\t').rows_cut;
+  if (tab > 0 && tab >= std::max(semicolon.rows_cut, comma)) return '\t';
+  return semicolon.rows_cut > 0 && semicolon.rows_cut >= comma ? ';' : ',';
+}
+
+}  // namespace moviola

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "data/values/cell_text.hpp"
+
+namespace moviola {
+
+/// Splits delimited text (RFC 4180, with any line ends) into rows.
+///
+/// libcsv cannot stand in for this: its strict mode refuses a run time such as 3'45", its lax mode lets a
+/// stray quote swallow the rows below it, and it counts no lines.
+class CsvSplitter {
+ public:
+  CsvSplitter(char separator, std::string file);
+
+  /// Passes on the whole rows at the start of `text`, and returns their size. Unless the text is the `last`,
+  /// the rest must be given again with what follows it.
+  std::size_t split(std::string_view text, bool last, const RowHandler& take);
+  /// The line on which the rest starts.
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// The cells of the row being passed on, with the empty ones.
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+ private:
+  class CellEnds;
+
+  // These return where the row or the cell ends, or null if more text is needed.
+  const char* split_row(const char* at, const char* end, bool last, CellEnds& ends);
+  std::pair<const char*, std::string_view> split_quoted(const char* at, const char* end, bool last);
+
+  char separator_;
+  std::string file_;
+  std::size_t line_ = 1;
+  std::size_t quoted_lines_ = 0;  // Line ends inside the cells of this row.
+  std::uint32_t width_ = 0;
+  std::vector<std::uint64_t> marks_;
+  std::vector<WrittenCell> cells_;
+  std::deque<std::string> unescaped_;
+};
+
+/// Tab, semicolon or comma: whichever cuts the most rows at the start of a file.
+char infer_separator(std::string_view sample);
+
+}  // namespace moviola

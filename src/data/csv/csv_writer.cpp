@@ -1,0 +1,54 @@
+#include "data/csv/csv_writer.hpp"
+
+#include <fmt/compile.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace moviola {
+namespace {
+
+bool looks_like_formula(std::string_view cell) {
+  const auto start = cell.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos || cell.size() == 1) return false;
+  return std::string_view("=+-@").find(cell[start]) != std::string_view::npos && !parse_number(cell) &&
+         cell.find_first_not_of("0123456789., ", start + 1) != std::string_view::npos;
+}
+
+}  // namespace
+
+void CsvWriter::separate() {
+  if (row_started_) buffer += ',';
+  row_started_ = true;
+}
+
+CsvWriter& CsvWriter::text(std::string_view cell) {
+  separate();
+  // Semicolons and tabs are quoted too, since spreadsheets in other locales split on them.
+  const bool quoted = cell.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  if (quoted) buffer += '"';
+  if (looks_like_formula(cell) || (cell.size() > 1 && cell.starts_with('='))) buffer += '\'';
+  for (const char letter : cell) {
+    if (letter == '"') buffer += '"';
+    buffer += letter;
+  }
+  if (quoted) buffer += '"';
+  return *this;
+}
+
+CsvWriter& CsvWriter::number(double cell) {
+  separate();
+  std::array<char, 32> digits{};
+  if (!std::isnan(cell))
+    buffer.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), cell + 0.0));
+  return *this;
+}
+
+void CsvWriter::end_row() {
+  buffer += '\n';
+  row_started_ = false;
+}
+
+}  // namespace moviola

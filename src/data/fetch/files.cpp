@@ -1,0 +1,114 @@
+#include "data/fetch/files.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "data/values/byte_words.hpp"
+
+namespace moviola {
+namespace {
+
+bool is_ascii(std::string_view bytes) {
+  std::uint64_t bits = 0;
+  for (; bytes.size() >= sizeof bits; bytes.remove_prefix(sizeof bits))
+    bits |= load_word<std::uint64_t>(bytes.data());
+  for (const unsigned char byte : bytes) bits |= byte;
+  return (bits & in_each_byte(0x80)) == 0;
+}
+
+iconv_t open_converter(const std::string& encoding, const std::string& file) {
+  // An empty name would be the locale's encoding, and "//IGNORE" would drop characters.
+  if (!encoding.empty() && encoding.find('/') == std::string::npos) {
+    iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(converter) != -1) return converter;
+  }
+  throw InputError(
+      fmt::format("{}: unknown encoding '{}'; the usual ones are utf-8, windows-1252, gb18030 and utf-16",
+                  file, encoding));
+}
+
+}  // namespace
+
+void read_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  std::string block(std::size_t{1} << 16U, '\0');
+  while (file) {
+    const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
+    if (std::ferror(file.get()) != 0) break;
+    if (size == 0) return;
+    take({block.data(), size});
+  }
+  throw InputError(
+      fmt::format("{}: cannot be read: {}", path.string(), std::generic_category().message(errno)));
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::string bytes;
+  read_blocks(path, [&](std::string_view block) { bytes += block; });
+  return bytes;
+}
+
+TextDecoder::TextDecoder(std::string encoding, std::string file)
+    : encoding_(std::move(encoding)),
+      file_(std::move(file)),
+      converter_(open_converter(encoding_, file_), &iconv_close) {}
+
+bool TextDecoder::decode(std::string_view bytes, std::string& text) {
+  const std::size_t start = text.size();
+  bool valid = true;
+  if (encoding_ == "utf-8" && pending_.empty() && is_ascii(bytes)) {
+    text += bytes;  // iconv would take as long over this as parsing the numbers does.
+  } else {
+    pending_ += bytes;
+    char* from = pending_.data();
+    std::size_t from_left = pending_.size();
+    std::size_t to_left = 4 * from_left;
+    text.resize(start + to_left);
+    char* to = text.data() + start;
+    const std::size_t result = iconv(converter_.get(), &from, &from_left, &to, &to_left);
+    valid = result != static_cast<std::size_t>(-1) || errno == EINVAL;  // EINVAL: the next block ends it.
+    text.resize(text.size() - to_left);
+    pending_.erase(0, pending_.size() - from_left);
+  }
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  if (!started_ && std::string_view(text).substr(start).starts_with(kMark)) {
+    text.erase(start, kMark.size());
+  } else if (!started_ && bytes.starts_with(kMark)) {
+    throw InputError(
+        fmt::format("{}:1: the file is marked as UTF-8, but `encoding` says {}", file_, encoding_));
+  }
+  started_ = started_ || text.size() > start;
+  return valid;
+}
+
+void TextDecoder::refuse(std::size_t line, std::string_view text) const {
+  throw InputError(fmt::format(
+      "{}:{}: this is not {} text; name the file's encoding, as in `encoding: windows-1252` (Western "
+      "Europe), `encoding: gb18030` (China) or `encoding: utf-16` (Excel's Unicode text)",
+      file_, line + count_line_ends(text), encoding_));
+}
+
+std::string decode_text(std::string_view bytes, const std::string& encoding, const std::string& file) {
+  TextDecoder decoder(encoding, file);
+  std::string text;
+  if (!decoder.decode(bytes, text) || !decoder.complete()) decoder.refuse(1, text);
+  return text;
+}
+
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = 0;
+  char previous = 0;
+  for (const char letter : text) {
+    if (letter == '\r' || (letter == '\n' && previous != '\r')) ++count;
+    previous = letter;
+  }
+  return count;
+}
+
+}  // namespace moviola

@@ -1,0 +1,110 @@
+#include "data/read/header_row.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "data/values/column_survey.hpp"
+
+namespace moviola {
+namespace {
+
+/// The columns in which a row has words, and those in which it has numbers, times or dates.
+struct RowShape {
+  std::vector<std::uint32_t> words;
+  std::vector<std::uint32_t> values;
+  std::size_t filled = 0;
+  bool only_years = true;  ///< Its values are rising years, which often name columns.
+};
+
+RowShape shape_of_row(const HeldRow& row) {
+  using enum Spelling::Meaning;
+  RowShape shape{.filled = row.texts.size()};
+  double year = 1800;
+  for (const WrittenCell& cell : row.cells()) {
+    const auto plain = scan_number(cell.text);
+    const auto meaning = plain ? number : read_spelling(cell.text, {}).meaning;
+    if (meaning == word || meaning == with_unit) shape.words.push_back(cell.column);
+    if (meaning != number && meaning != run_time && meaning != date) continue;
+    shape.values.push_back(cell.column);
+    shape.only_years =
+        shape.only_years && plain && cell.text.size() == 4 && plain->value > year && plain->value < 2200;
+    if (plain) year = plain->value;
+  }
+  return shape;
+}
+
+bool looks_like_data(const RowShape& row, const RowShape* next) {
+  if (row.values.empty() || (row.only_years && row.values.size() > 1)) return false;
+  if (next == nullptr) return true;
+  // One word over a number may be a slip in a row of data, so it does not outweigh several numbers.
+  const auto named = std::ranges::count_if(
+      row.words, [&](std::uint32_t column) { return std::ranges::binary_search(next->values, column); });
+  return named == 0 || (named == 1 && row.values.size() > 1);
+}
+
+}  // namespace
+
+HeldRow::HeldRow(std::size_t row_line, std::span<const WrittenCell> row)
+    : line(row_line), places_(row.begin(), row.end()) {
+  for (const WrittenCell& cell : row) texts.emplace_back(cell.text);
+}
+
+std::vector<WrittenCell> HeldRow::cells() const {
+  std::vector<WrittenCell> cells = places_;
+  for (std::size_t at = 0; at < cells.size(); ++at) cells[at].text = texts[at];
+  return cells;
+}
+
+std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& file) {
+  std::vector<std::size_t> widths;
+  widths.reserve(rows.size());
+  for (const HeldRow& row : rows) widths.push_back(row.texts.size());
+  std::ranges::sort(widths);
+  const std::size_t usual = widths[3 * widths.size() / 4];  // Neither many titles nor one long row decide it.
+  const auto is_wide = [&](const HeldRow& row) {
+    return 2 * row.texts.size() > usual ||
+           (usual == 2 && row.cells().front().column == 1);  // As in ",value".
+  };
+  const std::size_t first_wide = std::ranges::find_if(rows, is_wide) - rows.begin();
+
+  // A row of words that is wider than all above it, and has values right below, beats a row of group names.
+  std::size_t widest = 0;
+  for (std::size_t at = first_wide; at + 1 < rows.size(); ++at) {
+    if (rows[at].texts.size() <= widest) continue;
+    widest = rows[at].texts.size();
+    if (shape_of_row(rows[at]).words.size() == widest && !shape_of_row(rows[at + 1]).values.empty())
+      return at;
+  }
+  const RowShape next = first_wide + 1 < rows.size() ? shape_of_row(rows[first_wide + 1]) : RowShape();
+  if (looks_like_data(shape_of_row(rows[first_wide]), next.filled > 0 ? &next : nullptr)) {
+    throw InputError(
+        fmt::format("{}:{}: this row looks like data, not like the columns' names; set `header_row` to "
+                    "the line of the names, or to 0 if there are none",
+                    file, rows[first_wide].line));
+  }
+  return first_wide;
+}
+
+std::vector<std::string> column_names(const HeldRow& header, const std::string& file,
+                                      std::vector<std::string>& notes) {
+  const std::vector<WrittenCell> cells = header.cells();
+  std::vector<std::string> names(cells.back().column + 1);
+  std::map<std::string, std::size_t> uses;
+  for (const WrittenCell& cell : cells) {
+    names[cell.column] = clean_text(cell.text);
+    ++uses[fold_name(names[cell.column])];
+  }
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (names[at].empty() || uses[fold_name(names[at])] == 1) continue;
+    std::string unique = fmt::format("{} (column {})", names[at], at + 1);
+    notes.push_back(fmt::format("{}:{}: several columns are named '{}'; one is now '{}'", file, header.line,
+                                names[at], unique));
+    names[at] = std::move(unique);
+  }
+  return names;
+}
+
+}  // namespace moviola

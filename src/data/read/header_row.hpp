@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/values/cell_text.hpp"
+
+namespace moviola {
+
+/// A row that is kept until the header is known.
+struct HeldRow {
+  HeldRow(std::size_t row_line, std::span<const WrittenCell> row);
+  [[nodiscard]] std::vector<WrittenCell> cells() const;
+
+  std::size_t line;
+  std::vector<std::string> texts;
+
+ private:
+  std::vector<WrittenCell> places_;
+};
+
+/// Which of a file's first rows names the columns; those above it are titles. Throws InputError if that row
+/// looks like data.
+std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& file);
+
+/// A name for each column up to the header's last, empty where it has none. Names that would match each other
+/// get their column's number, so neither is used by mistake.
+std::vector<std::string> column_names(const HeldRow& header, const std::string& file,
+                                      std::vector<std::string>& notes);
+
+}  // namespace moviola

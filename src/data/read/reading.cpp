@@ -1,0 +1,119 @@
+#include "data/read/reading.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "data/csv/csv_reader.hpp"
+#include "data/fetch/file_digest.hpp"
+#include "data/fetch/files.hpp"
+#include "data/xlsx/sheet_cache.hpp"
+#include "data/xlsx/workbook.hpp"
+
+namespace moviola {
+namespace {
+
+/// The sheet that the options name, or else the only visible one with a table on it.
+const Workbook::Sheet& choose_sheet(const Workbook& book, const std::string& file,
+                                    const ReadOptions& options) {
+  std::vector<std::string> names;
+  for (const Workbook::Sheet& sheet : book.sheets()) {
+    if (options.sheet && fold_name(sheet.name) == fold_name(options.sheet->text)) return sheet;
+    names.push_back(sheet.name);
+  }
+  if (options.sheet) {
+    throw InputError(options.sheet->location,
+                     fmt::format("{}: {}", file, unknown_name("sheet", options.sheet->text, names)));
+  }
+  if (names.size() == 1) return book.sheets().front();
+  names.clear();
+  const Workbook::Sheet* chosen = &book.sheets().front();
+  int best = 0;
+  for (const Workbook::Sheet& sheet : book.sheets()) {
+    const int likeness = sheet.hidden ? 0 : book.likeness_to_table(sheet);
+    if (likeness > best) {
+      names.clear();
+      chosen = &sheet;
+      best = likeness;
+    }
+    if (likeness == best && best > 0) names.push_back(sheet.name);
+  }
+  if (names.size() <= 1) return *chosen;
+  throw InputError(fmt::format("{}: several sheets hold a table ({}); name one, as in `sheet: {}`", file,
+                               fmt::join(names, ", "), names.front()));
+}
+
+LoadedTable read_workbook(const std::filesystem::path& path, const std::string& file,
+                          const std::string& checksum, const ReadOptions& options, CellReading reading) {
+  const Workbook book(path);
+  const Workbook::Sheet& sheet = choose_sheet(book, file, options);
+  const auto read = [&](RowCollector& rows) {
+    read_rows_cached(
+        checksum + sheet.part, [&](const RowHandler& take) { book.read_rows(sheet, take); },
+        [&](std::size_t line, auto cells) { rows.add(line, cells); });
+  };
+  const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
+  LoadedTable loaded = build_table({name, read, [] { return false; }}, options, reading);
+  auto& settings = loaded.files.front().settings;
+  settings.emplace(settings.begin(), "sheet", sheet.name);
+  return loaded;
+}
+
+std::string first_bytes(const std::filesystem::path& path) {
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start;
+}
+
+LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& options,
+                          CellReading reading) {
+  const std::string name = path.lexically_normal();
+  std::error_code failure;
+  const std::size_t size = std::filesystem::file_size(path, failure);
+  if (failure) {
+    throw InputError(
+        fmt::format("{}: cannot be read: {}", name,
+                    failure == std::errc::not_supported ? "it is not a regular file" : failure.message()));
+  }
+  const std::string start = first_bytes(path);
+  if (start == "\xD0\xCF\x11\xE0") {
+    throw InputError(fmt::format(
+        "{}: this is an old .xls workbook, or one with a password; save it as .xlsx or CSV", name));
+  }
+  LoadedTable loaded;
+  std::string checksum;
+  if (start == "PK\x03\x04") {
+    checksum = file_sha256(path);
+    loaded = read_workbook(path, name, checksum, options, reading);
+  } else {
+    const auto read = [&](const std::function<void(std::string_view)>& take) {
+      StreamDigest digest;
+      read_blocks(path, [&](std::string_view block) {
+        digest.add(block);
+        take(block);
+      });
+      checksum = digest.finish();
+    };
+    loaded = read_csv({name, size, read}, options, reading);
+  }
+  if (loaded.table.columns().empty() && options.only_columns.empty()) {
+    throw InputError(fmt::format("{}: there is no table in this file", name));
+  }
+  loaded.files.front().path = name;
+  loaded.files.front().sha256 = checksum;
+  return loaded;
+}
+
+}  // namespace
+
+LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_any_file(path, options, CellReading::typed);
+}
+
+Table read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_any_file(path, options, CellReading::as_written).table;
+}
+
+}  // namespace moviola

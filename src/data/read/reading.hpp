@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "data/table/dataset.hpp"
+
+namespace moviola {
+
+/// How 01/02/2024 is read. When it is `inferred`, a column that fits both orders has a fault.
+enum class DateOrder { inferred, day_first, month_first, year_first };
+std::string_view date_order_name(DateOrder order);
+std::string_view separator_name(char separator);
+
+/// What becomes of a row with a value past the last column of the header.
+enum class LongRows { error, skip, trim };
+
+/// How a file is read. What is unset is inferred from the file.
+struct ReadOptions {
+  std::string encoding = "utf-8";
+  std::optional<Name> sheet;
+  char separator = 0;
+  char decimal = 0;
+  std::optional<int> header_row;  ///< A line, counted from 1; 0 if the file has no header.
+  DateOrder date_order = DateOrder::inferred;
+  LongRows long_rows = LongRows::error;
+  /// Lines, or rows from the end when negative. When it is unset, a row of totals is an error.
+  std::optional<std::vector<int>> skip_rows;
+  bool usual_missing_values = true;
+  std::vector<std::string> missing_values;         ///< Besides the usual spellings.
+  std::vector<std::pair<Name, ColumnKind>> types;  ///< load_files wants each column in one of the files.
+  std::vector<std::string> text_columns;           ///< Read as text, where the file has them.
+  std::vector<std::string> only_columns;           ///< If there are any, the others are not even parsed.
+};
+
+/// Declares and reads the keys that say how a file is read. `date_order` is that key's default.
+ReadOptions read_reading_keys(Parameters& parameters, DateOrder date_order = DateOrder::inferred);
+/// The same from a mapping of its own, such as the keys given with --set.
+ReadOptions read_reading_keys(const Node& mapping, DateOrder date_order = DateOrder::inferred);
+
+struct LoadedTable {
+  Table table;
+  std::vector<SourceFile> files;
+  std::vector<std::string> notes;  ///< For the user, such as how many long rows were skipped.
+};
+
+/// One text file or workbook.
+LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options);
+/// The same rows with every column as text, for NewRows::as_written.
+Table read_as_written(const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace moviola

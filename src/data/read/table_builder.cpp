@@ -1,0 +1,129 @@
+#include "data/read/table_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/text.hpp"
+#include "data/values/column_typing.hpp"
+
+namespace moviola {
+namespace {
+
+/// Replaces the negative entries of `skip_rows` by lines. False if there are none.
+bool resolve_last_rows(ReadOptions& options, const RowOrigins& origins) {
+  if (!options.skip_rows) return false;
+  bool resolved = false;
+  for (int& line : *options.skip_rows) {
+    if (line >= 0 || static_cast<std::size_t>(-line) > origins.rows.size()) continue;
+    line = static_cast<int>(origins.rows[origins.rows.size() + line].line);
+    resolved = true;
+  }
+  return resolved;
+}
+
+/// A row of totals would pass for one more athlete, with enormous results.
+void refuse_summary_rows(const RowCollector& rows) {
+  constexpr std::size_t kLastRowsSearched = 3;
+  const std::size_t count = rows.origins.rows.size();
+  for (std::size_t back = 1; back <= kLastRowsSearched && back < count; ++back) {
+    const std::size_t row = count - back;
+    for (const RawColumn& column : rows.columns) {
+      const auto code = column.skipped ? std::nullopt : RawColumn::spelling_of(column.values[row]);
+      if (!code) continue;
+      // "media" is also Spanish for "medium": a label that is used higher up is an ordinary value.
+      if (is_summary_label(fold_name(column.spellings.texts[*code])) &&
+          std::ranges::count(column.values, code, RawColumn::spelling_of) == 1) {
+        throw InputError(
+            fmt::format("{}: the row '{}' looks like a summary of the others; leave it out with `skip_rows: "
+                        "[-{}]`, or keep it "
+                        "with `skip_rows: []`",
+                        rows.origins.place(row), excerpt(column.spellings.texts[*code]), back));
+      }
+      break;
+    }
+  }
+}
+
+std::vector<ColumnSurvey> survey_columns(RowCollector& rows, const ReadOptions& options) {
+  std::vector<ColumnSurvey> surveys;
+  for (RawColumn& column : rows.columns) surveys.push_back(survey_column(column, options));
+  return surveys;
+}
+
+/// Lists the text columns that held plain numbers, whose spelling (007, 1.50) was not kept. False if there
+/// are none.
+bool list_text_with_numbers(const RowCollector& rows, const std::vector<ColumnSurvey>& surveys,
+                            ReadOptions& options) {
+  const std::size_t before = options.text_columns.size();
+  for (std::size_t at = 0; at < surveys.size(); ++at) {
+    if (surveys[at].kind == ColumnKind::text && rows.columns[at].number_count > 0) {
+      options.text_columns.push_back(rows.columns[at].name);
+    }
+  }
+  return options.text_columns.size() > before;
+}
+
+char agreed_decimal_mark(const RowCollector& rows, const std::vector<ColumnSurvey>& surveys) {
+  bool points = false;
+  bool commas = false;
+  for (std::size_t at = 0; at < surveys.size(); ++at) {
+    if (surveys[at].kind != ColumnKind::number) continue;
+    points = points || rows.columns[at].tally(DecimalMark::point).count > 0;
+    commas = commas || rows.columns[at].tally(DecimalMark::comma).count > 0;
+  }
+  if (points == commas) return 0;
+  return points ? '.' : ',';
+}
+
+Table table_as_written(RowCollector& rows) {
+  std::vector<Column> columns;
+  for (RawColumn& raw : rows.columns) {
+    if (raw.skipped) continue;
+    for (double& value : raw.values) {
+      if (const auto code = RawColumn::spelling_of(value)) value = static_cast<double>(*code);
+    }
+    columns.push_back({raw.name, ColumnKind::text, std::move(raw.values), std::move(raw.spellings.texts)});
+  }
+  return {std::move(columns), std::move(rows.origins)};
+}
+
+}  // namespace
+
+LoadedTable build_table(const RowSource& source, ReadOptions options, CellReading reading) {
+  std::unique_ptr<RowCollector> rows;
+  const auto collect = [&] {
+    rows = std::make_unique<RowCollector>(source.name, options, reading == CellReading::as_written);
+    source.read(*rows);
+    rows->finish();
+  };
+  collect();
+  if (resolve_last_rows(options, rows->origins)) collect();
+  if (reading == CellReading::as_written) return {table_as_written(*rows), {SourceFile()}, {}};
+  if (!options.skip_rows) refuse_summary_rows(*rows);
+  std::vector<ColumnSurvey> surveys = survey_columns(*rows, options);
+  if (list_text_with_numbers(*rows, surveys, options)) {
+    collect();
+    surveys = survey_columns(*rows, options);
+    if (list_text_with_numbers(*rows, surveys, options)) {
+      throw InputError(fmt::format("{}: the file changed while it was read", source.name));
+    }
+  }
+
+  const char decimal = options.decimal != 0 ? options.decimal : agreed_decimal_mark(*rows, surveys);
+  TypingContext context{options,    rows->origins, decimal, source.comma_separated(), options.date_order,
+                        rows->notes};
+  std::vector<Column> columns;
+  for (std::size_t at = 0; at < surveys.size(); ++at) {
+    if (!rows->columns[at].skipped) columns.push_back(finish_column(rows->columns[at], surveys[at], context));
+  }
+  SourceFile file;
+  file.settings.emplace_back("header_row", std::to_string(rows->header_line));
+  if (decimal != 0) file.settings.emplace_back("decimal", decimal == '.' ? "point" : "comma");
+  if (context.date_order != DateOrder::inferred)
+    file.settings.emplace_back("date_order", date_order_name(context.date_order));
+  return {Table(std::move(columns), std::move(rows->origins)), {file}, std::move(context.notes)};
+}
+
+}  // namespace moviola

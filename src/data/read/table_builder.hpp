@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "data/read/row_collector.hpp"
+
+namespace moviola {
+
+/// Where rows come from: a text file or a sheet.
+struct RowSource {
+  std::string name;  ///< For messages.
+  /// Passes every row to the collector. It is called again when a first pass shows that a column which began
+  /// with numbers is text, or which lines the last rows are on.
+  std::function<void(RowCollector&)> read;
+  std::function<bool()> comma_separated;  ///< Asked after a pass.
+};
+
+enum class CellReading { typed, as_written };
+
+/// The result has one SourceFile, with only the settings filled in.
+LoadedTable build_table(const RowSource& source, ReadOptions options, CellReading reading);
+
+}  // namespace moviola

@@ -1,0 +1,201 @@
+#include "data/shape/table_recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace moviola {
+namespace {
+
+std::vector<Node::Entry> mapping_entries(const std::optional<Node>& value, std::string_view message) {
+  if (value && !value->is_map()) throw InputError(value->location(), std::string(message));
+  return value ? value->entries() : std::vector<Node::Entry>();
+}
+
+void require_once(std::set<std::string>& seen, std::string key, const Name& name) {
+  if (!seen.insert(std::move(key)).second)
+    throw InputError(name.location, fmt::format("'{}' is listed twice", name.text));
+}
+
+ValueMap read_value_map(const Name& column, const Node& values) {
+  constexpr std::string_view kForm =
+      "a column under 'map' needs a mapping of single values, as in {boy: 1, girl: 2}";
+  ValueMap map{column, {}};
+  std::set<std::string> seen;
+  for (const auto& [from, to] : mapping_entries(values, kForm)) {
+    if (to.is_list() || to.is_map()) throw InputError(to.location(), std::string(kForm));
+    require_once(seen, value_key(from.text), from);
+    map.entries.push_back({from, to.text().empty() ? std::nullopt : std::optional(to.text())});
+  }
+  return map;
+}
+
+Node saved_value_node(const Json& json, int depth) {
+  constexpr int kDeepest = 4;
+  if (json.is_null() || depth > kDeepest) return Node();
+  if (json.is_primitive()) return Node::scalar(json.is_string() ? json.get<std::string>() : json.dump());
+  std::vector<Node> items;
+  std::vector<Node::Entry> entries;
+  for (const auto& item : json.items()) {
+    items.push_back(saved_value_node(item.value(), depth + 1));
+    if (json.is_object()) entries.push_back({{item.key()}, items.back()});
+  }
+  return json.is_object() ? Node::map(std::move(entries)) : Node::list(std::move(items));
+}
+
+struct SavedRecipe {
+  TableRecipe recipe;
+  Node reading;
+};
+
+SavedRecipe read_saved_recipe(const Json& saved) {
+  try {
+    return Parameters::read(saved_value_node(saved, 0).without("type"), "dataset", [](Parameters& keys) {
+      SavedRecipe result{read_recipe_keys(keys), keys.node("reading", "").value_or(Node())};
+      read_reading_keys(result.reading);
+      return result;
+    });
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the saved model's account of its data is damaged: {}", error.what()));
+  }
+}
+
+const std::pair<Name, Name>* rename_to(const TableRecipe& recipe, const std::string& final_name) {
+  const auto found = std::ranges::find(recipe.renames, fold_name(final_name),
+                                       [](const auto& rename) { return fold_name(rename.second.text); });
+  return found == recipe.renames.end() ? nullptr : &*found;
+}
+
+/// Whether new rows come under the training file's names or the final ones, as far as the names tell.
+std::optional<bool> has_first_names(const TableRecipe& recipe, const Table& table) {
+  std::optional<bool> verdict;
+  for (const auto& [from, to] : recipe.renames) {
+    if (rename_to(recipe, from.text) != nullptr) continue;  // It is a name in both.
+    if (table.find(from.text) != nullptr) return true;
+    verdict = false;
+  }
+  return verdict;
+}
+
+}  // namespace
+
+void TableRecipe::read_as_text(const std::string& column, ReadOptions& options) const {
+  if (const auto* renamed = rename_to(*this, column)) options.text_columns.push_back(renamed->first.text);
+  const auto is_source = [&](const auto& each) { return fold_name(each.first.text) == fold_name(column); };
+  if (std::ranges::none_of(renames, is_source)) options.text_columns.push_back(column);
+}
+
+void TableRecipe::read_mapped_words(ReadOptions& options) const {
+  for (const ValueMap& map : maps) {
+    if (!map.from_numbers()) read_as_text(map.column.text, options);
+  }
+}
+
+Table TableRecipe::rename(Table table, bool strict) const {
+  std::vector<std::pair<std::size_t, const Name*>> changes;
+  for (const auto& [from, to] : renames) {
+    if (strict || table.find(from.text) != nullptr) changes.emplace_back(table.position(from), &to);
+  }
+  if (changes.empty()) return table;
+  auto [columns, origins] = std::move(table).release();
+  for (const auto& [position, to] : changes) columns[position].name = to->text;
+  std::multiset<std::string> names;
+  for (const Column& column : columns) names.insert(fold_name(column.name));
+  for (const auto& [position, to] : changes) {
+    if (names.count(fold_name(to->text)) > 1) {
+      throw InputError(to->location, fmt::format("`rename` would give {} two columns named '{}'",
+                                                 origins.files.front(), to->text));
+    }
+  }
+  return {std::move(columns), std::move(origins)};
+}
+
+TableRecipe read_recipe_keys(Parameters& parameters) {
+  TableRecipe recipe;
+  constexpr std::string_view kRenameForm = "'rename' must be a mapping of names, as in {Height (cm): height}";
+  std::set<std::string> seen;
+  for (const auto& [from, to] : mapping_entries(
+           parameters.node("rename", "`{name in the file: new name}`. The keys below use the new names."),
+           kRenameForm)) {
+    if (to.text().empty()) throw InputError(from.location, std::string(kRenameForm));
+    require_once(seen, fold_name(from.text), from);
+    recipe.renames.emplace_back(from, Name{to.text(), to.location()});
+  }
+  seen.clear();
+  for (const auto& [column, values] : mapping_entries(
+           parameters.node(
+               "map",
+               "`{column: {value: new value}}`. An unlisted value is an error; `null` makes one missing."),
+           "'map' must be a mapping, as in {sex: {boy: 1, girl: 2}}")) {
+    require_once(seen, fold_name(column.text), column);
+    recipe.maps.push_back(read_value_map(column, values));
+  }
+  recipe.lags = parameters.group(
+      "lags", "Adds earlier rows' values as columns, and leaves out rows without enough of them.",
+      read_lag_keys);
+  return recipe;
+}
+
+Json recipe_json(const TableRecipe& recipe, const ReadOptions& reading) {
+  Json json{{"type", "table"}};
+  for (const auto& [from, to] : recipe.renames) json["rename"][from.text] = to.text;
+  for (const ValueMap& map : recipe.maps) {
+    Json::object_t values;  // Appending skips the search that operator[] makes for each key.
+    for (const auto& [from, to] : map.entries) values.emplace_back(from.text, to ? Json(*to) : Json());
+    json["map"][map.column.text] = std::move(values);
+  }
+  for (const Name& column : recipe.lags.columns) json["lags"]["columns"].push_back(column.text);
+  if (!recipe.lags.columns.empty()) json["lags"]["count"] = recipe.lags.count;
+  if (recipe.lags.by) json["lags"]["by"] = recipe.lags.by->text;
+  for (const auto& [column, kind] : reading.types) json["reading"]["types"][column.text] = kind_name(kind);
+  if (!reading.missing_values.empty()) json["reading"]["missing_values"] = reading.missing_values;
+  if (!reading.usual_missing_values) json["reading"]["usual_missing_values"] = false;
+  return json;
+}
+
+NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file, const Node& reading,
+                           const std::vector<std::string>& text_columns) {
+  SavedRecipe training = read_saved_recipe(saved);
+  const TableRecipe& recipe = training.recipe;
+  for (const auto& [key, value] : reading.entries()) training.reading = training.reading.with(key, value);
+  std::optional<bool> mapped;
+  ReadOptions options = Parameters::read(training.reading, "reading", [&](Parameters& keys) {
+    const bool stated = keys.flag("mapped", false, "Whether the file holds the values from after `map`.");
+    if (keys.has("mapped")) mapped = stated;
+    return read_reading_keys(keys);
+  });
+  recipe.read_mapped_words(options);
+  for (const std::string& column : text_columns) recipe.read_as_text(column, options);
+
+  NewRows result{read_as_written(file, options), read_table(file, options).table, {}};
+  const std::optional<bool> first_names = has_first_names(recipe, result.as_written);
+  if (first_names != false) result.prepared = recipe.rename(std::move(result.prepared), false);
+  for (const ValueMap& map : recipe.maps) {
+    const Column* column = result.prepared.find(map.column.text);
+    if (column == nullptr) continue;
+    const auto* renamed = rename_to(recipe, map.column.text);
+    const bool final_name = renamed != nullptr && result.as_written.find(renamed->first.text) == nullptr;
+    const auto known = mapped || first_names != true || final_name ? mapped : std::optional(false);
+    result.prepared.replace(map_new_values(*column, map, result.prepared.origins(), known, final_name));
+  }
+
+  LagOptions lags = recipe.lags;
+  std::erase_if(lags.columns,
+                [&](const Name& name) { return result.prepared.find(lag_name(name.text, 1)) != nullptr; });
+  if (lags.columns.empty()) {
+    result.rows.resize(result.prepared.row_count());
+    std::iota(result.rows.begin(), result.rows.end(), 0);
+  } else {
+    LaggedTable lagged = add_lags(result.prepared, lags);
+    result.prepared = std::move(lagged.table);
+    result.rows = std::move(lagged.rows);
+  }
+  return result;
+}
+
+}  // namespace moviola

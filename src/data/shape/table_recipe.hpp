@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "data/read/reading.hpp"
+#include "data/shape/lags.hpp"
+#include "data/shape/value_map.hpp"
+#include "data/table/dataset.hpp"
+
+namespace moviola {
+
+/// The changes to a file's columns that new rows must undergo too.
+struct TableRecipe {
+  std::vector<std::pair<Name, Name>> renames;
+  std::vector<ValueMap> maps;
+  LagOptions lags;
+
+  /// Adds to the options that a column, given by its final name, is text.
+  void read_as_text(const std::string& column, ReadOptions& options) const;
+  /// The same for each column that is mapped from words.
+  void read_mapped_words(ReadOptions& options) const;
+  /// All at once, so names may be swapped. A column that the table lacks is an error if `strict`.
+  [[nodiscard]] Table rename(Table table, bool strict) const;
+};
+
+/// Declares and reads `rename`, `map` and `lags`.
+TableRecipe read_recipe_keys(Parameters& parameters);
+
+/// The keys above as in a spec, with every value as text, and under "reading" those that say what cells mean.
+/// How the file was laid out (its encoding, sheet, ...) is left out, since new rows come in a file of their
+/// own.
+Json recipe_json(const TableRecipe& recipe, const ReadOptions& reading);
+
+/// DatasetType::prepare for tables.
+NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file, const Node& reading,
+                           const std::vector<std::string>& text_columns);
+
+}  // namespace moviola

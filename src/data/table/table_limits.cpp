@@ -1,0 +1,19 @@
+#include "data/table/table_limits.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+
+namespace moviola {
+
+void require_table_size(std::size_t rows, std::size_t columns, std::string_view place) {
+  if (columns > kMaxTableColumns) {
+    throw InputError(fmt::format("{}: the table is past the limit of {} columns", place, kMaxTableColumns));
+  }
+  if (rows * columns > kMaxTableCells) {
+    throw InputError(fmt::format("{}: {} rows of {} columns are past the limit of {} cells in a table", place,
+                                 rows, columns, kMaxTableCells));
+  }
+}
+
+}  // namespace moviola

@@ -1,0 +1,117 @@
+#include "data/values/column_survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "core/text.hpp"
+
+namespace moviola {
+namespace {
+
+struct SpellingCount {
+  std::size_t cells = 0;
+  std::size_t distinct = 0;
+};
+
+SpellingCount count_spellings(const ColumnSurvey& survey, std::initializer_list<Spelling::Meaning> meanings) {
+  SpellingCount total;
+  for (const Spelling& spelling : survey.spellings) {
+    if (std::ranges::find(meanings, spelling.meaning) == meanings.end()) continue;
+    total.cells += spelling.count;
+    ++total.distinct;
+  }
+  return total;
+}
+
+/// Stops counting past `enough`.
+std::size_t count_distinct_numbers(const RawColumn& column, std::size_t enough) {
+  std::unordered_set<double> seen;
+  for (const double value : column.values) {
+    if (!std::isnan(value)) seen.insert(value);
+    if (seen.size() > enough) break;
+  }
+  return seen.size();
+}
+
+bool has_one_unit(const RawColumn& column, const ColumnSurvey& survey) {
+  using enum Spelling::Meaning;
+  const auto first = std::ranges::find(survey.spellings, with_unit, &Spelling::meaning);
+  return column.number_count == 0 && first != survey.spellings.end() &&
+         std::ranges::all_of(survey.spellings, [&](const Spelling& spelling) {
+           return spelling.meaning == missing || spelling.meaning == weak_missing ||
+                  spelling.unit == first->unit;
+         });
+}
+
+/// Leans towards numbers and dates: a word among them is then a fault, not the start of a set of categories.
+ColumnKind infer_column_kind(const RawColumn& column, const ColumnSurvey& survey) {
+  using enum Spelling::Meaning;
+  SpellingCount numbers = count_spellings(survey, {number, run_time});
+  numbers.cells += column.number_count;
+  const SpellingCount dates = count_spellings(survey, {date});
+  const SpellingCount measures = count_spellings(survey, {with_unit});
+  const SpellingCount words = count_spellings(survey, {word, with_unit});
+  if (dates.cells > numbers.cells) {
+    return dates.cells >= words.cells || dates.distinct > words.distinct ? ColumnKind::date
+                                                                         : ColumnKind::text;
+  }
+  constexpr std::size_t kMostLabelsWithUnits = 12;  // Such as 100m and 10km, or the classes 1A to 6B.
+  if (survey.one_unit || (measures.distinct > kMostLabelsWithUnits && 2 * measures.cells > words.cells)) {
+    return ColumnKind::number;
+  }
+  if (words.cells == 0) return ColumnKind::number;
+  numbers.distinct += count_distinct_numbers(column, words.distinct + 2);
+  const bool labels = numbers.distinct <= 2 && words.cells >= 2 && 10 * words.cells >= numbers.cells &&
+                      words.cells > words.distinct;  // Such as 1, X and 2.
+  return !labels && (numbers.cells >= words.cells || numbers.distinct > words.distinct) ? ColumnKind::number
+                                                                                        : ColumnKind::text;
+}
+
+}  // namespace
+
+Spelling read_spelling(std::string_view text, const ReadOptions& options) {
+  using enum Spelling::Meaning;
+  std::string folded = fold_cell(text);
+  if (folded.empty() || (options.usual_missing_values && is_usual_missing_value(folded)) ||
+      std::ranges::find(options.missing_values, folded, fold_name) != options.missing_values.end()) {
+    return {missing};
+  }
+  if (options.usual_missing_values && is_weak_missing_value(folded)) return {weak_missing};
+  if (is_spreadsheet_error(folded)) return {error};
+  if (constexpr std::string_view kMinus = "−"; folded.starts_with(kMinus))
+    folded.replace(0, kMinus.size(), "-");
+  // Folding makes full-width digits plain, as it should, but would also make 12 of 1² or of 1①.
+  const bool raised =
+      text.find("\xC2\xB2") != std::string::npos || text.find("\xC2\xB3") != std::string::npos ||
+      text.find("\xC2\xB9") != std::string::npos || text.find("\xE2\x81") != std::string::npos ||
+      text.find("\xE2\x82") != std::string::npos || text.find("\xE2\x91") != std::string::npos;
+  if (const auto value = raised ? std::nullopt : scan_number(folded)) return {number, *value};
+  if (const auto time = scan_run_time(folded)) return {run_time, {time->seconds}, time->has_hours};
+  if (const auto day = scan_date(folded)) return {.meaning = date, .date = *day};
+  if (const auto measure = scan_number_with_unit(folded)) {
+    return {.meaning = with_unit, .number = measure->number, .unit = measure->unit};
+  }
+  return {word};
+}
+
+ColumnSurvey survey_column(RawColumn& column, const ReadOptions& options) {
+  ColumnSurvey survey;
+  survey.spellings.reserve(column.spellings.texts.size());
+  for (const std::string& text : column.spellings.texts)
+    survey.spellings.push_back(read_spelling(text, options));
+  for (std::size_t row = 0; row < column.values.size() && !survey.spellings.empty(); ++row) {
+    const auto code = RawColumn::spelling_of(column.values[row]);
+    if (!code) continue;
+    Spelling& spelling = survey.spellings[*code];
+    if (spelling.count++ == 0) spelling.first_row = row;
+    if (spelling.number.mark != DecimalMark::none) {
+      column.count_mark(row, spelling.number.mark, column.spellings.texts[*code]);
+    }
+  }
+  survey.one_unit = has_one_unit(column, survey);
+  survey.kind = column.stated_kind ? *column.stated_kind : infer_column_kind(column, survey);
+  return survey;
+}
+
+}  // namespace moviola

@@ -1,0 +1,253 @@
+#include "data/values/column_typing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/text.hpp"
+
+namespace moviola {
+namespace {
+
+class ColumnFinisher {
+ public:
+  ColumnFinisher(RawColumn& raw, const ColumnSurvey& survey, TypingContext& context)
+      : raw_(raw),
+        survey_(survey),
+        context_(context),
+        column_{raw.name, survey.kind, std::move(raw.values)} {}
+
+  Column finish() {
+    meanings_.assign(survey_.spellings.size(), kMissing);
+    if (column_.kind == ColumnKind::number) finish_numbers();
+    if (column_.kind == ColumnKind::date) finish_dates();
+    if (column_.kind == ColumnKind::text) finish_text();
+    return std::move(column_);
+  }
+
+ private:
+  using enum Spelling::Meaning;
+
+  void fault(std::size_t row, std::string_view text, std::string_view problem) {
+    if (!column_.fault.empty()) return;
+    column_.fault = fmt::format("{}: column '{}': '{}' {}", context_.origins.place(row), column_.name,
+                                excerpt(text), problem);
+  }
+  void fault(const RawColumn::Tally& tally, std::string_view problem) {
+    fault(tally.first_row, tally.first_text, problem);
+  }
+  void fault_spelling(std::size_t code, std::string_view problem) {
+    if (column_.fault.empty()) fault(survey_.spellings[code].first_row, raw_.spellings.texts[code], problem);
+  }
+
+  void misfit(std::size_t code) {
+    const Spelling& spelling = survey_.spellings[code];
+    if (spelling.meaning == missing || spelling.meaning == weak_missing || !column_.fault.empty()) return;
+    if (raw_.spellings.texts[code] == kUncalculated) {
+      fault_spelling(code,
+                     "is a formula saved without its result; open the workbook in a spreadsheet and save it");
+    } else if (spelling.meaning == error) {
+      fault_spelling(code, "is a spreadsheet's error; correct it, or list it under `missing_values`");
+    } else {
+      const std::string skip = spelling.first_row > 0
+                                   ? ""
+                                   : fmt::format("leave out a row of units with `skip_rows: [{}]`, ",
+                                                 context_.origins.rows[0].line);
+      fault_spelling(code, fmt::format("is not a {}; correct it, {}list it under `missing_values`, or set "
+                                       "`types: {{{}: text}}`",
+                                       kind_name(column_.kind), skip, column_.name));
+    }
+  }
+
+  void put_meanings() {
+    if (meanings_.empty()) return;
+    for (double& value : column_.values) {
+      if (const auto code = RawColumn::spelling_of(value)) value = meanings_[*code];
+    }
+  }
+
+  void finish_numbers() {
+    const bool drop_unit = survey_.one_unit && raw_.stated_kind;
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      const Spelling& spelling = survey_.spellings[code];
+      if (spelling.meaning == number || spelling.meaning == run_time ||
+          (spelling.meaning == with_unit && drop_unit)) {
+        meanings_[code] = spelling.number.value;
+      } else if (spelling.meaning == with_unit && survey_.one_unit) {
+        fault_spelling(code, fmt::format("has a unit; set `types: {{{0}: number}}` to drop it, or "
+                                         "`types: {{{0}: text}}` for categories",
+                                         column_.name));
+      } else {
+        misfit(code);
+      }
+    }
+    drop_sentinels();
+    check_run_times();
+    put_meanings();
+    settle_decimal_mark();
+  }
+
+  /// Numbers listed under `missing_values`, such as -999.
+  void drop_sentinels() {
+    for (const std::string& text : context_.options.missing_values) {
+      if (const auto sentinel = scan_number(text))
+        std::ranges::replace(column_.values, sentinel->value, kMissing);
+    }
+  }
+
+  void check_run_times() {
+    double shortest = HUGE_VAL;
+    bool minutes_first = false;
+    for (const Spelling& spelling : survey_.spellings) {
+      if (spelling.meaning != run_time) continue;
+      shortest = std::min(shortest, spelling.number.value);
+      minutes_first = minutes_first || !spelling.has_hours;
+    }
+    if (shortest == HUGE_VAL) return;
+    for (std::size_t code = 0; code < meanings_.size() && minutes_first; ++code) {
+      if (survey_.spellings[code].has_hours && meanings_[code] >= 24 * 3600) {
+        fault_spelling(code,
+                       "is over a day among times in minutes, as when a spreadsheet takes minutes for hours; "
+                       "write all the times as h:mm:ss");
+      }
+    }
+    // 58.3 beside 1:01.2 is a time in seconds, but 3.45 beside 3:40 is a slip.
+    const auto slip =
+        std::ranges::find_if(column_.values, [&](double value) { return 3 * value < shortest; });
+    if (slip == column_.values.end()) return;
+    fault(slip - column_.values.begin(), format_number(*slip),
+          "is too small to be seconds among run times; write it as minutes:seconds, or list it under "
+          "`missing_values`");
+  }
+
+  void settle_decimal_mark() {
+    const auto& points = raw_.tally(DecimalMark::point);
+    const auto& commas = raw_.tally(DecimalMark::comma);
+    char mark = context_.options.decimal;
+    if (mark == 0 && points.count + commas.count > 0) mark = points.count >= commas.count ? '.' : ',';
+    if (const auto& others = mark == '.' ? commas : points; others.count > 0) {
+      fault(others,
+            fmt::format("does not fit the decimal mark '{}' {}; correct it", mark,
+                        context_.options.decimal != 0 ? "that `decimal` states" : "of the other numbers"));
+    }
+    const auto& doubtful_points = raw_.tally(DecimalMark::point_or_group);
+    const auto& doubtful_commas = raw_.tally(DecimalMark::comma_or_group);
+    if (mark == 0 && context_.comma_separated && doubtful_commas.count == 0) {
+      mark = context_.decimal == ',' ? 0 : '.';  // A quoted "1,2" elsewhere may be a list.
+    } else if (mark == 0) {
+      mark = context_.decimal;
+    }
+    if (mark != '.') read_as_thousands(doubtful_points, mark != 0);
+    if (mark != ',') read_as_thousands(doubtful_commas, mark != 0);
+  }
+
+  void read_as_thousands(const RawColumn::Tally& doubtful, bool known) {
+    if (doubtful.count == 0) return;
+    // A lone 1,234 among heights of 1.7 is more likely a slip than a thousand.
+    const bool stray =
+        context_.options.decimal == 0 &&
+        2 * doubtful.count < column_.values.size() - column_.missing_count() &&
+        std::ranges::none_of(column_.values, [](double value) { return std::abs(value) >= 100; });
+    if (!known || stray) {
+      fault(doubtful,
+            "may have a decimal mark or a thousands mark; set `decimal: point` or `decimal: comma`");
+    }
+    for (const std::uint32_t row : doubtful.doubtful_rows)
+      column_.values[row] = std::round(1000 * column_.values[row]);
+  }
+
+  DateOrder settle_date_order() {
+    if (context_.options.date_order != DateOrder::inferred) return context_.options.date_order;
+    std::size_t day_first = 0;
+    std::size_t month_first = 0;
+    std::optional<std::size_t> doubtful;
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      const WrittenDate& written = survey_.spellings[code].date;
+      if (written.day_first == written.month_first) continue;
+      day_first += written.month_first ? 0 : 1;
+      month_first += written.day_first ? 0 : 1;
+      if (!doubtful) doubtful = code;
+    }
+    const DateOrder order = day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
+    if (day_first + month_first > 0) {
+      context_.date_order = order;
+    } else if (doubtful) {
+      fault_spelling(*doubtful,
+                     "may have the day or the month first; set `date_order: day_first` or "
+                     "`date_order: month_first`");
+    }
+    return order;
+  }
+
+  void finish_dates() {
+    const DateOrder order = settle_date_order();
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      const Spelling& spelling = survey_.spellings[code];
+      meanings_[code] = spelling.date.under(order).value_or(kMissing);
+      if (spelling.meaning != date) {
+        misfit(code);
+      } else if (std::isnan(meanings_[code])) {
+        fault_spelling(code, fmt::format("is not a date in the order {}; correct it, or set `date_order`",
+                                         date_order_name(order)));
+      }
+    }
+    drop_sentinels();
+    for (std::size_t row = 0; row < column_.values.size() && raw_.number_count > 0; ++row) {
+      double& value = column_.values[row];
+      if (std::isnan(value)) continue;
+      const auto day = raw_.stated_kind ? date_of_number(value) : std::nullopt;
+      if (!day) fault(row, format_number(value), "is a number, not a date; write it as YYYY-MM-DD");
+      value = day.value_or(kMissing);
+    }
+    put_meanings();
+  }
+
+  void finish_text() {
+    TextIndex levels;
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      if (survey_.spellings[code].meaning == missing) continue;
+      if (survey_.spellings[code].meaning == error) misfit(code);
+      std::string level = clean_text(raw_.spellings.texts[code]);
+      if (level.empty()) continue;
+      if (std::string word = level.size() <= 5 ? fold_cell(level) : ""; word == "true" || word == "false") {
+        level = std::move(word);  // Spreadsheets put these in capitals.
+      }
+      meanings_[code] = levels.position(level);
+    }
+    column_.levels = std::move(levels.texts);
+    put_meanings();
+    note_twin_levels();
+  }
+
+  void note_twin_levels() {
+    constexpr std::size_t kMostCategories = 1000;  // More are names or remarks.
+    if (column_.levels.size() > kMostCategories) return;
+    std::unordered_map<std::string, std::string_view> by_folded;
+    for (std::size_t level = 0; level < column_.levels.size(); ++level) {
+      const auto [twin, alone] = by_folded.emplace(fold_cell(column_.levels[level]), column_.levels[level]);
+      if (alone) continue;
+      const std::size_t row =
+          std::ranges::find(column_.values, static_cast<double>(level)) - column_.values.begin();
+      context_.notes.push_back(fmt::format(
+          "{}: column '{}' has both '{}' and '{}', which count as two values", context_.origins.place(row),
+          column_.name, excerpt(twin->second), excerpt(column_.levels[level])));
+      return;
+    }
+  }
+
+  RawColumn& raw_;
+  const ColumnSurvey& survey_;
+  TypingContext& context_;
+  Column column_;
+  std::vector<double> meanings_;  // The value of each spelling.
+};
+
+}  // namespace
+
+Column finish_column(RawColumn& raw, const ColumnSurvey& survey, TypingContext& context) {
+  return ColumnFinisher(raw, survey, context).finish();
+}
+
+}  // namespace moviola

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "data/values/column_survey.hpp"
+
+namespace moviola {
+
+/// What the columns of one file share.
+struct TypingContext {
+  const ReadOptions& options;
+  const RowOrigins& origins;
+  char decimal = 0;  ///< The mark that the file's unambiguous numbers agree on, if they do.
+  bool comma_separated = false;
+  DateOrder date_order = DateOrder::inferred;  ///< Set to the order that a column turned out to have.
+  std::vector<std::string> notes;
+};
+
+/// Turns the cells into values of the surveyed kind. The first cell that does not fit becomes the fault. A
+/// text column must have been collected as text, or hold no plain number.
+Column finish_column(RawColumn& raw, const ColumnSurvey& survey, TypingContext& context);
+
+}  // namespace moviola

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/table/table.hpp"
+#include "data/values/cell_text.hpp"
+#include "data/values/short_numbers.hpp"
+#include "data/values/text_index.hpp"
+
+namespace moviola {
+
+/// The cells of a column whose kind is not known yet, in eight bytes each. A plain number is kept as its
+/// value. Any other cell is a NaN whose payload points into `spellings`, so each spelling is later parsed
+/// only once.
+struct RawColumn {
+  /// The numbers with one kind of decimal mark.
+  struct Tally {
+    std::size_t count = 0;
+    std::size_t first_row = 0;
+    std::string first_text;
+    std::vector<std::uint32_t> doubtful_rows;  ///< Those that may turn out a thousand times larger.
+  };
+
+  std::string name;  ///< Empty if the header has none.
+  std::optional<ColumnKind> stated_kind;
+  bool skipped = false;
+  std::vector<double> values;
+  TextIndex spellings;
+  std::size_t number_count = 0;
+
+  /// Rows come in order; those left out are missing.
+  [[gnu::always_inline]] void add(std::size_t row, const WrittenCell& cell) {
+    WrittenNumber number;
+    if (values.size() == row && stated_kind != ColumnKind::text && !cell.stored_number &&
+        scan_short_number(cell.text, number)) {
+      add_number(row, number, cell.text);
+    } else {
+      add_any(row, cell);
+    }
+  }
+
+  [[gnu::noinline]] void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
+
+  [[nodiscard]] const Tally& tally(DecimalMark mark) const {
+    return tallies_[static_cast<std::size_t>(mark)];
+  }
+  /// The position in `spellings` that a value stands for, if it stands for one.
+  static std::optional<std::size_t> spelling_of(double value);
+
+ private:
+  [[gnu::always_inline]] void add_number(std::size_t row, WrittenNumber number, std::string_view text) {
+    values.push_back(number.value);
+    ++number_count;
+    // Once a column has shown its mark, that mark is in no doubt.
+    using enum DecimalMark;
+    if (tally(point).count > 0 && (number.mark == point || number.mark == point_or_group)) {
+      ++tallies_[static_cast<std::size_t>(point)].count;
+    } else if (tally(comma).count > 0 && (number.mark == comma || number.mark == comma_or_group)) {
+      ++tallies_[static_cast<std::size_t>(comma)].count;
+    } else if (number.mark != none) {
+      count_mark(row, number.mark, text);
+    }
+  }
+  [[gnu::noinline]] void add_any(std::size_t row, const WrittenCell& cell);
+  double intern(std::string_view text);
+
+  std::array<Tally, 5> tallies_;
+};
+
+}  // namespace moviola

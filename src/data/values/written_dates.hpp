@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "data/read/reading.hpp"
+
+namespace moviola {
+
+/// What a date means under each order. It is the same under all when the spelling leaves no doubt.
+struct WrittenDate {
+  std::optional<double> day_first;
+  std::optional<double> month_first;
+  std::optional<double> year_first;
+
+  [[nodiscard]] std::optional<double> under(DateOrder order) const;
+};
+
+/// 2024-01-31, 31/01/24, 1/31/2024, 31 Jan 2024, 31 de enero de 2024 or 2024年1月31日, folded (fold_name),
+/// with or without a time of day. Two-digit years are 1950 to 2049, and a time zone is ignored.
+std::optional<WrittenDate> scan_date(std::string_view folded);
+
+/// 20240131, or a spreadsheet's serial number such as 45322 for the years 1927 to 2119.
+std::optional<double> date_of_number(double number);
+
+}  // namespace moviola

@@ -1,0 +1,245 @@
+#include "data/xlsx/workbook.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "core/text.hpp"
+#include "data/table/table_limits.hpp"
+#include "data/values/text_cursor.hpp"
+#include "data/values/written_numbers.hpp"
+
+namespace moviola {
+namespace {
+
+/// -1 unless it is a whole number.
+int xml_index(std::string_view text) {
+  TextCursor cursor{trim_cell(text)};
+  const int value = digits_value(cursor.digits());
+  return cursor.rest.empty() ? value : -1;
+}
+
+struct PartLink {
+  std::string type;  ///< The last word of its URI.
+  std::string part;
+};
+
+/// The parts that `part` refers to, by their identifiers.
+std::map<std::string, PartLink> read_links(const XmlPackage& package, const std::filesystem::path& part) {
+  std::map<std::string, PartLink> links;
+  const auto open = [&](const XmlTag& tag) {
+    if (tag.name != "Relationship") return;
+    const std::string_view type = tag["Type"];
+    links[std::string(tag["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
+                                     (part.parent_path() / tag["Target"]).lexically_normal().relative_path()};
+  };
+  package.parse(part.parent_path() / "_rels" / (part.filename().string() + ".rels"), {open});
+  return links;
+}
+
+std::string linked_part(const std::map<std::string, PartLink>& links, std::string_view type) {
+  const auto found =
+      std::ranges::find(links, type, [](const auto& link) { return std::string_view(link.second.type); });
+  return found == links.end() ? "" : found->second.part;
+}
+
+}  // namespace
+
+/// Gathers a string from its runs, without the pronunciation guides of East Asian editions.
+struct Workbook::StringRuns {
+  bool in_guide = false;
+
+  void open(const XmlTag& tag) { in_guide = in_guide || tag.name == "rPh"; }
+  void close(std::string_view name, std::string_view text, std::string& to) {
+    if (name == "rPh") in_guide = false;
+    if (name != "t" || in_guide) return;
+    // A control character is written as in _x000D_, and so is the underscore of a text that looks like that.
+    for (std::size_t at = 0; (at = text.find("_x00")) != std::string_view::npos && at + 7 <= text.size();) {
+      unsigned code = 0;
+      const char* const digits = text.data() + at + 4;
+      const bool escape =
+          std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2 && digits[2] == '_' && code < 128;
+      to += text.substr(0, at);
+      to += escape ? static_cast<char>(code) : '_';
+      text.remove_prefix(at + (escape ? 7 : 1));
+    }
+    to += text;
+  }
+};
+
+class Workbook::SheetReader {
+ public:
+  SheetReader(const Workbook& book, const RowHandler& take) : book_(book), take_(take) {}
+
+  void open(const XmlTag& tag) {
+    if (tag.name == "c") {
+      open_cell(tag);
+    } else if (tag.name == "row") {
+      line_ = tag["r"].empty() ? line_ + 1 : std::max(xml_index(tag["r"]), 0);
+      column_ = 0;
+      cells_.clear();
+      ends_.clear();
+      texts_.clear();
+    } else if (tag.name == "f") {
+      formula_ = true;
+    } else {
+      runs_.open(tag);
+    }
+  }
+
+  void close(std::string_view name, std::string_view text) {
+    if (name == "v") {
+      value_ = text;
+    } else if (name == "c") {
+      close_cell();
+    } else if (name == "row") {
+      close_row();
+    } else {
+      runs_.close(name, text, value_);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    book_.package_.refuse(fmt::format("row {} {}", line_, cause));
+  }
+
+  void open_cell(const XmlTag& tag) {
+    std::size_t named = 0;
+    for (const char letter : tag["r"].substr(0, 4)) {
+      if (letter >= 'A' && letter <= 'Z') named = 26 * named + (letter - 'A' + 1);
+    }
+    column_ = named > 0 ? named : column_ + 1;
+    type_ = tag["t"];
+    style_ = xml_index(tag["s"]);
+    formula_ = false;
+    value_.clear();
+  }
+
+  std::string_view shared_string() {
+    const std::size_t index = xml_index(value_);
+    const auto& starts = book_.string_starts_;
+    if (index >= starts.size() - 1) refuse("refers to a text that is not there");
+    // A long text that many cells share costs as much time as if each held it.
+    book_.package_.require_size(book_.shared_bytes_ += starts[index + 1] - starts[index]);
+    return std::string_view(book_.strings_).substr(starts[index], starts[index + 1] - starts[index]);
+  }
+
+  void close_cell() {
+    bool number = type_.empty() || type_ == "n";
+    if (value_.empty()) {
+      if (!formula_ || !number) return;
+      value_ = kUncalculated;
+    }
+    const CellFormat format = style_ < book_.formats_.size() ? book_.formats_[style_] : CellFormat::number;
+    if (const auto days = number && format != CellFormat::number ? parse_number(value_) : std::nullopt) {
+      const auto shown = shown_date_or_time(*days, format, book_.from_1904_);
+      value_ = shown.value_or("#NUM!");
+      number = false;
+    }
+    if (type_ == "b") value_ = value_ == "0" || value_ == "false" ? "false" : "true";
+    const std::string_view text = trim_cell(type_ == "s" ? shared_string() : value_);
+    if (text.empty()) return;
+    if (column_ > kMaxTableColumns) refuse(fmt::format("is past the limit of {} columns", kMaxTableColumns));
+    if (!cells_.empty() && column_ - 1 <= cells_.back().column) refuse("has its cells out of order");
+    if (texts_.size() > kMaxRowBytes) refuse(fmt::format("is past the limit of {} MiB", kMaxRowBytes / kMiB));
+    cells_.push_back({static_cast<std::uint32_t>(column_ - 1), number, {}});
+    ends_.push_back(texts_.append(text).size());
+  }
+
+  void close_row() {
+    if (cells_.empty()) return;
+    if (line_ == 0) refuse("has no valid number");
+    for (std::size_t at = 0, start = 0; at < cells_.size(); start = ends_[at++]) {
+      cells_[at].text = std::string_view(texts_).substr(start, ends_[at] - start);
+    }
+    take_(line_, cells_);
+  }
+
+  const Workbook& book_;
+  const RowHandler& take_;
+  std::size_t line_ = 0;
+  std::size_t column_ = 0;  // From 1.
+  std::size_t style_ = 0;
+  bool formula_ = false;
+  std::string type_;
+  std::string value_;
+  StringRuns runs_;
+  std::vector<WrittenCell> cells_;
+  std::string texts_;              // Of the row's cells, one after another.
+  std::vector<std::size_t> ends_;  // Of each in `texts_`.
+};
+
+Workbook::Workbook(const std::filesystem::path& path) : package_(path) {
+  const std::string main =
+      package_.has("_rels/.rels") ? linked_part(read_links(package_, ""), "officeDocument") : "";
+  if (!main.ends_with(".xml")) package_.refuse("it is another kind of file; save it as .xlsx or CSV");
+  const auto links = read_links(package_, main);
+  std::set<std::string> parts;
+  const auto open = [&](const XmlTag& tag) {
+    if (tag.name == "workbookPr")
+      from_1904_ = from_1904_ || tag["date1904"] == "1" || tag["date1904"] == "true";
+    const auto link = tag.name == "sheet" ? links.find(std::string(tag["id"])) : links.end();
+    if (link == links.end() || link->second.type != "worksheet") return;
+    if (!parts.insert(fold_name(link->second.part)).second) package_.refuse("two sheets share their cells");
+    sheets_.push_back(
+        {clean_text(tag["name"]), link->second.part, !tag["state"].empty() && tag["state"] != "visible"});
+  };
+  package_.parse(main, {open});
+  if (sheets_.empty()) package_.refuse("it has no sheets");
+  if (const std::string part = linked_part(links, "sharedStrings"); package_.has(part)) read_strings(part);
+  if (const std::string part = linked_part(links, "styles"); !part.empty()) read_formats(part);
+}
+
+void Workbook::read_strings(const std::string& part) {
+  StringRuns runs;
+  package_.parse(part, {[&](const XmlTag& tag) { runs.open(tag); },
+                        [&](std::string_view name, std::string_view text) {
+                          runs.close(name, text, strings_);
+                          if (name == "si")
+                            string_starts_.push_back(static_cast<std::uint32_t>(strings_.size()));
+                        }});
+}
+
+void Workbook::read_formats(const std::string& part) {
+  std::map<int, CellFormat> custom;
+  std::string list;
+  const auto open = [&](const XmlTag& tag) {
+    if (tag.name == "numFmts" || tag.name == "cellXfs") list = tag.name;
+    const int id = xml_index(tag["numFmtId"]);
+    if (list == "numFmts" && tag.name == "numFmt") custom[id] = custom_format(tag["formatCode"]);
+    if (list == "cellXfs" && tag.name == "xf")
+      formats_.push_back(custom.contains(id) ? custom[id] : built_in_format(id));
+  };
+  package_.parse(part, {open, [&](std::string_view name, std::string_view /*text*/) {
+                          if (name == list) list.clear();
+                        }});
+}
+
+void Workbook::read_rows(const Sheet& sheet, const RowHandler& take) const {
+  SheetReader reader(*this, take);
+  package_.parse(sheet.part,
+                 {[&](const XmlTag& tag) { reader.open(tag); },
+                  [&](std::string_view name, std::string_view text) { reader.close(name, text); }});
+}
+
+int Workbook::likeness_to_table(const Sheet& sheet) const {
+  struct SeenEnough {};
+  constexpr std::size_t kRowsSeen = 100;
+  std::size_t rows = 0;
+  std::size_t with_numbers = 0;
+  try {
+    read_rows(sheet, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
+      const auto is_number = [](const WrittenCell& cell) { return scan_number(cell.text).has_value(); };
+      if (std::ranges::any_of(cells, is_number)) ++with_numbers;
+      if (++rows == kRowsSeen) throw SeenEnough();
+    });
+  } catch (const SeenEnough&) {  // The rest of the sheet is not even unpacked.
+  }
+  return with_numbers > 1 ? 2 : rows > 0 ? 1 : 0;
+}
+
+}  // namespace moviola

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/values/cell_text.hpp"
+#include "data/xlsx/cell_formats.hpp"
+#include "data/xlsx/xml_package.hpp"
+
+namespace moviola {
+
+/// An .xlsx file (ECMA-376): its sheets, and the strings and formats that they share.
+class Workbook {
+ public:
+  struct Sheet {
+    std::string name;
+    std::string part;
+    bool hidden = false;
+  };
+
+  explicit Workbook(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::vector<Sheet>& sheets() const { return sheets_; }
+  /// A formula gives the result that was saved with it.
+  void read_rows(const Sheet& sheet, const RowHandler& take) const;
+  /// From its first rows: 0 for an empty sheet, 1 for one of words (a cover or notes, as a rule), and 2 for
+  /// one with numbers on several rows.
+  [[nodiscard]] int likeness_to_table(const Sheet& sheet) const;
+
+ private:
+  struct StringRuns;
+  class SheetReader;
+
+  void read_strings(const std::string& part);
+  void read_formats(const std::string& part);
+
+  XmlPackage package_;
+  std::vector<Sheet> sheets_;
+  bool from_1904_ = false;
+  std::string strings_;
+  std::vector<std::uint32_t> string_starts_{0};
+  std::vector<CellFormat> formats_;       // By style.
+  mutable std::size_t shared_bytes_ = 0;  // Of the shared texts in all the cells read so far.
+};
+
+}  // namespace moviola

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "evaluation/preparation.hpp"
+#include "evaluation/tuning/search.hpp"
+
+namespace moviola {
+
+/// A `{tune: ...}` of the spec.
+struct TunedKey {
+  std::string key;
+  Location location;
+  std::size_t levels = 0;  ///< As in SearchSpace.
+  bool is_numeric = false;
+  std::function<Node(double coordinate)> value;
+
+  /// A stage may name a key by its last parts, as `gamma` names `model.kernel.gamma`.
+  [[nodiscard]] bool answers_to(const std::string& name) const {
+    return key == name || key.ends_with("." + name);
+  }
+};
+
+struct TuningStage {
+  std::vector<Name> keys;
+  std::vector<Node::Entry> hold;
+  Search search;  ///< Empty for the tuning's own.
+};
+
+struct TuningOptions {
+  int folds = 0;
+  const Metric* metric = nullptr;  ///< The spec's primary metric, unless it names another.
+  Search search;
+  std::vector<TuningStage> stages;
+};
+TuningOptions read_tuning(Parameters& parameters);
+
+/// A pipeline whose tuned keys, if it has any, are still open.
+struct Learner {
+  std::vector<TunedKey> keys;
+  std::function<Pipeline(const std::vector<Node>& values)> pipeline;
+  TuningOptions tuning;
+  std::size_t width = 0;  ///< The most columns that one of its pipelines hands to a model.
+
+  /// Pipelines that between them take every listed value, every bound and every held value, so that a wrong
+  /// one is found before training. Throws InputError, also for a search past the limit.
+  [[nodiscard]] std::vector<Pipeline> samples() const;
+};
+
+struct Tuned {
+  Pipeline pipeline;
+  std::vector<Node> values;  ///< For each of Learner::keys.
+  std::vector<Curve> curves;
+  std::string cap_reached;  ///< By an inner fit of the chosen values.
+};
+
+/// Chooses the tuned values by cross-validation within `rows`, stage by stage.
+Tuned tune(const Learner& learner, const Problem& problem, const Split& outer, const Rows& rows,
+           Random fold_stream, Random model_stream);
+
+}  // namespace moviola

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "football/forecasters/goal_model.hpp"
+#include "models/classifiers/classifiers.hpp"
+#include "numeric/matrix_json.hpp"
+
+namespace moviola {
+namespace {
+
+using TeamNumbers = std::unordered_map<std::string, std::uint32_t>;
+
+/// A team is a text or a number.
+std::string team_name(const NamedColumn& teams, double value) {
+  return teams.levels ? teams.levels->at(static_cast<std::size_t>(value)) : format_number(value);
+}
+
+/// `number_of(name)` for each row's team, asked once for each team.
+template <class NumberOf>
+std::vector<std::uint32_t> number_teams(const Inputs& rows, const std::string& column,
+                                        const NumberOf& number_of) {
+  const NamedColumn& teams = rows.named.at(column);
+  if (teams.values.has_nan())
+    throw FitError(fmt::format("column '{}' must name a team in every row", column));
+  std::unordered_map<std::int64_t, std::uint32_t> seen;  // By a value's bits, which hash faster.
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(teams.values.n_elem);
+  for (const double value : teams.values) {
+    const auto [entry, added] = seen.try_emplace(std::bit_cast<std::int64_t>(value));
+    if (added) entry->second = number_of(team_name(teams, value));
+    numbers.push_back(entry->second);
+  }
+  return numbers;
+}
+
+class FittedDixonColes : public FittedModel {
+ public:
+  FittedDixonColes(std::string home, std::string away, TeamNumbers teams, GoalModel model)
+      : home_(std::move(home)), away_(std::move(away)), teams_(std::move(teams)), model_(std::move(model)) {}
+
+  static FittedModelPtr restore(const Json& saved, arma::uword /*inputs*/) {
+    TeamNumbers teams;
+    for (const auto& name : saved.at("teams").get<std::vector<std::string>>())
+      teams.emplace(name, teams.size());
+    const auto per_team = [&](const char* key) {
+      return arma::conv_to<std::vector<double>>::from(vector_from_json(saved.at(key), teams.size()));
+    };
+    return std::make_shared<FittedDixonColes>(
+        saved.at("home").get<std::string>(), saved.at("away").get<std::string>(), teams,
+        GoalModel{saved.at("base").get<double>(), saved.at("home_advantage").get<double>(),
+                  saved.at("rho").get<double>(), per_team("attack"), per_team("defence")});
+  }
+
+  [[nodiscard]] Predictions predict(const Inputs& inputs) const override {
+    const auto number_of = [&](const std::string& name) {
+      const auto found = teams_.find(name);
+      return found != teams_.end() ? found->second : static_cast<std::uint32_t>(teams_.size());
+    };
+    const auto home = number_teams(inputs, home_, number_of);
+    const auto away = number_teams(inputs, away_, number_of);
+    arma::mat probabilities(home.size(), 3);
+    for (arma::uword row = 0; row < home.size(); ++row) {
+      probabilities.row(row) = arma::rowvec(model_.result_probabilities(home[row], away[row]).data(), 3);
+    }
+    return {.probabilities = std::move(probabilities)};
+  }
+
+  [[nodiscard]] Json save() const override {
+    std::vector<std::string> names(teams_.size());
+    for (const auto& [name, number] : teams_) names[number] = name;
+    return {{"type", "dixon_coles"},
+            {"home", home_},
+            {"away", away_},
+            {"base", model_.base},
+            {"home_advantage", model_.home_advantage},
+            {"rho", model_.rho},
+            {"teams", names},
+            {"attack", model_.attack},
+            {"defence", model_.defence}};
+  }
+
+ private:
+  std::string home_;
+  std::string away_;
+  TeamNumbers teams_;
+  GoalModel model_;
+};
+
+struct DixonColesOptions {
+  double decay = 0;
+  double ridge = 0;
+  int max_evaluations = 0;
+  Name home, away, date, home_goals, away_goals;
+};
+
+class DixonColes : public Model {
+ public:
+  explicit DixonColes(DixonColesOptions options) : options_(std::move(options)) {}
+
+  [[nodiscard]] Traits traits() const override {
+    Traits traits{.uses_features = false,
+                  .classifies = true,
+                  .columns = {options_.home, options_.away},
+                  .outcome_columns = {options_.home_goals, options_.away_goals},
+                  .figures = {"log_likelihood"}};
+    if (options_.decay > 0) traits.outcome_columns.push_back(options_.date);  // Forecasts need no date.
+    return traits;
+  }
+
+  void check(const TrainingShape& shape) const override {
+    if (shape.class_count == 3) return;
+    throw FitError(
+        fmt::format("dixon_coles needs 3 classes (home win, draw, away win), not {}", shape.class_count));
+  }
+
+  [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
+    TeamNumbers teams;
+    const auto number_of = [&](const std::string& name) {
+      return teams.emplace(name, teams.size()).first->second;
+    };
+    const auto home = number_teams(samples, options_.home.text, number_of);
+    const auto away = number_teams(samples, options_.away.text, number_of);
+    const arma::vec& home_goals = goals(samples, options_.home_goals.text);
+    const arma::vec& away_goals = goals(samples, options_.away_goals.text);
+    if (arma::any(1 - arma::sign(home_goals - away_goals) != samples.y)) {
+      throw FitError("the target disagrees with the goals: list `classes` as home win, draw, away win");
+    }
+    const arma::vec weights = time_weights(samples);
+    GoalTally tally;
+    for (arma::uword row = 0; row < home.size(); ++row) {
+      tally.add(home[row], away[row], home_goals[row], away_goals[row], weights[row]);
+    }
+    GoalFit fit = fit_goal_model(tally, options_.ridge, options_.max_evaluations);
+    return {.model = std::make_shared<FittedDixonColes>(options_.home.text, options_.away.text,
+                                                        std::move(teams), std::move(fit.model)),
+            .figures = {{"log_likelihood", {fit.log_likelihood}}},
+            .cap_reached = fit.search.cap_note()};
+  }
+
+ private:
+  static const arma::vec& goals(const Samples& samples, const std::string& name) {
+    const NamedColumn& column = samples.named.at(name);
+    const auto is_count = [](double value) {
+      return value >= 0 && value <= 999 && value == std::floor(value);
+    };
+    if (column.levels || !std::ranges::all_of(column.values, is_count)) {
+      throw FitError(
+          fmt::format("column '{}' must hold a whole number from 0 to 999 in every training row", name));
+    }
+    return column.values;
+  }
+
+  /// Equation 4.5, with the latest training match at 1.
+  [[nodiscard]] arma::vec time_weights(const Samples& samples) const {
+    if (options_.decay == 0) return arma::ones(samples.y.n_elem);
+    const NamedColumn& dates = samples.named.at(options_.date.text);
+    if (dates.levels || !dates.values.is_finite()) {
+      throw FitError(fmt::format("column '{}' must hold a date in every training row; or set `decay: 0`",
+                                 options_.date.text));
+    }
+    return arma::exp(options_.decay * (dates.values - dates.values.max()));
+  }
+
+  DixonColesOptions options_;
+};
+
+ModelPtr make_dixon_coles(Parameters& parameters) {
+  return std::make_shared<DixonColes>(DixonColesOptions{
+      parameters.real("decay", 0.002, Range::between(0, 1),
+                      "A match's weight is exp(-decay * its age in days); 0.002 halves it in about a year."),
+      parameters.real("ridge", 1, Range::at_least(0),
+                      "Penalty on half the sum of squared parameters, which steadies teams with few matches. "
+                      "0 is maximum likelihood."),
+      parameters.integer("max_evaluations", 2000, Range::at_least(1),
+                         "Cap on evaluations of the likelihood."),
+      parameters.name("home", "home", "The column of home teams."),
+      parameters.name("away", "away", "The column of away teams."),
+      parameters.name("date", "date", "The column of dates."),
+      parameters.name("home_goals", "home_goals", "The column of the home team's goals."),
+      parameters.name("away_goals", "away_goals", "The column of the away team's goals."),
+  });
+}
+
+}  // namespace
+
+ModelType dixon_coles_type() {
+  return {
+      "dixon_coles",
+      "Dixon and Coles's Poisson model of football scores, with time decay. It predicts home win, draw and "
+      "away win from the teams alone.",
+      make_dixon_coles, FittedDixonColes::restore};
+}
+
+}  // namespace moviola

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "run/checks/checks.hpp"
+
+namespace moviola {
+namespace {
+
+/// Whether each of the axis's labels is `wanted`, or one of the list `wanted`.
+std::vector<bool> wanted_labels(const Axis& axis, const Node& wanted) {
+  const auto is_label = [&](const Node& value) { return std::ranges::count(axis.labels, value.flow()) > 0; };
+  std::vector<bool> matches(axis.labels.size());
+  for (const Node& value : wanted.is_list() && !is_label(wanted) ? wanted.items() : std::vector{wanted}) {
+    const auto number = is_label(value) ? std::nullopt : value.number();  // 1e-3 finds 0.001.
+    bool found = false;
+    for (std::size_t at = 0; at < matches.size(); ++at) {
+      if (number ? number == parse_number(axis.labels[at]) : value.flow() == axis.labels[at])
+        matches[at] = found = true;
+    }
+    if (found) continue;
+    throw InputError(value.location(),
+                     "this matches no cell: " + unknown_name(axis.key + " value", value.flow(), axis.labels));
+  }
+  return matches;
+}
+
+/// The value of a dotted key that is not swept, as it would be labelled if it were.
+const Node* fixed_value(const Node& tree, std::string_view key) {
+  const std::size_t dot = key.find('.');
+  const Node* child = tree.find(key.substr(0, dot));
+  if (child == nullptr) return nullptr;
+  if (dot != std::string_view::npos) return fixed_value(*child, key.substr(dot + 1));
+  return child->find("type") != nullptr ? child->find("type") : child;
+}
+
+std::vector<std::uint32_t> matching_cells(const Node& where, const Plan& plan) {
+  const std::vector<Axis>& axes = plan.outline.axes;
+  std::vector<std::uint32_t> cells(plan.cells.size());
+  std::iota(cells.begin(), cells.end(), 0);
+  for (const auto& [key, wanted] : where.entries()) {
+    const std::size_t axis = std::ranges::find(axes, key.text, &Axis::key) - axes.begin();
+    if (axis < axes.size()) {
+      const std::vector<bool> matches = wanted_labels(axes[axis], wanted);
+      std::erase_if(cells, [&](std::uint32_t cell) {
+        const std::int32_t choice = plan.outline.choices[cell * axes.size() + axis];
+        return choice < 0 || !matches[choice];
+      });
+    } else if (const Node* fixed = fixed_value(plan.spec.document(), key.text)) {
+      wanted_labels({key.text, {fixed->flow()}}, wanted);
+    } else {
+      std::vector<std::string> keys;
+      keys.reserve(axes.size());
+      for (const Axis& known : axes) keys.push_back(known.key);
+      throw InputError(key.location, "this matches no cell: " + unknown_name("swept key", key.text, keys));
+    }
+  }
+  if (cells.empty())
+    throw InputError(where.location(), "this matches no cell: none has these values together");
+  return cells;
+}
+
+}  // namespace
+
+std::size_t find_measure(const Name& name, const Results& results, bool ranked) {
+  std::vector<std::string> names;
+  for (std::size_t at = 0; at < results.measures.size(); ++at) {
+    const Measure& measure = results.measures[at];
+    if (ranked && measure.better == Better::neither) continue;
+    if (measure.name == name.text) return at;
+    names.push_back(measure.name);
+  }
+  if (std::ranges::any_of(metrics(),
+                          [&](const Metric& metric) { return metric.measure.name == name.text; }) &&
+      std::ranges::count(results.measures, name.text, &Measure::name) == 0) {
+    throw InputError(name.location, fmt::format("add '{}' to 'metrics' to use it here", name.text));
+  }
+  throw InputError(name.location, unknown_name(ranked ? "metric to rank by" : "metric", name.text, names));
+}
+
+CheckTarget find_check_target(const Expectation& expectation, const Plan& plan) {
+  const auto require = [&](bool holds, const char* message) {
+    if (!holds) throw InputError(expectation.location, message);
+  };
+  const std::string& metric = expectation.metric.text;
+  CheckTarget target{.reads_predictions = metric == "predictions" || metric == "labels",
+                     .cells = matching_cells(expectation.where, plan)};
+  if (target.reads_predictions || plan.vectors.contains(metric)) {
+    require(expectation.tolerance && !expectation.over_mean && !expectation.ratio_to && !expectation.share,
+            "a vector is checked with 'value' and 'tolerance' alone");
+    return target;
+  }
+  target.measure = find_measure(expectation.metric, plan.outline, expectation.beats.has_value());
+  require(expectation.value.size() <= 1, "this metric is one number, not a vector");
+  if (const auto& rivals = expectation.beats ? expectation.beats : expectation.ratio_to) {
+    target.rivals = matching_cells(*rivals, plan);
+    std::erase_if(target.rivals,
+                  [&](std::uint32_t cell) { return std::ranges::binary_search(target.cells, cell); });
+    require(!target.rivals.empty(), "there is no other cell to compare with");
+    require(expectation.beats || target.rivals.size() == 1, "'ratio_to' must match one cell");
+  }
+  if (expectation.over_mean || !target.rivals.empty()) {
+    const auto as_many_repeats = [&](std::uint32_t cell) {
+      return plan.setting(cell).repeats == plan.setting(target.cells.front()).repeats;
+    };
+    require(std::ranges::all_of(target.cells, as_many_repeats) &&
+                std::ranges::all_of(target.rivals, as_many_repeats),
+            "these cells differ in their number of repeats");
+  }
+  return target;
+}
+
+}  // namespace moviola

@@ -1,0 +1,134 @@
+#include "run/output/csv_files.hpp"
+
+#include <algorithm>
+
+namespace moviola {
+namespace {
+
+/// A key that is swept in one cell may be tuned in another.
+std::string column_name(const Results& results, const std::string& name) {
+  return std::ranges::count(results.axes, name, &Axis::key) > 0 ? name + "_tuned" : name;
+}
+
+}  // namespace
+
+CellCsv::CellCsv(StagedFile& file, const Results& results) : file_(file), results_(results) {}
+
+CsvWriter& CellCsv::header() {
+  if (results_.synthetic) writer_.text("data");
+  for (const Axis& axis : results_.axes) writer_.text(axis.key);
+  return writer_;
+}
+
+CsvWriter& CellCsv::row(std::size_t cell) {
+  if (results_.synthetic) writer_.text("synthetic");
+  for (std::size_t axis = 0; axis < results_.axes.size(); ++axis) writer_.text(results_.label(cell, axis));
+  return writer_;
+}
+
+void CellCsv::end_row() {
+  constexpr std::size_t kBlockBytes = 1 << 16;
+  writer_.end_row();
+  if (writer_.buffer.size() >= kBlockBytes) finish();
+}
+
+void CellCsv::finish() {
+  file_.write(writer_.buffer);
+  writer_.buffer.clear();
+}
+
+RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
+    : plan_(plan), runs_(folder.stage("runs.csv"), plan.outline) {
+  CsvWriter& header = runs_.header().text("repeat").text("fold").text("status");
+  for (const Measure& measure : plan.outline.measures) header.text(column_name(plan.outline, measure.name));
+  for (const std::string& key : plan.tuned_text) header.text(column_name(plan.outline, key));
+  header.text("reason");
+  runs_.end_row();
+  if (!plan.spec.options().write_predictions) return;
+
+  for (const Design& design : plan.outline.designs) {
+    for (const std::string& name : design.class_names) {
+      if (plan.has_classifier && std::ranges::count(class_names_, name) == 0) class_names_.push_back(name);
+    }
+  }
+  CsvWriter& columns = predictions_.emplace(folder.stage("predictions.csv"), plan.outline).header();
+  for (const char* name : {"repeat", "fold", "row", "truth", "prediction", "sd"}) columns.text(name);
+  for (const std::string& name : class_names_) columns.text("p_" + name);
+  predictions_->end_row();
+}
+
+void RunFiles::add(std::size_t cell, const RunRecord& record, std::span<const double> values) {
+  const auto [repeat, fold] =
+      std::div(static_cast<long>(record.run), static_cast<long>(plan_.setting(cell).folds()));
+  CsvWriter& row = runs_.row(cell).text(std::to_string(repeat + 1)).text(std::to_string(fold + 1));
+  row.text(record.failed() ? "failed" : record.cap_reached.empty() ? "ok" : "iteration_cap");
+  for (const double value : values) row.number(value);
+  for (const std::string& key : plan_.tuned_text)
+    row.text(record.tuned.contains(key) ? record.tuned.at(key) : "");
+  row.text(record.failed() ? record.failure : record.cap_reached);
+  runs_.end_row();
+  if (predictions_) add_predictions(cell, record);
+}
+
+void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
+  const Setting& setting = plan_.setting(cell);
+  const Target& target = setting.problem->target();
+  const std::vector<std::string>& classes = target.class_names;
+  const CellDetail& detail = record.detail;
+  for (std::size_t at = 0; at < detail.rows.size(); ++at) {
+    CsvWriter& row = predictions_->row(cell);
+    row.text(std::to_string(record.run / setting.folds() + 1))
+        .text(std::to_string(record.run % setting.folds() + 1));
+    row.text(std::to_string(detail.rows[at])).text(target.text(detail.truth[at]));
+    row.text(target.text(target.is_text ? detail.label[at] : detail.prediction[at]));
+    row.number(detail.sd.empty() ? kUndefined : detail.sd[at]);
+    for (const std::string& name : class_names_) {
+      const std::size_t label = std::ranges::find(classes, name) - classes.begin();
+      const bool known = label < classes.size() && !detail.probabilities.empty();
+      row.number(known ? detail.probabilities[at * classes.size() + label] : kUndefined);
+    }
+    predictions_->end_row();
+  }
+}
+
+void RunFiles::finish() {
+  runs_.finish();
+  if (predictions_) predictions_->finish();
+}
+
+void write_summary_csv(const Results& results, OutputFolder& folder) {
+  const bool any_failed =
+      std::ranges::any_of(results.cells, [](const CellResult& cell) { return cell.failed_runs > 0; });
+  CellCsv csv(folder.stage("summary.csv"), results);
+  CsvWriter& header = csv.header();
+  for (const Measure& measure : results.measures) {
+    header.text(column_name(results, measure.name)).text(column_name(results, measure.name) + "_sd");
+  }
+  if (any_failed) header.text("failed_runs").text("repeats_averaged");
+  csv.end_row();
+  for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {
+    CsvWriter& row = csv.row(cell);
+    for (std::size_t measure = 0; measure < results.measures.size(); ++measure) {
+      row.number(results.mean(cell, measure)).number(results.sd(cell, measure));
+    }
+    if (any_failed) row.number(results.cells[cell].failed_runs).number(results.cells[cell].complete_repeats);
+    csv.end_row();
+  }
+  csv.finish();
+}
+
+void write_checks_csv(const Results& results, OutputFolder& folder) {
+  CsvWriter csv;
+  const auto add_row = [&](std::initializer_list<std::string> cells) {
+    for (const std::string& cell : cells) csv.text(cell);
+    csv.end_row();
+  };
+  add_row({"claim", "metric", "where", "published", "obtained", "rule", "verdict", "source", "reason"});
+  for (const Check& check : results.checks) {
+    add_row({check.claim, check.metric, check.where, check.published, check.obtained, check.rule,
+             verdict_name(check.verdict), check.source, check.reason});
+  }
+  folder.stage("checks.csv").write(csv.buffer);
+}
+
+}  // namespace moviola

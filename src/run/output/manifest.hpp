@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "run/output/output_folder.hpp"
+#include "run/plan/plan.hpp"
+
+namespace moviola {
+
+inline constexpr const char* kManifestFile = "manifest.json";
+/// What a shard writes in its place.
+inline constexpr const char* kShardFile = "shard.json";
+
+Json sources_to_json(const SpecSources& sources);
+SpecSources sources_from_json(const Json& json);
+
+/// How one run of the command went.
+struct Effort {
+  std::size_t trained = 0;
+  std::size_t reused = 0;
+  std::size_t failed = 0;
+  int threads = 1;
+  int ranks = 1;
+  double seconds = 0;
+};
+
+std::string manifest_text(const Plan& plan, const Effort& effort, const FileList& files);
+
+/// The parts of a manifest that are read back.
+struct Manifest {
+  /// Throws InputError if it is missing, damaged or from a later version.
+  static Manifest read(const std::filesystem::path& path);
+
+  /// What differs between then and now, in words: data, build, CPU and so on.
+  [[nodiscard]] std::vector<std::string> changes(const Plan& plan) const;
+
+  SpecSources sources;
+  std::map<std::string, std::string> build;
+  std::vector<std::string> checksums;
+  std::size_t failed_runs = 0;
+  FileList files;
+};
+
+}  // namespace moviola

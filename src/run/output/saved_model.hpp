@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "evaluation/predictor.hpp"
+#include "run/plan/plan.hpp"
+
+namespace moviola {
+
+/// Refits a cell on all rows, and returns the text of its model file. Throws FitError.
+std::string model_file_text(const Plan& plan, std::size_t cell);
+
+/// A model file, read back.
+class SavedModel {
+ public:
+  /// Throws InputError, naming `file`, if the text is damaged or from a later version.
+  SavedModel(std::string_view text, const std::string& file);
+
+  [[nodiscard]] const Predictor& predictor() const { return predictor_; }
+  [[nodiscard]] bool synthetic() const { return synthetic_; }
+  /// Reads a file as the model's data set was read; `reading` overrides how.
+  [[nodiscard]] NewRows read_rows(const std::filesystem::path& data, const Node& reading) const;
+
+  /// Throws InputError for rows that cannot be predicted.
+  [[nodiscard]] Forecast predict(const NewRows& rows) const;
+
+ private:
+  std::string file_;
+  Predictor predictor_;
+  std::shared_ptr<const Json> recipe_;
+  bool synthetic_ = false;
+};
+
+}  // namespace moviola

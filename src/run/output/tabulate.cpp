@@ -1,0 +1,267 @@
+#include "run/output/tabulate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/checks/checks.hpp"
+#include "run/output/csv_files.hpp"
+
+namespace moviola {
+namespace {
+
+/// The mean and standard deviation of the values that are defined.
+std::pair<double, double> summarise(std::span<const double> values) {
+  arma::running_stat<double> statistics;
+  double sum = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    statistics(value);
+    sum += value;
+  }
+  if (statistics.count() == 0) return {kUndefined, kUndefined};
+  const double mean = statistics.min() == statistics.max() ? statistics.min() : sum / statistics.count();
+  return {mean, statistics.count() > 1 ? statistics.stddev() : kUndefined};
+}
+
+void append(CellDetail& whole, const CellDetail& fold) {
+  whole.rows.insert(whole.rows.end(), fold.rows.begin(), fold.rows.end());
+  for (const auto list : {&CellDetail::truth, &CellDetail::prediction, &CellDetail::label, &CellDetail::sd,
+                          &CellDetail::probabilities}) {
+    (whole.*list).insert((whole.*list).end(), (fold.*list).begin(), (fold.*list).end());
+  }
+  if (whole.curves.empty()) whole.curves = fold.curves;
+}
+
+void sort_by_row(CellDetail& detail) {
+  if (detail.rows.empty()) return;
+  const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(detail.rows));
+  std::ranges::sort(detail.rows);
+  for (auto* list : {&detail.truth, &detail.prediction, &detail.label, &detail.sd, &detail.probabilities}) {
+    // Tuning may choose a model with standard deviations in one fold and one without in the next.
+    if (list->size() % order.n_elem != 0) list->clear();
+    if (list->empty()) continue;
+    const arma::mat sorted = arma::mat(list->data(), list->size() / order.n_elem, order.n_elem).cols(order);
+    list->assign(sorted.begin(), sorted.end());
+  }
+}
+
+/// Counts a kind of trouble, and keeps its first example.
+struct Trouble {
+  std::size_t count = 0;
+  std::string example;
+
+  template <class Describe>
+  void add(const Describe& describe) {
+    if (count++ == 0) example = describe();
+  }
+};
+
+class Tabulator {
+ public:
+  Tabulator(const Plan& plan, OutputFolder& folder)
+      : plan_(plan),
+        results_(plan.outline),
+        files_(plan, folder),
+        undefined_runs_(plan.metrics.size()),
+        undefined_repeats_(plan.metrics.size()),
+        baselines_(plan.settings.size()) {
+    const std::size_t measures = results_.measures.size();
+    results_.means.reserve(results_.cells.size() * measures);
+    results_.sds.reserve(results_.cells.size() * measures);
+    results_.run_values.resize(plan.run_count * measures);
+    results_.repeat_values.resize(
+        (results_.cells.back().first_repeat + results_.design(results_.cells.size() - 1).repeats) * measures);
+    for (std::size_t design = 0; design < baselines_.size(); ++design) {
+      results_.designs[design].baseline_runs.assign(plan.settings[design].runs(), kUndefined);
+      baselines_[design].assign(plan.settings[design].repeats, kUndefined);
+    }
+    for (const Expectation& expectation : plan.spec.options().expectations) {
+      const CheckTarget& target = targets_.emplace_back(find_check_target(expectation, plan));
+      if (target.measure || target.reads_predictions) continue;
+      for (const auto cell : target.cells) vectors_[{cell, expectation.metric.text}];
+    }
+  }
+
+  void add_cell(std::uint32_t cell, Store& store) {
+    const std::size_t runs = plan_.setting(cell).runs();
+    std::size_t seen = 0;
+    store.read(plan_.cells[cell].key, [&](const RunRecord& record) {
+      if (record.run >= runs || record.run != seen) return;
+      add_run(cell, record);
+      ++seen;
+    });
+    if (seen < runs) throw OutputError(fmt::format("the store lacks runs of {}", results_.cell_name(cell)));
+    for (std::size_t measure = 0; measure < results_.measures.size(); ++measure) {
+      const auto repeats = results_.repeats(cell, measure);
+      const auto defined = std::ranges::count_if(repeats, [](double value) { return !std::isnan(value); });
+      // An average over just the repeats where a metric happens to be defined would pass for the whole.
+      const bool whole = defined == results_.cells[cell].complete_repeats;
+      const auto [mean, sd] = summarise(whole ? repeats : std::span<const double>());
+      results_.means.push_back(mean);
+      results_.sds.push_back(sd);
+    }
+  }
+
+  Results finish() {
+    files_.finish();
+    add_best_detail();
+    for (auto& [cell, detail] : results_.details) sort_by_row(detail);
+    for (std::size_t design = 0; design < baselines_.size(); ++design) {
+      results_.designs[design].baseline_mean = summarise(baselines_[design]).first;
+    }
+    const auto& expectations = plan_.spec.options().expectations;
+    for (std::size_t at = 0; at < expectations.size(); ++at) {
+      results_.checks.push_back(judge(expectations[at], targets_[at], results_, vectors_));
+    }
+    add_notes();
+    return std::move(results_);
+  }
+
+ private:
+  [[nodiscard]] double value_of(const RunRecord& record, std::size_t measure) const {
+    if (record.failed()) return kUndefined;
+    if (measure < plan_.metrics.size()) return plan_.metrics[measure]->compute(record.tally);
+    const std::string& name = results_.measures[measure].name;
+    if (const auto figure = record.figures.find(name); figure != record.figures.end()) {
+      return std::isfinite(figure->second.at(0)) ? figure->second.at(0) : kUndefined;
+    }
+    const auto tuned = record.tuned.find(name);
+    return tuned == record.tuned.end() ? kUndefined : parse_number(tuned->second).value_or(kUndefined);
+  }
+
+  void add_run(std::uint32_t cell, const RunRecord& record) {
+    const Setting& setting = plan_.setting(cell);
+    CellResult& counts = results_.cells[cell];
+    const std::size_t measures = results_.measures.size();
+    values_.clear();
+    for (std::size_t measure = 0; measure < measures; ++measure) {
+      values_.push_back(value_of(record, measure));
+      results_.run_values[counts.first_run * measures + measure * setting.runs() + record.run] =
+          values_.back();
+    }
+    files_.add(cell, record, values_);
+
+    if (record.run % setting.folds() == 0) repeat_ = {};
+    if (record.run < setting.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
+      append(results_.details[cell], record.detail);
+    }
+    if (record.failed()) {
+      ++counts.failed_runs;
+      repeat_.failed = true;
+      failures_.add([&] { return fmt::format("{}: {}", results_.cell_name(cell), record.failure); });
+    } else {
+      add_success(cell, record);
+    }
+    if ((record.run + 1) % setting.folds() == 0) end_repeat(cell, record.run / setting.folds());
+  }
+
+  void add_success(std::uint32_t cell, const RunRecord& record) {
+    CellResult& counts = results_.cells[cell];
+    repeat_.tally += record.tally;
+    repeat_.baseline += record.baseline;
+    results_.designs[counts.design].baseline_runs[record.run] =
+        plan_.metrics.front()->compute(record.baseline);
+    if (!record.cap_reached.empty()) {
+      ++counts.capped_runs;
+      caps_.add([&] { return fmt::format("{}: {}", results_.cell_name(cell), record.cap_reached); });
+    }
+    for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
+      if (!std::isnan(values_[metric])) continue;
+      undefined_runs_[metric].add([&] { return plan_.metrics[metric]->why_undefined(record.tally); });
+    }
+    for (auto at = vectors_.lower_bound({cell, ""}); at != vectors_.end() && at->first.first == cell; ++at) {
+      const auto reported = record.figures.find(at->first.second);
+      if (reported == record.figures.end()) continue;
+      if (record.run == 0) at->second.zeros(reported->second.size());
+      if (at->second.n_elem != reported->second.size()) at->second.reset();
+      if (!at->second.empty()) at->second += arma::vec(reported->second) / plan_.setting(cell).runs();
+    }
+  }
+
+  void end_repeat(std::uint32_t cell, std::size_t repeat) {
+    const Setting& setting = plan_.setting(cell);
+    CellResult& counts = results_.cells[cell];
+    const std::size_t measures = results_.measures.size();
+    for (std::size_t measure = 0; measure < measures; ++measure) {
+      double& value =
+          results_.repeat_values[counts.first_repeat * measures + measure * setting.repeats + repeat];
+      if (repeat_.failed) {
+        value = kUndefined;
+      } else if (measure >= plan_.metrics.size()) {
+        value =
+            summarise(results_.runs(cell, measure).subspan(repeat * setting.folds(), setting.folds())).first;
+      } else if (value = plan_.metrics[measure]->compute(repeat_.tally); std::isnan(value)) {
+        undefined_repeats_[measure].add([&] {
+          return fmt::format("{}: {}", results_.cell_name(cell),
+                             plan_.metrics[measure]->why_undefined(repeat_.tally));
+        });
+      }
+    }
+    if (repeat_.failed) return;
+    ++counts.complete_repeats;
+    baselines_[counts.design][repeat] = plan_.metrics.front()->compute(repeat_.baseline);
+  }
+
+  /// A large grid stores no predictions, so the best cell's first repeat is run again for the report.
+  void add_best_detail() {
+    const std::size_t best = results_.best_cell();
+    if (best == results_.cells.size() || results_.details.contains(best)) return;
+    Trial trial = plan_.trial(best);
+    for (std::uint32_t run = 0; run < plan_.setting(best).folds(); ++run) {
+      append(results_.details[best], trial.run(run, true).detail);
+    }
+  }
+
+  void add_notes() {
+    const auto note = [&](const Trouble& trouble, const std::string& what) {
+      if (trouble.count == 0) return;
+      results_.notes.push_back(
+          fmt::format("{} of {} runs {} ({}).", trouble.count, plan_.run_count, what, trouble.example));
+    };
+    note(failures_, "failed, and summaries leave out their repeats");
+    note(caps_, "reached an iteration cap");
+    for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
+      const std::string& name = results_.measures[metric].name;
+      if (undefined_repeats_[metric].count > 0) {
+        results_.notes.push_back(
+            fmt::format("{} is undefined for {}.", name, undefined_repeats_[metric].example));
+      } else {
+        note(undefined_runs_[metric], fmt::format("have no {} of their own", name));
+      }
+    }
+  }
+
+  struct Repeat {
+    Tally tally;
+    Tally baseline;
+    bool failed = false;
+  };
+
+  const Plan& plan_;
+  Results results_;
+  RunFiles files_;
+  std::vector<CheckTarget> targets_;
+  VectorMeans vectors_;
+  Trouble failures_;
+  Trouble caps_;
+  std::vector<Trouble> undefined_runs_;
+  std::vector<Trouble> undefined_repeats_;
+  std::vector<std::vector<double>> baselines_;  // By design and repeat.
+  Repeat repeat_;
+  std::vector<double> values_;
+};
+
+}  // namespace
+
+Results tabulate(const Plan& plan, Store& store, OutputFolder& folder) {
+  Tabulator tabulator(plan, folder);
+  for (std::uint32_t cell = 0; cell < plan.cells.size(); ++cell) tabulator.add_cell(cell, store);
+  Results results = tabulator.finish();
+  write_summary_csv(results, folder);
+  write_checks_csv(results, folder);
+  return results;
+}
+
+}  // namespace moviola

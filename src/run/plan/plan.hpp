@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "evaluation/trial.hpp"
+#include "run/store/digest.hpp"
+#include "spec/spec.hpp"
+
+namespace moviola {
+
+struct PlannedCell {
+  Digest key{};
+  std::uint32_t features = 0;
+  std::uint32_t width = 0;  ///< With categories spelled out.
+  bool folds_recur = false;
+};
+
+/// A spec whose whole grid has been checked against its data. Nothing is trained yet.
+struct Plan {
+  /// Loads the data. Throws InputError for the first thing that is wrong.
+  Plan(Spec source, const LoadContext& context);
+
+  [[nodiscard]] const Setting& setting(std::size_t cell) const {
+    return settings[outline.cells[cell].design];
+  }
+  [[nodiscard]] Trial trial(std::size_t cell) const;
+  /// Whether the run's record must hold its predictions.
+  [[nodiscard]] bool needs_detail(std::size_t cell, std::size_t run) const;
+  /// Equal for two plans with the same runs.
+  [[nodiscard]] Digest digest() const;
+
+  Spec spec;
+  /// The results without their numbers: axes, measures, designs, and cells with their choices.
+  Results outline;
+  std::deque<Setting> settings;  ///< For each of outline.designs.
+  std::vector<PlannedCell> cells;
+  std::size_t run_count = 0;
+  std::vector<const Metric*> metrics;  ///< The first of outline.measures.
+  std::set<std::string> vectors;       ///< Those that the models report.
+  /// Tuned keys that are not numbers, and so not measures.
+  std::vector<std::string> tuned_text;
+  std::vector<SourceFile> files;
+  bool has_classifier = false;
+  bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.
+  std::set<std::uint32_t> cells_in_detail;  ///< Those whose predictions an expectation checks.
+};
+
+}  // namespace moviola

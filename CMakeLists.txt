@@ -40,11 +40,10 @@ include(cmake/layers.cmake)
 moviola_layer(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::armadillo PkgConfig::openblas
               PRIVATE Boost::boost PkgConfig::utf8proc)
 moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
-moviola_layer(data PRIVATE EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::utf8proc PkgConfig::zip
-              ${CMAKE_DL_LIBS})
-target_include_directories(moviola_data SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # libcurl is opened on first use.
+moviola_layer(data PRIVATE CURL::libcurl EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::muparser
+              PkgConfig::utf8proc PkgConfig::zip)
 moviola_layer(preprocess)
-moviola_layer(models PRIVATE PkgConfig::hwy svm)
+moviola_layer(models PRIVATE PkgConfig::hwy PkgConfig::xgboost svm)
 moviola_layer(football)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)

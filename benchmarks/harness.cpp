@@ -29,7 +29,7 @@ void store_and_report_in_prueba2(benchmark::State& state) {
   std::vector<std::vector<RunRecord>> finished(plan.cells.size());
   for (std::size_t cell = 0; cell < finished.size(); ++cell) {
     Trial trial = plan.trial(cell);
-    for (std::uint32_t run = 0; run < plan.setting(cell).runs(); ++run) {
+    for (std::uint32_t run = 0; run < plan.design(cell).runs(); ++run) {
       finished[cell].push_back(trial.run(run, plan.needs_detail(cell, run)));
     }
   }

@@ -28,7 +28,7 @@ void print_grid(const Plan& plan) {
   const Results& outline = plan.outline;
   fmt::print("{}: {} cells, {} runs\n", outline.name, outline.cells.size(), plan.run_count);
   for (std::size_t cell = 0; cell < std::min(outline.cells.size(), kMostListed); ++cell) {
-    const Design& design = outline.design(cell);
+    const DesignSummary& design = outline.design(cell);
     fmt::print("  {}: {} x {}\n", outline.cell_name(cell), design.repeats, design.split);
   }
   if (outline.cells.size() > kMostListed) fmt::print("  and {} more\n", outline.cells.size() - kMostListed);

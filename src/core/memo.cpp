@@ -12,10 +12,10 @@ Memo Memo::nested() const {
   return memo;
 }
 
-Memo::Value Memo::find_or_compute(const std::string& key, std::size_t bytes,
+Memo::Value Memo::find_or_compute(const Key& key, std::size_t bytes,
                                   const std::function<Value()>& compute) const {
   constexpr std::size_t kBookkeepingBytes = 256;
-  const auto cost = static_cast<std::ptrdiff_t>(bytes + key.size() + kBookkeepingBytes);
+  const auto cost = static_cast<std::ptrdiff_t>(bytes + key.second.size() + kBookkeepingBytes);
   Slot* slot = nullptr;
   {
     const std::scoped_lock lock(shelf_->mutex);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -29,11 +30,22 @@ class Registry {
   using Product = typename decltype(Entry::make)::result_type;
 
   Registry(std::string family, std::vector<Entry> entries, std::string implied_type = "")
-      : family_(std::move(family)), implied_type_(std::move(implied_type)), entries_(std::move(entries)) {}
+      : family_(std::move(family)), implied_type_(std::move(implied_type)) {
+    for (Entry& entry : entries) add(std::move(entry));
+  }
 
   [[nodiscard]] const std::string& family() const { return family_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  void add(Entry entry) { entries_.push_back(std::move(entry)); }
+  /// Throws InputError if the name is taken.
+  void add(Entry entry) {
+    if (contains(entry.name)) {
+      throw InputError("there is a " + family_ + " named '" + entry.name + "' already; choose another name");
+    }
+    entries_.push_back(std::move(entry));
+  }
+  [[nodiscard]] bool contains(std::string_view name) const {
+    return std::ranges::find(entries_, name, &Entry::name) != entries_.end();
+  }
 
   [[nodiscard]] const Entry& find(const Name& name) const {
     for (const Entry& entry : entries_) {

@@ -51,13 +51,11 @@ std::string Target::text(double value) const {
   return is_text && !std::isnan(value) ? class_names.at(class_of(value)) : format_number(value);
 }
 
-Problem::Problem(std::shared_ptr<const Dataset> dataset, const Dataset* test_file,
-                 const std::vector<Name>& split_columns)
+Problem::Problem(std::shared_ptr<const Dataset> dataset, const std::vector<Name>& split_columns)
     : dataset_(std::move(dataset)),
-      table_(test_file != nullptr ? std::make_shared<const Table>(stack({dataset_->table, test_file->table}))
-                                  : std::shared_ptr<const Table>(dataset_, &dataset_->table)),
+      table_(dataset_, &dataset_->table),
       target_column_(&table_->use(dataset_->target)),
-      rows_(row_range(0, dataset_->table.row_count())),
+      rows_(row_range(0, table_->row_count() - dataset_->test_file_rows)),
       test_file_rows_(row_range(rows_.size(), table_->row_count())),
       notes_(dataset_->notes) {
   std::vector<std::string> set_aside = dataset_->bookkeeping;
@@ -67,7 +65,7 @@ Problem::Problem(std::shared_ptr<const Dataset> dataset, const Dataset* test_fil
   }
   for (const Column& column : table_->columns()) {
     if (&column == target_column_ || is_listed(set_aside, column) || is_listed(dataset_->outcomes, column) ||
-        dataset_->table.find(column.name) == nullptr) {
+        is_listed(dataset_->only_in_test_file, column)) {
       continue;
     }
     (is_identifier(column, dataset_->table.row_count()) ? identifiers_ : default_features_)

@@ -26,10 +26,8 @@ struct Target {
 /// A data set made ready for experiments: its target as numbers, and the rows that take part.
 class Problem {
  public:
-  /// `test_file` holds the rows of the `file` split, if there are any. `split_columns` are no default
-  /// features.
-  Problem(std::shared_ptr<const Dataset> dataset, const Dataset* test_file,
-          const std::vector<Name>& split_columns);
+  /// `split_columns` are no default features.
+  Problem(std::shared_ptr<const Dataset> dataset, const std::vector<Name>& split_columns);
 
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
   /// The data set's rows, then the test file's.

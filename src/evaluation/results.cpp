@@ -1,5 +1,7 @@
 #include "evaluation/results.hpp"
 
+#include <algorithm>
+#include <armadillo>
 #include <array>
 #include <cmath>
 
@@ -8,6 +10,28 @@ namespace moviola {
 std::string verdict_name(Verdict verdict) {
   constexpr std::array kNames{"holds", "FAILS", "differs", "UNEXPECTEDLY HOLDS"};
   return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+void CellDetail::append(const CellDetail& fold) {
+  rows.insert(rows.end(), fold.rows.begin(), fold.rows.end());
+  for (const auto list : {&CellDetail::truth, &CellDetail::prediction, &CellDetail::label, &CellDetail::sd,
+                          &CellDetail::probabilities}) {
+    (this->*list).insert((this->*list).end(), (fold.*list).begin(), (fold.*list).end());
+  }
+  if (curves.empty()) curves = fold.curves;
+}
+
+void CellDetail::sort_by_row() {
+  if (rows.empty()) return;
+  const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(rows));
+  std::ranges::sort(rows);
+  for (auto* list : {&truth, &prediction, &label, &sd, &probabilities}) {
+    // Tuning may choose a model with standard deviations in one fold and one without in the next.
+    if (list->size() % order.n_elem != 0) list->clear();
+    if (list->empty()) continue;
+    const arma::mat sorted = arma::mat(list->data(), list->size() / order.n_elem, order.n_elem).cols(order);
+    list->assign(sorted.begin(), sorted.end());
+  }
 }
 
 const std::string& Results::label(std::size_t cell, std::size_t axis) const {

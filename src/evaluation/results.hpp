@@ -48,10 +48,14 @@ struct CellDetail {
   std::vector<double>
       probabilities;  ///< Row after row, a value per class; empty unless the model classifies.
   std::vector<Curve> curves;
+
+  /// Pools another fold's rows. The curves stay those of the first.
+  void append(const CellDetail& fold);
+  void sort_by_row();
 };
 
 /// The data and splits that some cells share. Only cells of one design can be compared in pairs.
-struct Design {
+struct DesignSummary {
   std::string target;
   std::string split;         ///< In words, such as "5-fold cross-validation".
   bool splits_vary = false;  ///< Otherwise each repeat has the same splits, and repeats show only seed noise.
@@ -120,7 +124,7 @@ struct Results {
   /// The spec's metrics first. The first of all is the primary metric, by which cells are ranked and
   /// compared.
   std::vector<Measure> measures;
-  std::vector<Design> designs;
+  std::vector<DesignSummary> designs;
   std::vector<CellResult> cells;
   /// By cell. In a large grid only the best cell has one.
   std::map<std::uint32_t, CellDetail> details;
@@ -136,7 +140,7 @@ struct Results {
   std::vector<double> run_values;     ///< [cell][measure][repeat][fold]
   std::vector<double> repeat_values;  ///< [cell][measure][repeat]
 
-  [[nodiscard]] const Design& design(std::size_t cell) const { return designs[cells[cell].design]; }
+  [[nodiscard]] const DesignSummary& design(std::size_t cell) const { return designs[cells[cell].design]; }
   /// Empty where the axis does not apply to the cell.
   [[nodiscard]] const std::string& label(std::size_t cell, std::size_t axis) const;
   /// "model=rvm, model.kernel=rbf"; the experiment's name when nothing is swept.

@@ -12,7 +12,7 @@ CellDetail describe_fold(const Problem& problem, const PreparedFold& fold, const
                     .label = to_list(forecast.label),
                     .sd = to_list(forecast.sd),
                     .probabilities = to_list(forecast.probabilities.t())};
-  const std::size_t own_rows = problem.dataset().table.row_count();
+  const std::size_t own_rows = problem.table().row_count() - problem.dataset().test_file_rows;
   for (const auto row : fold.test_rows) {
     detail.rows.push_back(1 + (row < own_rows ? row : row - own_rows));
     detail.truth.push_back(problem.truth()[row]);
@@ -26,11 +26,11 @@ CellDetail describe_fold(const Problem& problem, const PreparedFold& fold, const
 
 }  // namespace
 
-Partition Setting::partition(std::size_t repeat) const {
+Partition Design::partition(std::size_t repeat) const {
   return split->partition(*problem, problem->rows(), Random(seed).child("split").child(repeat));
 }
 
-Trial::Trial(const Setting& setting, Learner learner, const std::string& identity, bool folds_recur)
+Trial::Trial(const Design& setting, Learner learner, const std::string& identity, bool folds_recur)
     : setting_(setting),
       learner_(std::move(learner)),
       model_stream_(Random(setting.seed).child("model").child(identity)),
@@ -46,9 +46,12 @@ const Partition& Trial::partition(std::size_t repeat) {
 }
 
 RunRecord Trial::run(std::uint32_t run, bool with_detail) {
+  stop_if_requested(setting_.stop);
   RunRecord record{.run = run};
   try {
     fill(record, with_detail);
+  } catch (const Cancelled&) {
+    throw;
   } catch (const std::bad_alloc&) {
     record = {.run = run, .failure = "out of memory"};
   } catch (const std::exception& error) {

@@ -12,13 +12,14 @@
 namespace moviola {
 
 /// The data and splits that cells share, so that their comparisons are paired.
-struct Setting {
+struct Design {
   std::shared_ptr<Problem> problem;
   SplitPtr split;
   std::uint64_t seed = 0;
   std::uint32_t repeats = 0;
   Partition first_partition;  ///< Of the first repeat.
   Memo memo;
+  std::stop_token stop;
 
   [[nodiscard]] std::size_t folds() const { return first_partition.test_sizes.size(); }
   [[nodiscard]] std::size_t runs() const { return repeats * folds(); }
@@ -30,7 +31,7 @@ struct Setting {
 class Trial {
  public:
   /// `folds_recur` says that other cells prepare the same folds, which are then worth keeping.
-  Trial(const Setting& setting, Learner learner, const std::string& identity, bool folds_recur);
+  Trial(const Design& setting, Learner learner, const std::string& identity, bool folds_recur);
 
   /// Runs count through the folds of each repeat in turn. A failure is recorded, not thrown.
   RunRecord run(std::uint32_t run, bool with_detail);
@@ -41,7 +42,7 @@ class Trial {
   void fill(RunRecord& record, bool with_detail);
   const Partition& partition(std::size_t repeat);
 
-  const Setting& setting_;
+  const Design& setting_;
   Learner learner_;
   std::optional<Pipeline> settled_;  ///< When nothing is tuned.
   Random model_stream_;

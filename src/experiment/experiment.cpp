@@ -7,6 +7,7 @@
 #include "report/report.hpp"
 #include "run/checks/checks.hpp"
 #include "run/output/saved_model.hpp"
+#include "run/output/supplement.hpp"
 #include "run/output/tabulate.hpp"
 #include "run/store/build_info.hpp"
 
@@ -136,6 +137,7 @@ std::string Experiment::manifest(const FileList& files) {
 
 Results Experiment::conclude() {
   Results results = tabulate(*plan_, *store_, folder_);
+  supplement(*plan_, results);
   add_provenance(*plan_, results);
   effort_.failed = 0;
   for (const CellResult& cell : results.cells) effort_.failed += cell.failed_runs;

@@ -11,7 +11,7 @@
 namespace moviola {
 
 struct RunOptions {
-  LoadContext loading;
+  PlanOptions loading;
   ExecutionOptions execution;
   bool fresh = false;
 };

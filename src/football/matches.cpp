@@ -96,8 +96,8 @@ class MatchSource : public DataSource {
   MatchSource(HistoryOptions history, const RatingOptions& ratings)
       : history_(std::move(history)), ratings_(ratings) {}
 
-  [[nodiscard]] Dataset load(const LoadContext& context) const override {
-    History history = load_history(history_, context);
+  [[nodiscard]] Dataset load(const DataRequest& request) const override {
+    History history = load_history(history_, request);
     MatchRows rows;
     const auto league = std::make_shared<const League>(replay(history, rows));
     Dataset dataset = match_dataset(std::move(rows).finish(*league, std::move(history.origin_files)),
@@ -105,12 +105,14 @@ class MatchSource : public DataSource {
     dataset.recipe = [league, odds = history_.odds_sources] {
       return Json{{"type", "matches"}, {"odds", odds}, {"league", league->save()}};
     };
+    dataset.timeline.column = "date";
+    if (request.test_file) dataset.append_test_file(load_test_file(*request.test_file, *league, request));
     return dataset;
   }
 
-  [[nodiscard]] Dataset load_test_file(const Name& path, const LoadContext& context) const override {
-    MatchRows earlier;
-    const League league = replay(load_history(history_, context), earlier);
+ private:
+  [[nodiscard]] Dataset load_test_file(const Name& path, const League& league,
+                                       const LoadContext& context) const {
     LoadedTable loaded = load_files(
         {.paths = {path}, .reading = layout_reading(history_.files.reading, history_.odds_sources)}, context);
     NewRows coming = coming_rows(loaded.table, league, history_.odds_sources);
@@ -121,7 +123,6 @@ class MatchSource : public DataSource {
     return match_dataset(std::move(coming.prepared), std::move(loaded.files), std::move(loaded.notes));
   }
 
- private:
   /// The one pass. The league learns of a day's matches only after all of that day's rows are made.
   League replay(const History& history, MatchRows& rows) const {
     League league(history.teams, history.divisions, ratings_);

@@ -7,10 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "core/cancellation.hpp"
 #include "core/json.hpp"
 #include "core/memo.hpp"
 #include "core/parameters.hpp"
 #include "core/random.hpp"
+#include "numeric/folds.hpp"
 
 namespace moviola {
 
@@ -21,10 +23,22 @@ struct NamedColumn {
   std::shared_ptr<const std::vector<std::string>> levels;
 };
 
+/// What a column of Inputs::x stands for.
+struct InputColumn {
+  std::string name;  ///< "height"; "club=north" for a level of a category; "pc1" or "height^2" after a step.
+  /// Of a category that is handed over whole (Traits::takes_categories), whose values are positions in this
+  /// list. One that training did not see is NaN.
+  std::vector<std::string> levels;
+  /// Undoes the scaling: the value in the column's own units is origin + unit * x.
+  double origin = 0;
+  double unit = 1;
+};
+
 /// Rows to predict.
 struct Inputs {
-  arma::mat
-      x;  ///< A row per sample and a column per preprocessed feature, all finite. It may have no columns.
+  /// A row per sample and a column per preprocessed feature. It may have no columns. It is all finite, unless
+  /// the model takes categories or missing values.
+  arma::mat x;
   std::map<std::string, NamedColumn> named;
   Memo memo;  ///< For work that depends on these rows alone, and that other fits on them can reuse.
 };
@@ -33,23 +47,48 @@ struct Inputs {
 struct Samples : Inputs {
   arma::vec y;                  ///< The target; for a classifier, the class's position, from 0.
   arma::uword class_count = 0;  ///< For a classifier. A class may be absent from `y`.
+  arma::vec weights;            ///< Above 0, with a mean of 1. Empty if all rows count alike.
+  /// For the functions of numeric/folds.hpp, with which a model holds out rows of its own.
+  RowIdentity identity;
+  std::vector<InputColumn> columns;  ///< One for each column of `x`.
+  InputColumn target;                ///< The same for `y`; its levels are a classifier's classes.
+  std::stop_token stop;              ///< Long loops pass it to stop_if_requested.
 };
 
 struct Predictions {
   arma::vec value;          ///< A classifier leaves it empty.
   arma::vec sd;             ///< Predictive standard deviations, where the model has them.
   arma::mat probabilities;  ///< A classifier's: a row per sample, a column per class.
+  /// Further columns for `runner predict` to write, such as expected goals: each has a value for every row.
+  std::vector<std::pair<std::string, arma::vec>> extras;
 };
+
+class FittedModel;
+using FittedModelPtr = std::shared_ptr<const FittedModel>;
 
 class FittedModel {
  public:
   virtual ~FittedModel() = default;
+  /// A finite prediction for each row. The caller checks both.
   [[nodiscard]] virtual Predictions predict(const Inputs& inputs) const = 0;
   /// Everything that `predict` uses, with the model's name under "type". Users keep these: see
   /// docs/outputs.md.
   [[nodiscard]] virtual Json save() const = 0;
+  /// Of a series model with Traits::follows_series: the same parameters, forecasting from after the next
+  /// steps' `values`, where NaN is a gap.
+  [[nodiscard]] virtual FittedModelPtr after(const arma::vec& /*values*/) const {
+    throw FitError("this model cannot take in new values without being trained again");
+  }
+  /// As Traits::command, for `predict`.
+  [[nodiscard]] virtual std::string command() const { return ""; }
 };
-using FittedModelPtr = std::shared_ptr<const FittedModel>;
+
+/// A fitted parameter that a paper might print, in the data's own units.
+struct NamedParameter {
+  std::string name;
+  double value = 0;
+  double standard_error = arma::datum::nan;  ///< NaN where the model has none.
+};
 
 struct Fit {
   FittedModelPtr model;
@@ -57,6 +96,9 @@ struct Fit {
   std::map<std::string, std::vector<double>> figures;
   /// Empty, or which iteration cap was reached. It shows in the run's status.
   std::string cap_reached;
+  /// What Traits::reports_parameters promises. It is called only if they are wanted, and while the samples
+  /// live, so standard errors cost a sweep nothing.
+  std::function<std::vector<NamedParameter>()> parameters;
 };
 
 enum class Scaling { none, standardize, minmax };
@@ -73,6 +115,30 @@ struct Traits {
   std::vector<Name> outcome_columns;  ///< Found in Inputs::named of training rows only.
   std::vector<std::string> figures;   ///< Numbers reported by each fit, such as "validation_error".
   std::vector<std::string> vectors;   ///< Lists reported by each fit, such as "weights".
+
+  /// Those of `columns` without which it cannot predict a row. No cell is then tested on such a row.
+  std::vector<Name> required_columns;
+  /// It is a classifier if the target is text or has `classes`, and Samples::class_count then says so.
+  bool classifies_labels = false;
+  bool takes_categories = false;  ///< As one input each, and not an input per level: see InputColumn::levels.
+  bool takes_missing = false;     ///< As NaN, unless the spec imputes them.
+  bool takes_weights = false;     ///< Otherwise a spec with weights is refused.
+  /// A series model whose `y` may have NaN for a step without a value, though never first or last, and which
+  /// has FittedModel::after.
+  bool follows_series = false;
+  bool reports_parameters = false;
+  /// The figure, if there is one, that is an error on training rows which the model kept out of its own fit.
+  /// Tuning can minimise it in place of cross-validation.
+  std::string held_out_error;
+  /// Models that are trained first, each with a pipeline of its own. Their predictions are then this model's
+  /// inputs: a column each or, for classifiers, a column for each class of the first, then of the second...
+  std::vector<Node> members;
+  /// If it is not 0, it learns from its members' predictions for training rows, each made in one of so many
+  /// inner folds by members that did not see the row. Otherwise its samples have no rows.
+  int member_folds = 0;
+  /// The outside program that it would run, as shown to the user. Unless they allow commands, such a model is
+  /// refused before anything but `traits` is called.
+  std::string command;
 };
 
 struct TrainingShape {
@@ -89,6 +155,9 @@ class Model {
   /// Throws FitError if such data has too few rows or needs too much memory. Called before each fit, and for
   /// the whole grid before anything trains.
   virtual void check(const TrainingShape& /*shape*/) const {}
+  /// What its results depend on besides its options and this program, such as a script's checksum. It goes
+  /// into the key of stored runs and into the manifest. Throws InputError if the model cannot run here.
+  [[nodiscard]] virtual std::map<std::string, std::string> fingerprint() const { return {}; }
   /// Throws FitError when training fails. Draws only from `random`.
   [[nodiscard]] virtual Fit fit(const Samples& samples, Random random) const = 0;
 };

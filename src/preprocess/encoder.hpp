@@ -8,11 +8,9 @@
 
 #include "core/json.hpp"
 #include "data/table/table.hpp"
+#include "numeric/folds.hpp"
 
 namespace moviola {
-
-/// Positions in a table, from 0.
-using Rows = std::vector<std::uint32_t>;
 
 enum class Imputation { mean, median };
 

@@ -68,7 +68,7 @@ Section comparison_section(const Results& results) {
   return section;
 }
 
-TextTable confusion_table(const Design& design, const CellDetail& detail) {
+TextTable confusion_table(const DesignSummary& design, const CellDetail& detail) {
   constexpr std::size_t kMostClasses = 30;
   const std::size_t classes = design.class_values.size();
   if (classes == 0 || classes > kMostClasses || detail.label.empty()) return {};
@@ -102,7 +102,7 @@ TextTable confusion_table(const Design& design, const CellDetail& detail) {
   return table;
 }
 
-TextTable correlation_table(const Design& design) {
+TextTable correlation_table(const DesignSummary& design) {
   const std::size_t count = design.correlated.size();
   if (count < 2) return {};
   TextTable table{
@@ -134,7 +134,7 @@ Section prediction_section(const Results& results, std::size_t cell, bool chosen
   const auto found = results.details.find(cell);
   if (found == results.details.end() || found->second.truth.empty())
     return {.title = "Predictions", .paragraphs = {fmt::format("No predictions were kept for {}.", owner)}};
-  const Design& design = results.design(cell);
+  const DesignSummary& design = results.design(cell);
   const CellDetail& detail = found->second;
   return {.title = "Predictions",
           .paragraphs = {fmt::format("Of {}, on {}{}.{}", owner, counted(detail.truth.size(), "test row"),

@@ -171,7 +171,7 @@ TextTable summary_table(const Results& results, std::size_t most) {
         return std::ranges::any_of(column.entries,
                                    [](const TableEntry& entry) { return !entry.spread.empty(); });
       })) {
-    const bool seeds_only = std::ranges::none_of(results.designs, &Design::splits_vary);
+    const bool seeds_only = std::ranges::none_of(results.designs, &DesignSummary::splits_vary);
     caption.push_back(fmt::format("Mean ± standard deviation over repeats{}.",
                                   seeds_only ? ", which differ only in their seed" : ""));
   }

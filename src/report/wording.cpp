@@ -55,7 +55,7 @@ std::string finding_on_best(const Results& results, const Comparison& comparison
 }
 
 std::string finding_on_baseline(const Results& results, const Comparison& comparison) {
-  const Design& design = results.designs[comparison.design];
+  const DesignSummary& design = results.designs[comparison.design];
   const bool tested = comparison.standings.front().to_baseline.tested();
   std::size_t ahead = 0;
   std::vector<std::size_t> winners;
@@ -88,7 +88,7 @@ std::string finding_on_baseline(const Results& results, const Comparison& compar
 
 /// Empty if the design's cells were tested, or there was nothing to test.
 std::string why_untested(const Results& results, const Comparison& comparison) {
-  const Design& design = results.designs[comparison.design];
+  const DesignSummary& design = results.designs[comparison.design];
   if (has_one_test_set(design)) {
     return design.repeats > 1 ? "There is one fixed test set, so the spread is seed noise only and no "
                                 "difference is tested for significance."
@@ -167,7 +167,7 @@ std::string short_cell_name(const Results& results, std::size_t cell) {
   return name.empty() ? results.name : name;
 }
 
-std::string class_name(const Design& design, std::size_t position) {
+std::string class_name(const DesignSummary& design, std::size_t position) {
   return position < design.class_names.size() ? design.class_names[position]
                                               : format_number(design.class_values[position]);
 }
@@ -181,20 +181,20 @@ std::string heading_of(const Results& results) {
 }
 
 std::string setting_of(const Results& results) {
-  const Design& first = results.designs.front();
-  const auto shared = [&](auto Design::*field) {
+  const DesignSummary& first = results.designs.front();
+  const auto shared = [&](auto DesignSummary::*field) {
     return std::ranges::all_of(results.designs,
-                               [&](const Design& other) { return other.*field == first.*field; });
+                               [&](const DesignSummary& other) { return other.*field == first.*field; });
   };
   std::vector<std::string> parts{has_one_target(results) ? "Target: " + first.target : "Several targets"};
-  parts.push_back(shared(&Design::split) ? first.split : "several kinds of split");
-  if (shared(&Design::train_rows) && shared(&Design::test_rows)) {
+  parts.push_back(shared(&DesignSummary::split) ? first.split : "several kinds of split");
+  if (shared(&DesignSummary::train_rows) && shared(&DesignSummary::test_rows)) {
     parts.push_back(
         fmt::format("rows: {} train, {} test", row_range(first.train_rows), row_range(first.test_rows)));
   }
-  if (shared(&Design::test_rows) && first.folds() > 1 && first.split.find("fold") == std::string::npos)
+  if (shared(&DesignSummary::test_rows) && first.folds() > 1 && first.split.find("fold") == std::string::npos)
     parts.push_back(counted(first.folds(), "fold"));
-  if (shared(&Design::repeats) && first.repeats > 1) parts.push_back(counted(first.repeats, "repeat"));
+  if (shared(&DesignSummary::repeats) && first.repeats > 1) parts.push_back(counted(first.repeats, "repeat"));
   return fmt::format("{}.", fmt::join(parts, "; "));
 }
 

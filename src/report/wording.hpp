@@ -28,7 +28,7 @@ std::string setting_name(const Results& results, std::size_t cell, std::size_t a
 /// "rvm, model.gamma=0.1".
 std::string short_cell_name(const Results& results, std::size_t cell);
 
-std::string class_name(const Design& design, std::size_t position);
+std::string class_name(const DesignSummary& design, std::size_t position);
 
 /// "prueba2", or "prueba2 (synthetic data)".
 std::string marked_name(const Results& results);

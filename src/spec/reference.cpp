@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "football/football.hpp"
 #include "models/registry.hpp"
 #include "numeric/kernel.hpp"
 #include "spec/spec.hpp"
@@ -102,6 +103,7 @@ std::string overview() {
 }  // namespace
 
 std::vector<FamilyDescription> component_families() {
+  register_football();
   return {datasets().describe(), splits().describe(),  steps().describe(),
           models().describe(),   kernels().describe(), searches().describe()};
 }

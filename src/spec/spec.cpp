@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "data/shape/synthetic.hpp"
-#include "data/shape/table_source.hpp"
-#include "football/matches.hpp"
+#include "football/football.hpp"
 #include "spec/learner.hpp"
 
 namespace moviola {
@@ -43,8 +41,8 @@ ExperimentOptions read_experiment(Parameters& parameters) {
   return options;
 }
 
-SettingOptions read_setting_keys(Parameters& parameters) {
-  SettingOptions options{
+DesignOptions read_setting_keys(Parameters& parameters) {
+  DesignOptions options{
       parameters.integer("seed", 0, Range::at_least(0), "Every random stream derives from it."),
       parameters.integer("repeats", 1, Range::at_least(1),
                          "Times to repeat each cell, on new random streams."),
@@ -64,6 +62,7 @@ enum class Part { experiment, setting, pipeline, tuning };
 
 const std::vector<std::pair<Declaration, Part>>& top_level_keys() {
   static const auto keys = [] {
+    register_football();
     std::vector<std::pair<Declaration, Part>> all;
     const auto add = [&](Part part, const auto& reader) {
       for (Declaration& declaration : Parameters::describe(reader))
@@ -147,13 +146,7 @@ Node varying_keys(const Node& document) {
 
 }  // namespace
 
-const Registry<DatasetType>& datasets() {
-  static const Registry<DatasetType> registry(
-      "dataset", {table_dataset_type(), matches_dataset_type(), synthetic_dataset_type()}, "table");
-  return registry;
-}
-
-SettingOptions CellSpec::read_setting() const {
+DesignOptions CellSpec::read_setting() const {
   forbid(setting, "tune", "the data and the splits cannot be tuned, only swept");
   return Parameters::read(setting, "spec", read_setting_keys);
 }

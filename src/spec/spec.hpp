@@ -4,14 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "data/datasets.hpp"
 #include "evaluation/tuning/tuning.hpp"
 #include "spec/document.hpp"
 #include "spec/expectation.hpp"
 #include "spec/grid.hpp"
 
 namespace moviola {
-
-const Registry<DatasetType>& datasets();
 
 /// The keys that hold for the whole experiment, and so cannot be swept.
 struct ExperimentOptions {
@@ -25,7 +24,7 @@ struct ExperimentOptions {
 };
 
 /// The keys that settle a cell's data and splits.
-struct SettingOptions {
+struct DesignOptions {
   int seed = 0;
   int repeats = 1;
   DataSourcePtr dataset;
@@ -39,7 +38,7 @@ struct CellSpec {
   Node pipeline;
   Node tuning;
 
-  [[nodiscard]] SettingOptions read_setting() const;
+  [[nodiscard]] DesignOptions read_setting() const;
   [[nodiscard]] Learner read_learner() const;
 };
 

@@ -97,8 +97,8 @@ TEST_F(TableData, ATestFileIsShapedAlikeButNeedsNoTarget) {
   const Dataset data = source(
                            "rename: {run score: run}, where: {who: Ana, y: {present: true}}, first: 1, "
                            "map: {run: {20: 198}}, columns: [run], types: {y: number}")
-                           ->load_test_file({path}, {});
-  EXPECT_EQ(listing_of(data.table), "run number: 198|198\n");
+                           ->load({{}, Name{path}});
+  EXPECT_EQ(listing_of(data.table), "run number: 198|198|198\ny number: 1||\n");
 }
 
 TEST_F(TableData, NewRowsMayComeUnderEitherName) {

@@ -26,7 +26,6 @@ Problem draw_problem() {
     origins.rows.emplace_back();
   }
   return {std::make_shared<const Dataset>(Dataset{.table = Table(columns, origins), .target = {"label"}}),
-          nullptr,
           {}};
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "data/values/dates.hpp"
+#include "football/football.hpp"
 #include "models/registry.hpp"
 #include "numeric/blas.hpp"
 #include "run/output/saved_model.hpp"
@@ -146,6 +147,7 @@ TEST_P(ModelContract, StillOpensAFileOfFormatVersion1) {
 }
 
 std::vector<std::string> registered_models() {
+  register_football();
   std::vector<std::string> names;
   for (const ModelType& type : models().entries()) names.push_back(type.name);
   return names;

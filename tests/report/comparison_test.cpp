@@ -20,7 +20,8 @@ constexpr std::array<std::array<double, 5>, 4> kFoldScores{{{1.0, 1.2, 0.9, 1.1,
                                                             {2.0, 2.4, 1.7, 2.1, 2.2}}};
 const std::vector<std::uint32_t> kEqualFolds(5, 20);
 
-Results scored(std::vector<std::string> labels, const Design& design, const std::string& metric = "mse") {
+Results scored(std::vector<std::string> labels, const DesignSummary& design,
+               const std::string& metric = "mse") {
   return made_results({{"model", std::move(labels)}}, design, metric,
                       [](std::size_t cell, std::size_t run) { return kFoldScores.at(cell).at(run % 5); });
 }

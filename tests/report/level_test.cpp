@@ -12,7 +12,7 @@ namespace {
 
 /// How often any cell is called worse than the best. Each model fits a line to an input of its own, and the
 /// target is the sum of the inputs and noise, so the models are equally good unless the first has an `edge`.
-double rejection_rate(std::size_t models, const Design& design, double edge = 0) {
+double rejection_rate(std::size_t models, const DesignSummary& design, double edge = 0) {
   constexpr int kExperiments = 600;
   constexpr std::size_t kRows = 100;
   Random random(2007);
@@ -60,7 +60,7 @@ double rejection_rate(std::size_t models, const Design& design, double edge = 0)
 constexpr double kLevelWithSimulationError = 0.071;
 
 TEST(Level, EqualModelsAreRarelyToldApartOnFolds) {
-  const Design design = made_design(std::vector<std::uint32_t>(5, 20), 3, true);
+  const DesignSummary design = made_design(std::vector<std::uint32_t>(5, 20), 3, true);
   EXPECT_LE(rejection_rate(2, design), kLevelWithSimulationError);
   EXPECT_LE(rejection_rate(8, design), kLevelWithSimulationError);
 }
@@ -78,7 +78,7 @@ TEST(Level, EqualModelsAreRarelyToldApartOnUnequalFoldsOrSingleRows) {
 }
 
 TEST(Level, OneFoldMayHoldNearlyAllTheTestRows) {
-  Design design = made_design({40, 2, 1}, 1, false);
+  DesignSummary design = made_design({40, 2, 1}, 1, false);
   design.train_rows.assign(3, 1000);  // As when a walk forward starts late, and the correction adds little.
   EXPECT_LE(rejection_rate(2, design), kLevelWithSimulationError);
 }

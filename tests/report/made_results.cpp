@@ -6,7 +6,7 @@
 namespace moviola::test {
 namespace {
 
-double pooled_repeat(const std::string& metric, const Design& design, const double* folds) {
+double pooled_repeat(const std::string& metric, const DesignSummary& design, const double* folds) {
   double sum = 0;
   double rows = 0;
   for (std::size_t fold = 0; fold < design.folds(); ++fold) {
@@ -18,20 +18,21 @@ double pooled_repeat(const std::string& metric, const Design& design, const doub
 
 }  // namespace
 
-Design made_design(const std::vector<std::uint32_t>& test_rows, std::uint32_t repeats, bool splits_vary) {
-  Design design{.target = "y",
-                .split = "made-up folds",
-                .splits_vary = splits_vary,
-                .repeats = repeats,
-                .test_rows = test_rows,
-                .baseline = "the training mean"};
+DesignSummary made_design(const std::vector<std::uint32_t>& test_rows, std::uint32_t repeats,
+                          bool splits_vary) {
+  DesignSummary design{.target = "y",
+                       .split = "made-up folds",
+                       .splits_vary = splits_vary,
+                       .repeats = repeats,
+                       .test_rows = test_rows,
+                       .baseline = "the training mean"};
   const std::uint32_t rows = std::accumulate(test_rows.begin(), test_rows.end(), 0U);
   for (const std::uint32_t tested : test_rows)
     design.train_rows.push_back(test_rows.size() == 1 ? 90 : rows - tested);
   return design;
 }
 
-Results made_results(const std::vector<Axis>& axes, const Design& design, const std::string& metric,
+Results made_results(const std::vector<Axis>& axes, const DesignSummary& design, const std::string& metric,
                      const RunValue& value) {
   const bool is_hits = metric == "hits";
   Results results{.name = "made",
@@ -77,7 +78,7 @@ Axis numbered_axis(const std::string& key, std::size_t count) {
 }
 
 Results results_named(const std::string& text) {
-  Design design = made_design({4, 4}, 3, true);
+  DesignSummary design = made_design({4, 4}, 3, true);
   design.target = text;
   design.class_values = {0, 1};
   design.class_names = {text, "other"};

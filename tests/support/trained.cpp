@@ -2,12 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "football/football.hpp"
 #include "models/registry.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola::test {
 
 Fit trained(const std::string& spec, const Samples& samples, std::uint64_t seed) {
+  register_football();
   const ModelPtr model = models().make(yaml(spec));
   model->check({samples.y.n_elem, samples.x.n_cols, samples.class_count});
   return model->fit(samples, Random(seed));

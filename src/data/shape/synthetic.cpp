@@ -72,7 +72,7 @@ class SyntheticSource final : public DataSource {
     if (correlations && !columns_.empty()) factor_ = correlation_factor(*correlations, columns_.size());
   }
 
-  [[nodiscard]] Dataset load(const LoadContext& /*context*/) const override {
+  [[nodiscard]] Dataset load(const DataRequest& request) const override {
     require_table_size(rows_, columns_.size(), "synthetic");
     std::vector<Column> columns;
     columns.reserve(columns_.size());
@@ -91,20 +91,18 @@ class SyntheticSource final : public DataSource {
         columns[i].values[row] = columns_[i].mean + columns_[i].sd * score;
       }
     }
-    return {.table = Table(std::move(columns), std::move(origins)),
-            .target = target_,
-            .synthetic = true,
-            .recipe = [] {
-              return Json{{"type", "synthetic"}};
-            }};
-  }
-
-  [[nodiscard]] Dataset load_test_file(const Name& path, const LoadContext& context) const override {
-    LoadedTable loaded = load_files({{path}, {}, {}}, context);
-    return {.table = std::move(loaded.table),
-            .files = std::move(loaded.files),
-            .target = target_,
-            .notes = std::move(loaded.notes)};
+    Dataset data{.table = Table(std::move(columns), std::move(origins)),
+                 .target = target_,
+                 .synthetic = true,
+                 .recipe = [] {
+                   return Json{{"type", "synthetic"}};
+                 }};
+    if (request.test_file) {
+      LoadedTable test = load_files({{*request.test_file}, {}, {}}, request);
+      data.append_test_file(
+          {.table = std::move(test.table), .files = std::move(test.files), .notes = std::move(test.notes)});
+    }
+    return data;
   }
 
  private:

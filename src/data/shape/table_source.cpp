@@ -55,14 +55,14 @@ class TableSource final : public DataSource {
     if (std::ranges::any_of(classes_, is_word)) recipe_.read_as_text(target_.text, files_.reading);
   }
 
-  [[nodiscard]] Dataset load(const LoadContext& context) const override {
-    return shape(load_files(files_, context), true);
-  }
-
-  [[nodiscard]] Dataset load_test_file(const Name& path, const LoadContext& context) const override {
-    FileSet test{{path}, {}, files_.reading};
-    test.types_may_be_absent = true;
-    return shape(load_files(test, context), false);
+  [[nodiscard]] Dataset load(const DataRequest& request) const override {
+    Dataset data = shape(load_files(files_, request), true);
+    if (request.test_file) {
+      FileSet test{{*request.test_file}, {}, files_.reading};
+      test.types_may_be_absent = true;
+      data.append_test_file(shape(load_files(test, request), false));
+    }
+    return data;
   }
 
  private:

@@ -8,13 +8,24 @@
 #include <vector>
 
 #include "core/json.hpp"
+#include "core/memo.hpp"
 #include "core/parameters.hpp"
 #include "data/table/table.hpp"
+#include "data/table/timeline.hpp"
 
 namespace moviola {
 
 struct LoadContext {
   bool offline = false;
+  const Memo* memo = nullptr;  ///< For what the data sets of one experiment share, such as a parsed sheet.
+};
+
+/// What the split asks of a data set.
+struct DataRequest : LoadContext {
+  /// Another file of the same layout, whose rows are to follow the data set's own. It may lack the target.
+  std::optional<Name> test_file;
+  std::optional<Name> time;    ///< The column that orders the rows, unless the data set names one.
+  bool looks_forward = false;  ///< Later rows are tested on earlier ones, so their order matters.
 };
 
 /// A file that was read, for the manifest.
@@ -40,16 +51,26 @@ struct Dataset {
   /// What DatasetType::prepare needs to make new rows like these, with the type's name under "type". It goes
   /// into saved models.
   std::function<Json()> recipe;
+  std::size_t test_file_rows = 0;  ///< The last so many rows of the table.
+  /// The columns that the test file lacks, and those that it alone has.
+  std::vector<std::string> only_in_training;
+  std::vector<std::string> only_in_test_file;
+  /// Columns that name or count the rows, each with the reason. They are features only when the spec says so.
+  std::vector<std::pair<std::string, std::string>> identifiers;
+  Timeline timeline;
+
+  /// Puts the rows of `test` below these, and takes its files and notes. Throws InputError if these rows came
+  /// from that file too.
+  void append_test_file(Dataset test);
 };
 
 /// The options under `dataset:`. Making one reads no file.
 class DataSource {
  public:
   virtual ~DataSource() = default;
-  [[nodiscard]] virtual Dataset load(const LoadContext& context) const = 0;
-  /// Another file of the same layout, read in the same way: the test rows of the `file` split. Its target
-  /// column may be absent.
-  [[nodiscard]] virtual Dataset load_test_file(const Name& path, const LoadContext& context) const = 0;
+  [[nodiscard]] virtual Dataset load(const DataRequest& request) const = 0;
+  /// Whether the spec says that the rows follow each other in time. The default split then looks forward.
+  [[nodiscard]] virtual bool states_time() const { return false; }
 };
 using DataSourcePtr = std::shared_ptr<const DataSource>;
 
@@ -57,7 +78,9 @@ using DataSourcePtr = std::shared_ptr<const DataSource>;
 struct NewRows {
   Table as_written;  ///< Every column as text, to be written out again beside the predictions.
   Table prepared;    ///< The rows that can be predicted, with the columns that the model was trained on.
-  std::vector<std::size_t> rows;  ///< The row of `as_written` for each row of `prepared`.
+  std::vector<std::size_t> rows;   ///< The row of `as_written` for each row of `prepared`.
+  Timeline timeline;               ///< Of `prepared`.
+  std::vector<std::string> notes;  ///< For the user, such as why some rows get no prediction.
 };
 
 struct DatasetType {

@@ -19,7 +19,7 @@ double total_rows(const std::vector<std::uint32_t>& rows) {
   return std::accumulate(rows.begin(), rows.end(), 0.0);
 }
 
-double pooled_rmse(std::span<const double> folds, const Design& design, double rows) {
+double pooled_rmse(std::span<const double> folds, const DesignSummary& design, double rows) {
   double squares = 0;
   for (std::size_t fold = 0; fold < folds.size(); ++fold)
     squares += design.test_rows[fold] * folds[fold] * folds[fold];
@@ -28,7 +28,7 @@ double pooled_rmse(std::span<const double> folds, const Design& design, double r
 
 /// A difference for each distinct split, on the summary's scale: weighted by their test rows, they average to
 /// the difference of the pooled figures. For r2, which has no such form, that is only nearly so.
-std::vector<double> split_differences(const Measure& metric, const Design& design, Contender ours,
+std::vector<double> split_differences(const Measure& metric, const DesignSummary& design, Contender ours,
                                       Contender rival) {
   const std::size_t folds = design.folds();
   const double rows = total_rows(design.test_rows);
@@ -52,7 +52,7 @@ std::vector<double> split_differences(const Measure& metric, const Design& desig
   return differences;
 }
 
-Contrast contrast_of(const Measure& metric, const Design& design, Contender ours, Contender rival) {
+Contrast contrast_of(const Measure& metric, const DesignSummary& design, Contender ours, Contender rival) {
   Contrast contrast{.difference = ours.mean - rival.mean};
   // Two routes to the same model differ by rounding, which can have the same sign in every fold.
   constexpr double kRounding = 1e-11;
@@ -95,13 +95,14 @@ bool is_comparable(const Results& results, std::size_t cell) {
 
 }  // namespace
 
-bool has_one_test_set(const Design& design) {
+bool has_one_test_set(const DesignSummary& design) {
   return design.folds() * (design.splits_vary ? design.repeats : 1) < 2;
 }
 
 bool has_one_target(const Results& results) {
-  return std::ranges::all_of(
-      results.designs, [&](const Design& design) { return design.target == results.designs.front().target; });
+  return std::ranges::all_of(results.designs, [&](const DesignSummary& design) {
+    return design.target == results.designs.front().target;
+  });
 }
 
 double complete_mean(const Results& results, std::size_t cell, std::size_t measure) {
@@ -138,7 +139,7 @@ std::vector<Comparison> compare_cells(const Results& results) {
   };
   std::vector<Comparison> comparisons;
   for (auto& [index, standings] : by_design) {
-    const Design& design = results.designs[index];
+    const DesignSummary& design = results.designs[index];
     const std::size_t best = standings.front().cell;
     for (Standing& standing : standings) {
       const auto against = [&](Contender rival) {

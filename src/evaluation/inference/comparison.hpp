@@ -43,7 +43,7 @@ std::vector<std::size_t> ranked_cells(const Results& results, std::size_t most =
 std::vector<Comparison> compare_cells(const Results& results);
 
 /// Whether all runs are scored on the same rows, so that nothing measures the luck of their choice.
-bool has_one_test_set(const Design& design);
+bool has_one_test_set(const DesignSummary& design);
 
 bool has_one_target(const Results& results);
 

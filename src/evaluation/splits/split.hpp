@@ -12,19 +12,6 @@
 
 namespace moviola {
 
-/// Neither part is empty, and each is in the table's order (by date, when walking forward).
-struct Fold {
-  Rows train;
-  Rows test;
-};
-
-/// Folds are made on request: all of leave-one-out's together would take quadratic memory.
-struct Partition {
-  std::vector<std::uint32_t> train_sizes;
-  std::vector<std::uint32_t> test_sizes;
-  std::function<Fold(std::size_t)> fold;
-};
-
 class Split;
 using SplitPtr = std::shared_ptr<const Split>;
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
+#include "football/forecasters/forecasters.hpp"
 #include "football/forecasters/goal_model.hpp"
-#include "models/classifiers/classifiers.hpp"
 #include "numeric/matrix_json.hpp"
 
 namespace moviola {

@@ -5,9 +5,7 @@
 namespace moviola {
 
 ModelType frequencies_type();
-ModelType odds_type();
 ModelType logistic_type();
 ModelType ordered_logistic_type();
-ModelType dixon_coles_type();
 
 }  // namespace moviola

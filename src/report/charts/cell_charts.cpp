@@ -101,9 +101,9 @@ std::vector<Chart> difference_charts(const Results& results, const std::vector<C
 
 std::vector<Chart> spread_charts(const Results& results) {
   std::vector charts{spread_chart(results, &Results::repeats, "repeats")};
-  if (std::ranges::none_of(results.designs, &Design::splits_vary))
+  if (std::ranges::none_of(results.designs, &DesignSummary::splits_vary))
     charts[0].caption += " Every repeat has the same splits, so this is seed noise only.";
-  if (std::ranges::any_of(results.designs, [](const Design& design) { return design.folds() > 1; }))
+  if (std::ranges::any_of(results.designs, [](const DesignSummary& design) { return design.folds() > 1; }))
     charts.push_back(spread_chart(results, &Results::runs, "folds"));
   std::erase_if(charts, [](const Chart& chart) { return chart.series.empty(); });
   return charts;

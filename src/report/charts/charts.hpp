@@ -28,7 +28,7 @@ std::vector<Chart> spread_charts(const Results& results);
 std::vector<Chart> side_by_side_charts(std::span<const Results> experiments);
 
 /// Predicted against real values and their deviations, or the calibration of class probabilities.
-std::vector<Chart> prediction_charts(const Design& design, const CellDetail& detail);
+std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDetail& detail);
 /// PCA's variance and the tuner's convergence: those of `cell`, then any other that a cell has.
 std::vector<Chart> curve_charts(const Results& results, std::size_t cell);
 

@@ -19,7 +19,7 @@ std::pair<double, double> wilson_interval(double share, double count) {
   return {centre - margin, centre + margin};
 }
 
-Chart calibration_chart(const Design& design, const CellDetail& detail) {
+Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
   constexpr std::size_t kBins = 10;
   constexpr std::size_t kMostClasses = 6;
   constexpr double kFewestRows = 5;
@@ -78,7 +78,7 @@ Chart curve_chart(const Curve& curve, const std::string& owner) {
 
 }  // namespace
 
-std::vector<Chart> prediction_charts(const Design& design, const CellDetail& detail) {
+std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDetail& detail) {
   if (std::ranges::none_of(detail.truth, [](double truth) { return std::isfinite(truth); })) return {};
   if (!detail.probabilities.empty()) return {calibration_chart(design, detail)};
   constexpr std::size_t kMostPoints = 2000;

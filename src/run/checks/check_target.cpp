@@ -102,7 +102,7 @@ CheckTarget find_check_target(const Expectation& expectation, const Plan& plan) 
   }
   if (expectation.over_mean || !target.rivals.empty()) {
     const auto as_many_repeats = [&](std::uint32_t cell) {
-      return plan.setting(cell).repeats == plan.setting(target.cells.front()).repeats;
+      return plan.design(cell).repeats == plan.design(target.cells.front()).repeats;
     };
     require(std::ranges::all_of(target.cells, as_many_repeats) &&
                 std::ranges::all_of(target.rivals, as_many_repeats),

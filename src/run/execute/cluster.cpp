@@ -38,7 +38,7 @@ void Cluster::serve(const Exchange& exchange) {
 void Cluster::follow() {
   for (std::string message = receive(); !message.empty(); message = receive()) {
     const Json order = Json::parse(message);
-    const Plan plan(Spec(sources_from_json(order.at("sources"))), {order.at("offline").get<bool>()});
+    const Plan plan(Spec(sources_from_json(order.at("sources"))), {{order.at("offline").get<bool>()}});
     if (plan.digest() != order.at("digest").get<Digest>()) {
       throw InputError(fmt::format("rank {} has other data or another build than rank 0", ranks_->rank()));
     }

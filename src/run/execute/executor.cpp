@@ -91,7 +91,7 @@ class Recorder {
       if (!record.failed()) continue;
       ++failed_;
       if (reported_.size() == kMostReportedCells || !reported_.insert(cell).second) continue;
-      const std::size_t folds = plan_.setting(cell).folds();
+      const std::size_t folds = plan_.design(cell).folds();
       progress_.clear();
       spdlog::error("{}, repeat {}, fold {} failed: {}", plan_.outline.cell_name(cell),
                     record.run / folds + 1, record.run % folds + 1, record.failure);

@@ -11,7 +11,7 @@ Schedule::Schedule(const Plan& plan, Store& store, Shard shard, bool retry_faile
   if (store.empty()) return;
   for (std::size_t cell = 0; cell < plan.cells.size(); ++cell) {
     store.read(plan.cells[cell].key, [&](const RunRecord& record) {
-      if (record.run >= plan.setting(cell).runs()) return;
+      if (record.run >= plan.design(cell).runs()) return;
       const bool lacks_detail = plan.needs_detail(cell, record.run) && record.detail.rows.empty();
       auto to_do = to_do_[plan.outline.cells[cell].first_run + record.run];
       if (!to_do || (record.failed() ? retry_failed : lacks_detail)) return;
@@ -25,7 +25,7 @@ Schedule::Schedule(const Plan& plan, Store& store, Shard shard, bool retry_faile
 Batch Schedule::take(std::uint32_t cell, std::size_t wanted) {
   Batch job{cell};
   const std::size_t first = plan_.outline.cells[cell].first_run;
-  const std::size_t end = plan_.setting(cell).runs();
+  const std::size_t end = plan_.design(cell).runs();
   std::uint32_t& run = next_run_[cell];
   for (; run < end && job.runs.size() < wanted; ++run) {
     if (to_do_[first + run]) job.runs.push_back(run);
@@ -38,7 +38,7 @@ Batch Schedule::next(std::uint32_t previous_cell, std::size_t wanted) {
   const std::scoped_lock lock(mutex_);
   Batch job = next_run_.contains(previous_cell) ? take(previous_cell, wanted) : Batch();
   while (job.runs.empty() && next_cell_ < plan_.cells.size()) job = take(next_cell_++, 1);
-  const auto runs_left = [&](const auto& open) { return plan_.setting(open.first).runs() - open.second; };
+  const auto runs_left = [&](const auto& open) { return plan_.design(open.first).runs() - open.second; };
   while (job.runs.empty() && !next_run_.empty())
     job = take(std::ranges::max_element(next_run_, {}, runs_left)->first, 1);
   return job;

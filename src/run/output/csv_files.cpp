@@ -46,7 +46,7 @@ RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
   runs_.end_row();
   if (!plan.spec.options().write_predictions) return;
 
-  for (const Design& design : plan.outline.designs) {
+  for (const DesignSummary& design : plan.outline.designs) {
     for (const std::string& name : design.class_names) {
       if (plan.has_classifier && std::ranges::count(class_names_, name) == 0) class_names_.push_back(name);
     }
@@ -59,7 +59,7 @@ RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
 
 void RunFiles::add(std::size_t cell, const RunRecord& record, std::span<const double> values) {
   const auto [repeat, fold] =
-      std::div(static_cast<long>(record.run), static_cast<long>(plan_.setting(cell).folds()));
+      std::div(static_cast<long>(record.run), static_cast<long>(plan_.design(cell).folds()));
   CsvWriter& row = runs_.row(cell).text(std::to_string(repeat + 1)).text(std::to_string(fold + 1));
   row.text(record.failed() ? "failed" : record.cap_reached.empty() ? "ok" : "iteration_cap");
   for (const double value : values) row.number(value);
@@ -71,7 +71,7 @@ void RunFiles::add(std::size_t cell, const RunRecord& record, std::span<const do
 }
 
 void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
-  const Setting& setting = plan_.setting(cell);
+  const Design& setting = plan_.design(cell);
   const Target& target = setting.problem->target();
   const std::vector<std::string>& classes = target.class_names;
   const CellDetail& detail = record.detail;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "football/football.hpp"
 #include "run/output/json_file.hpp"
 #include "run/store/build_info.hpp"
 
@@ -20,7 +21,7 @@ std::string model_file_text(const Plan& plan, std::size_t cell) {
   const Predictor predictor = plan.trial(cell).fit_all_rows(cap_reached);
   if (!cap_reached.empty())
     spdlog::warn("the saved model of {}: {}", plan.outline.cell_name(cell), cap_reached);
-  const Dataset& dataset = plan.setting(cell).problem->dataset();
+  const Dataset& dataset = plan.design(cell).problem->dataset();
   Json json = {{"format", kModelFormat},
                {"version", kModelVersion},
                {"written_by", kVersion},
@@ -33,6 +34,7 @@ std::string model_file_text(const Plan& plan, std::size_t cell) {
 }
 
 SavedModel::SavedModel(std::string_view text, const std::string& file) : file_(file) {
+  register_football();
   read_versioned_json(text, file, kModelFormat, kModelVersion, [&](const Json& json) {
     predictor_ = Predictor::restore(json);
     recipe_ = std::make_shared<const Json>(json.at("dataset"));

@@ -25,28 +25,6 @@ std::pair<double, double> summarise(std::span<const double> values) {
   return {mean, statistics.count() > 1 ? statistics.stddev() : kUndefined};
 }
 
-void append(CellDetail& whole, const CellDetail& fold) {
-  whole.rows.insert(whole.rows.end(), fold.rows.begin(), fold.rows.end());
-  for (const auto list : {&CellDetail::truth, &CellDetail::prediction, &CellDetail::label, &CellDetail::sd,
-                          &CellDetail::probabilities}) {
-    (whole.*list).insert((whole.*list).end(), (fold.*list).begin(), (fold.*list).end());
-  }
-  if (whole.curves.empty()) whole.curves = fold.curves;
-}
-
-void sort_by_row(CellDetail& detail) {
-  if (detail.rows.empty()) return;
-  const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(detail.rows));
-  std::ranges::sort(detail.rows);
-  for (auto* list : {&detail.truth, &detail.prediction, &detail.label, &detail.sd, &detail.probabilities}) {
-    // Tuning may choose a model with standard deviations in one fold and one without in the next.
-    if (list->size() % order.n_elem != 0) list->clear();
-    if (list->empty()) continue;
-    const arma::mat sorted = arma::mat(list->data(), list->size() / order.n_elem, order.n_elem).cols(order);
-    list->assign(sorted.begin(), sorted.end());
-  }
-}
-
 /// Counts a kind of trouble, and keeps its first example.
 struct Trouble {
   std::size_t count = 0;
@@ -66,7 +44,7 @@ class Tabulator {
         files_(plan, folder),
         undefined_runs_(plan.metrics.size()),
         undefined_repeats_(plan.metrics.size()),
-        baselines_(plan.settings.size()) {
+        baselines_(plan.designs.size()) {
     const std::size_t measures = results_.measures.size();
     results_.means.reserve(results_.cells.size() * measures);
     results_.sds.reserve(results_.cells.size() * measures);
@@ -74,8 +52,8 @@ class Tabulator {
     results_.repeat_values.resize(
         (results_.cells.back().first_repeat + results_.design(results_.cells.size() - 1).repeats) * measures);
     for (std::size_t design = 0; design < baselines_.size(); ++design) {
-      results_.designs[design].baseline_runs.assign(plan.settings[design].runs(), kUndefined);
-      baselines_[design].assign(plan.settings[design].repeats, kUndefined);
+      results_.designs[design].baseline_runs.assign(plan.designs[design].runs(), kUndefined);
+      baselines_[design].assign(plan.designs[design].repeats, kUndefined);
     }
     for (const Expectation& expectation : plan.spec.options().expectations) {
       const CheckTarget& target = targets_.emplace_back(find_check_target(expectation, plan));
@@ -85,7 +63,7 @@ class Tabulator {
   }
 
   void add_cell(std::uint32_t cell, Store& store) {
-    const std::size_t runs = plan_.setting(cell).runs();
+    const std::size_t runs = plan_.design(cell).runs();
     std::size_t seen = 0;
     store.read(plan_.cells[cell].key, [&](const RunRecord& record) {
       if (record.run >= runs || record.run != seen) return;
@@ -106,8 +84,7 @@ class Tabulator {
 
   Results finish() {
     files_.finish();
-    add_best_detail();
-    for (auto& [cell, detail] : results_.details) sort_by_row(detail);
+    for (auto& [cell, detail] : results_.details) detail.sort_by_row();
     for (std::size_t design = 0; design < baselines_.size(); ++design) {
       results_.designs[design].baseline_mean = summarise(baselines_[design]).first;
     }
@@ -132,7 +109,7 @@ class Tabulator {
   }
 
   void add_run(std::uint32_t cell, const RunRecord& record) {
-    const Setting& setting = plan_.setting(cell);
+    const Design& setting = plan_.design(cell);
     CellResult& counts = results_.cells[cell];
     const std::size_t measures = results_.measures.size();
     values_.clear();
@@ -145,7 +122,7 @@ class Tabulator {
 
     if (record.run % setting.folds() == 0) repeat_ = {};
     if (record.run < setting.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
-      append(results_.details[cell], record.detail);
+      results_.details[cell].append(record.detail);
     }
     if (record.failed()) {
       ++counts.failed_runs;
@@ -176,12 +153,12 @@ class Tabulator {
       if (reported == record.figures.end()) continue;
       if (record.run == 0) at->second.zeros(reported->second.size());
       if (at->second.n_elem != reported->second.size()) at->second.reset();
-      if (!at->second.empty()) at->second += arma::vec(reported->second) / plan_.setting(cell).runs();
+      if (!at->second.empty()) at->second += arma::vec(reported->second) / plan_.design(cell).runs();
     }
   }
 
   void end_repeat(std::uint32_t cell, std::size_t repeat) {
-    const Setting& setting = plan_.setting(cell);
+    const Design& setting = plan_.design(cell);
     CellResult& counts = results_.cells[cell];
     const std::size_t measures = results_.measures.size();
     for (std::size_t measure = 0; measure < measures; ++measure) {
@@ -202,16 +179,6 @@ class Tabulator {
     if (repeat_.failed) return;
     ++counts.complete_repeats;
     baselines_[counts.design][repeat] = plan_.metrics.front()->compute(repeat_.baseline);
-  }
-
-  /// A large grid stores no predictions, so the best cell's first repeat is run again for the report.
-  void add_best_detail() {
-    const std::size_t best = results_.best_cell();
-    if (best == results_.cells.size() || results_.details.contains(best)) return;
-    Trial trial = plan_.trial(best);
-    for (std::uint32_t run = 0; run < plan_.setting(best).folds(); ++run) {
-      append(results_.details[best], trial.run(run, true).detail);
-    }
   }
 
   void add_notes() {

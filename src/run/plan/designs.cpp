@@ -39,7 +39,7 @@ void require_suitable_target(const Target& target, const Pipeline& pipeline) {
 }
 
 /// Pearson's r, over the rows that have both values.
-void correlate(const Problem& problem, const std::set<const Column*>& features, Design& design) {
+void correlate(const Problem& problem, const std::set<const Column*>& features, DesignSummary& design) {
   constexpr std::size_t kMostColumns = 30;
   std::vector<const std::vector<double>*> columns;
   for (const Column* column : features) {
@@ -63,41 +63,38 @@ void correlate(const Problem& problem, const std::set<const Column*>& features, 
 
 }  // namespace
 
-void SettingsBuilder::note_files(const Dataset& dataset, std::string& identity) {
+void DesignsBuilder::note_files(const Dataset& dataset, std::string& identity) {
   for (const SourceFile& file : dataset.files) {
     identity += file.sha256;
     if (std::ranges::count(plan_.files, file.path, &SourceFile::path) == 0) plan_.files.push_back(file);
   }
 }
 
-std::uint32_t SettingsBuilder::add(const CellSpec& cell, std::size_t index) {
+std::uint32_t DesignsBuilder::add(const CellSpec& cell, std::size_t index) {
   const auto [position, added] = positions_.try_emplace(located_key(cell.setting), drafts_.size());
   if (!added) return position->second;
 
-  const SettingOptions options = cell.read_setting();
-  auto& dataset = datasets_[located_key(*cell.setting.find("dataset"))];
-  if (!dataset) dataset = std::make_shared<const Dataset>(options.dataset->load(context_));
+  const DesignOptions options = cell.read_setting();
+  const DataRequest request{{context_.offline, &loaded_}, options.split->test_file()};
+  auto& dataset = datasets_[located_key(*cell.setting.find("dataset")) +
+                            (request.test_file ? resolve_path(*request.test_file).string() : "")];
+  if (!dataset) dataset = std::make_shared<const Dataset>(options.dataset->load(request));
   // More repeats add runs and change none, so they are no part of the identity.
   Draft draft{cell.setting.without("repeats").canonical(), options.split_location, index};
   note_files(*dataset, draft.identity);
-  std::optional<Dataset> test_file;
-  if (const auto path = options.split->test_file()) {
-    test_file = options.dataset->load_test_file(*path, context_);
-    note_files(*test_file, draft.identity);
-  }
-  plan_.settings.push_back({.problem = std::make_shared<Problem>(dataset, test_file ? &*test_file : nullptr,
-                                                                 options.split->columns()),
-                            .split = options.split,
-                            .seed = static_cast<std::uint64_t>(options.seed),
-                            .repeats = static_cast<std::uint32_t>(options.repeats),
-                            .memo = memo_.nested()});
+  plan_.designs.push_back({.problem = std::make_shared<Problem>(dataset, options.split->columns()),
+                           .split = options.split,
+                           .seed = static_cast<std::uint64_t>(options.seed),
+                           .repeats = static_cast<std::uint32_t>(options.repeats),
+                           .memo = memo_.nested(),
+                           .stop = plan_.stop.get_token()});
   plan_.outline.synthetic |= dataset->synthetic;
   drafts_.push_back(std::move(draft));
   return position->second;
 }
 
-InputCount SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipeline) {
-  Problem& problem = *plan_.settings[setting].problem;
+InputCount DesignsBuilder::admit(std::uint32_t setting, const Pipeline& pipeline) {
+  Problem& problem = *plan_.designs[setting].problem;
   Draft& draft = drafts_[setting];
   require_suitable_target(problem.target(), pipeline);
   for (const Name& name : pipeline.traits.columns) static_cast<void>(problem.input(name));
@@ -118,8 +115,8 @@ InputCount SettingsBuilder::admit(std::uint32_t setting, const Pipeline& pipelin
           static_cast<std::uint32_t>(Encoder::fit(features, problem.rows(), std::nullopt).width())};
 }
 
-void SettingsBuilder::split_rows(std::uint32_t design) {
-  Setting& setting = plan_.settings[design];
+void DesignsBuilder::split_rows(std::uint32_t design) {
+  Design& setting = plan_.designs[design];
   Draft& draft = drafts_[design];
   const std::size_t rows = setting.problem->rows().size() + setting.problem->test_file_rows().size();
   if (std::exchange(draft.rows_split, rows) == rows) return;
@@ -130,9 +127,9 @@ void SettingsBuilder::split_rows(std::uint32_t design) {
   }
 }
 
-void SettingsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline, std::size_t width) {
+void DesignsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline, std::size_t width) {
   split_rows(design);
-  const Setting& setting = plan_.settings[design];
+  const Design& setting = plan_.designs[design];
   const auto [fewest, most] = std::ranges::minmax(setting.first_partition.train_sizes);
   const std::size_t classes = pipeline.traits.classifies ? setting.problem->target().class_values.size() : 0;
   try {
@@ -145,18 +142,18 @@ void SettingsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline,
   }
 }
 
-void SettingsBuilder::add_notes() {
+void DesignsBuilder::add_notes() {
   std::vector<std::pair<std::string, std::vector<std::size_t>>>
       notes;  // Each with a cell of its every setting.
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
-    const Problem& problem = *plan_.settings[at].problem;
+    const Problem& problem = *plan_.designs[at].problem;
     std::vector<std::string> texts = problem.notes();
     for (const Column* column : problem.identifiers()) {
       if (!drafts_[at].left_out_identifiers) break;
       texts.push_back(fmt::format("'{}' is not a default feature, since most rows have their own text in it.",
                                   column->name));
     }
-    if (drafts_[at].has_series_model && !plan_.settings[at].split->in_time_order()) {
+    if (drafts_[at].has_series_model && !plan_.designs[at].split->in_time_order()) {
       texts.emplace_back(
           "A series model forecasts the rows after its training rows, and this split tests others. For a "
           "series, use walk_forward or a holdout with shuffle: false.");
@@ -176,23 +173,23 @@ void SettingsBuilder::add_notes() {
   }
 }
 
-std::vector<Digest> SettingsBuilder::finish() {
+std::vector<Digest> DesignsBuilder::finish() {
   std::vector<Digest> digests;
   add_notes();
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
-    Setting& setting = plan_.settings[at];
+    Design& setting = plan_.designs[at];
     const Problem& problem = *setting.problem;
     const Draft& draft = drafts_[at];
     split_rows(at);
-    Design& design =
-        plan_.outline.designs.emplace_back(Design{.target = problem.target().name,
-                                                  .split = setting.split->description(),
-                                                  .splits_vary = setting.split->is_random(),
-                                                  .repeats = setting.repeats,
-                                                  .train_rows = setting.first_partition.train_sizes,
-                                                  .test_rows = setting.first_partition.test_sizes,
-                                                  .class_values = problem.target().class_values,
-                                                  .class_names = problem.target().class_names});
+    DesignSummary& design =
+        plan_.outline.designs.emplace_back(DesignSummary{.target = problem.target().name,
+                                                         .split = setting.split->description(),
+                                                         .splits_vary = setting.split->is_random(),
+                                                         .repeats = setting.repeats,
+                                                         .train_rows = setting.first_partition.train_sizes,
+                                                         .test_rows = setting.first_partition.test_sizes,
+                                                         .class_values = problem.target().class_values,
+                                                         .class_names = problem.target().class_names});
     correlate(problem, draft.features, design);
     // Which rows were dropped depends on the other cells of the grid.
     std::string identity = build_id() + draft.identity;

@@ -15,9 +15,9 @@ struct InputCount {
 };
 
 /// Gathers the distinct settings of a grid into a plan, loading each data set once.
-class SettingsBuilder {
+class DesignsBuilder {
  public:
-  SettingsBuilder(Plan& plan, const LoadContext& context) : plan_(plan), context_(context) {}
+  DesignsBuilder(Plan& plan, const LoadContext& context) : plan_(plan), context_(context) {}
 
   /// The position in the plan of the setting of the grid's cell `index`.
   std::uint32_t add(const CellSpec& cell, std::size_t index);
@@ -50,6 +50,7 @@ class SettingsBuilder {
   Plan& plan_;
   LoadContext context_;
   Memo memo_{128 * kMiB};
+  Memo loaded_{32 * kMiB};
   std::map<std::string, std::shared_ptr<const Dataset>> datasets_;
   std::map<std::string, std::uint32_t> positions_;
   std::vector<Draft> drafts_;

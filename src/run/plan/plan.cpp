@@ -14,7 +14,8 @@ namespace {
 /// Walks the grid once, and collects what can be settled only when every cell has been seen.
 class Planner {
  public:
-  Planner(Plan& plan, const LoadContext& context) : plan_(plan), settings_(plan, context) {}
+  Planner(Plan& plan, const PlanOptions& options)
+      : plan_(plan), options_(options), settings_(plan, options) {}
 
   void add_cell(std::size_t index) {
     const std::size_t axes = plan_.outline.axes.size();
@@ -28,6 +29,7 @@ class Planner {
     planned.key =
         digest_of(cell.pipeline.canonical() + (learner.keys.empty() ? "" : cell.tuning.canonical()));
     for (const Pipeline& pipeline : samples) {
+      note_fingerprint(pipeline, planned);
       const auto [found, added] =
           preparations_.try_emplace(fmt::to_string(setting) + pipeline.preparation_key);
       Preparing& preparing = found->second;
@@ -51,7 +53,7 @@ class Planner {
     std::size_t test_rows = 0;
     for (std::size_t index = 0; index < plan_.cells.size(); ++index) {
       CellResult& cell = plan_.outline.cells[index];
-      const Setting& setting = plan_.settings[cell.design];
+      const Design& setting = plan_.designs[cell.design];
       cell.first_run = std::exchange(plan_.run_count, plan_.run_count + setting.runs());
       cell.first_repeat = std::exchange(repeats, repeats + setting.repeats);
       test_rows += setting.problem->table().row_count();
@@ -79,6 +81,19 @@ class Planner {
 
   static void add_once(std::vector<std::string>& names, const std::string& name) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+
+  void note_fingerprint(const Pipeline& pipeline, PlannedCell& cell) {
+    if (!pipeline.traits.command.empty() && !options_.allow_commands) {
+      throw InputError(
+          pipeline.model_location,
+          fmt::format("this model runs another program: {}; if you trust it, add --allow-commands",
+                      pipeline.traits.command));
+    }
+    for (const auto& [fact, value] : pipeline.model->fingerprint()) {
+      cell.key = digest_of(cell.key, digest_of(fmt::format("{}\n{}", fact, value)));
+      plan_.fingerprints[fact] = value;
+    }
   }
 
   void note_figures(const Pipeline& pipeline) {
@@ -113,7 +128,7 @@ class Planner {
 
   [[nodiscard]] std::vector<Name> default_metrics() const {
     if (all_classify_) return {{"accuracy"}, {"log_loss"}};
-    if (plan_.settings.front().problem->target().is_text) return {{"accuracy"}};
+    if (plan_.designs.front().problem->target().is_text) return {{"accuracy"}};
     return {{"rmse"}, {"mae"}, {"r2"}};
   }
 
@@ -124,7 +139,7 @@ class Planner {
       if (std::ranges::count(plan_.metrics, &metric) > 0) {
         throw InputError(name.location, fmt::format("the metric '{}' is listed twice", name.text));
       }
-      for (const Setting& setting : plan_.settings) {
+      for (const Design& setting : plan_.designs) {
         const Target& target = setting.problem->target();
         if (target.is_ordered || (metric.uses != Metric::Uses::value && name.text != "rps")) continue;
         throw InputError(name.location, fmt::format("{} needs the labels of '{}' in order; list them under "
@@ -138,11 +153,12 @@ class Planner {
     for (const std::string& key : tuned_keys_) {
       if (std::ranges::count(plan_.tuned_text, key) == 0) plan_.outline.measures.push_back({key});
     }
-    for (Design& design : plan_.outline.designs) design.baseline = plan_.metrics.front()->baseline();
+    for (DesignSummary& design : plan_.outline.designs) design.baseline = plan_.metrics.front()->baseline();
   }
 
   Plan& plan_;
-  SettingsBuilder settings_;
+  const PlanOptions& options_;
+  DesignsBuilder settings_;
   std::unordered_map<std::string, Preparing> preparations_;
   bool all_classify_ = true;
   std::vector<std::string> figures_;
@@ -153,12 +169,12 @@ class Planner {
 
 }  // namespace
 
-Plan::Plan(Spec source, const LoadContext& context) : spec(std::move(source)) {
+Plan::Plan(Spec source, const PlanOptions& options) : spec(std::move(source)) {
   outline.name = spec.options().name.text;
   outline.title = spec.options().title;
   outline.axes = spec.grid().axes();
   outline.choices.resize(spec.grid().size() * outline.axes.size());
-  Planner planner(*this, context);
+  Planner planner(*this, options);
   for (std::size_t index = 0; index < spec.grid().size(); ++index) planner.add_cell(index);
   planner.finish();
   for (const Expectation& expectation : spec.options().expectations) {
@@ -176,12 +192,12 @@ Trial Plan::trial(std::size_t cell) const {
   // Columns count by their number alone, so that renaming one changes no result.
   const std::string identity = fmt::format(
       "{}{}", keys.pipeline.without("features").canonical(Node::Numbers::by_value), cells[cell].features);
-  return {setting(cell), std::move(learner), identity, cells[cell].folds_recur};
+  return {design(cell), std::move(learner), identity, cells[cell].folds_recur};
 }
 
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
   return spec.options().write_predictions ||
-         (run < setting(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
+         (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
 }
 
 Digest Plan::digest() const {

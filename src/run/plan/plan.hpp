@@ -18,14 +18,16 @@ struct PlannedCell {
   bool folds_recur = false;
 };
 
+struct PlanOptions : LoadContext {
+  bool allow_commands = false;
+};
+
 /// A spec whose whole grid has been checked against its data. Nothing is trained yet.
 struct Plan {
   /// Loads the data. Throws InputError for the first thing that is wrong.
-  Plan(Spec source, const LoadContext& context);
+  Plan(Spec source, const PlanOptions& options);
 
-  [[nodiscard]] const Setting& setting(std::size_t cell) const {
-    return settings[outline.cells[cell].design];
-  }
+  [[nodiscard]] const Design& design(std::size_t cell) const { return designs[outline.cells[cell].design]; }
   [[nodiscard]] Trial trial(std::size_t cell) const;
   /// Whether the run's record must hold its predictions.
   [[nodiscard]] bool needs_detail(std::size_t cell, std::size_t run) const;
@@ -35,7 +37,7 @@ struct Plan {
   Spec spec;
   /// The results without their numbers: axes, measures, designs, and cells with their choices.
   Results outline;
-  std::deque<Setting> settings;  ///< For each of outline.designs.
+  std::deque<Design> designs;  ///< For each of outline.designs.
   std::vector<PlannedCell> cells;
   std::size_t run_count = 0;
   std::vector<const Metric*> metrics;  ///< The first of outline.measures.
@@ -43,6 +45,8 @@ struct Plan {
   /// Tuned keys that are not numbers, and so not measures.
   std::vector<std::string> tuned_text;
   std::vector<SourceFile> files;
+  std::map<std::string, std::string> fingerprints;  ///< Those of all the models.
+  std::stop_source stop;                            ///< Ends the fits that are under way, with Cancelled.
   bool has_classifier = false;
   bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.
   std::set<std::uint32_t> cells_in_detail;  ///< Those whose predictions an expectation checks.

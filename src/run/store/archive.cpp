@@ -33,7 +33,7 @@ void serialize(auto& archive, Batch& b) { archive(b.cell, b.runs, b.records, b.w
 
 void serialize(auto& archive, Axis& a) { archive(a.key, a.labels); }
 void serialize(auto& archive, Measure& m) { archive(m.name, m.better, m.is_metric, m.is_count); }
-void serialize(auto& archive, Design& d) {
+void serialize(auto& archive, DesignSummary& d) {
   archive(d.target, d.split, d.splits_vary, d.repeats, d.train_rows, d.test_rows, d.class_values,
           d.class_names, d.correlated, d.correlations, d.baseline, d.baseline_mean, d.baseline_runs);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/arima/estimate.hpp"
+#include "models/series/estimate.hpp"
 
 namespace moviola::arima {
 

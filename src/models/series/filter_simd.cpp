@@ -3,11 +3,11 @@
 // forecasts. Each step waits for the one before, so the lanes of a vector hold different processes.
 #include <algorithm>
 
-#include "models/arima/filter.hpp"
+#include "models/series/filter.hpp"
 #include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "models/arima/filter_simd.cpp"
+#define HWY_TARGET_INCLUDE "models/series/filter_simd.cpp"
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
 #include <hwy/contrib/math/math-inl.h>

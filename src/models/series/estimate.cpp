@@ -1,9 +1,9 @@
-#include "models/arima/estimate.hpp"
+#include "models/series/estimate.hpp"
 
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "models/arima/filter.hpp"
+#include "models/series/filter.hpp"
 #include "numeric/minimize.hpp"
 
 namespace moviola::arima {

@@ -1,10 +1,10 @@
-#include "models/arima/arima.hpp"
+#include "models/series/arima.hpp"
 
 #include <fmt/format.h>
 
-#include "models/arima/filter.hpp"
-#include "models/arima/forecaster.hpp"
-#include "models/arima/order.hpp"
+#include "models/series/filter.hpp"
+#include "models/series/forecaster.hpp"
+#include "models/series/order.hpp"
 
 namespace moviola::arima {
 namespace {

@@ -1,4 +1,4 @@
-#include "models/arima/forecaster.hpp"
+#include "models/series/forecaster.hpp"
 
 #include <nlohmann/json.hpp>
 

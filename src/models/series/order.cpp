@@ -1,5 +1,5 @@
 // The rules are those of Hyndman and Khandakar (2008), with a full search in place of their stepwise one.
-#include "models/arima/order.hpp"
+#include "models/series/order.hpp"
 
 #include <optional>
 

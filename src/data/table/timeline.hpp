@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace moviola {
+
+/// A column that holds another's value of so many steps before.
+struct Lag {
+  std::string column;
+  std::string source;
+  int steps = 1;
+};
+
+/// Where each row of a table stands in time. Everything that depends on the order of the rows asks this.
+struct Timeline {
+  std::string column;  ///< That which the rows are sorted by. Without one they are in the file's order.
+  /// Each row's step within its series. One that no row has is a gap. Empty if each row is the next step.
+  std::vector<std::int64_t> steps;
+  std::vector<std::uint32_t> series;  ///< Each row's, from 0. Empty if there is only one.
+  std::vector<Lag> lags;
+  /// Rows with too few steps just before them for their lags. They only serve as the past of others.
+  std::vector<bool> lacks_history;
+  /// Why the rows cannot be read as one series, with the place. It is an error only for a series model.
+  std::string fault;
+
+  [[nodiscard]] std::int64_t step(std::size_t row) const {
+    return steps.empty() ? static_cast<std::int64_t>(row) : steps[row];
+  }
+  [[nodiscard]] std::uint32_t series_of(std::size_t row) const { return series.empty() ? 0 : series[row]; }
+  [[nodiscard]] bool has_history(std::size_t row) const {
+    return lacks_history.empty() || !lacks_history[row];
+  }
+};
+
+}  // namespace moviola

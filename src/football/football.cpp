@@ -1,0 +1,21 @@
+#include "football/football.hpp"
+
+#include <mutex>
+
+#include "data/datasets.hpp"
+#include "football/forecasters/forecasters.hpp"
+#include "football/matches.hpp"
+#include "models/registry.hpp"
+
+namespace moviola {
+
+void register_football() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    datasets().add(matches_dataset_type());
+    models().add(odds_type());
+    models().add(dixon_coles_type());
+  });
+}
+
+}  // namespace moviola

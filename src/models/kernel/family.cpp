@@ -1,0 +1,8 @@
+#include "models/families.hpp"
+#include "models/kernel/kernel_models.hpp"
+
+namespace moviola {
+
+std::vector<ModelType> kernel_models() { return {rvm_type(), svr_type(), rbf_network_type()}; }
+
+}  // namespace moviola

@@ -1,0 +1,7 @@
+#include "models/families.hpp"
+
+namespace moviola {
+
+std::vector<ModelType> tree_models() { return {}; }
+
+}  // namespace moviola

@@ -35,7 +35,7 @@ std::string preparation_key(const Node& mapping, const Pipeline& pipeline) {
 
 std::optional<Imputation> Pipeline::imputation() const {
   const auto found =
-      std::ranges::find_if(steps, [](const Step& step) { return step.imputation.has_value(); });
+      std::ranges::find_if(steps, [](const StepOptions& step) { return step.imputation.has_value(); });
   return found == steps.end() ? std::nullopt : found->imputation;
 }
 
@@ -61,7 +61,7 @@ std::vector<Feature> Pipeline::features(const Problem& problem) const {
     columns.resize(*selection.first);
   }
   std::vector<const Column*> coded;
-  for (const Step& step : steps) {
+  for (const StepOptions& step : steps) {
     for (const Name& name : step.categorical) coded.push_back(&problem.input(name));
   }
   std::vector<Feature> features;
@@ -102,7 +102,7 @@ Pipeline read_pipeline(Parameters& parameters) {
   const Traits& traits = pipeline.traits = pipeline.model->traits();
   pipeline.target_scaling =
       traits.classifies ? Scaling::none : target_scaling.value_or(traits.target_scaling);
-  const auto scales = [](const Step& step) { return step.fit != nullptr; };
+  const auto scales = [](const StepOptions& step) { return step.fit != nullptr; };
   if (!traits.uses_features) {
     std::erase_if(pipeline.steps, scales);
   } else if (may_scale && traits.wants_scaled_inputs && std::ranges::none_of(pipeline.steps, scales)) {

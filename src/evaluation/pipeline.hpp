@@ -22,7 +22,8 @@ struct Pipeline {
   FeatureSelection selection;
   bool repeat_minority = false;
   bool shuffle = false;
-  std::vector<Step> steps;  ///< Ends with `standardize` where the model needs scaled inputs and has none.
+  std::vector<StepOptions>
+      steps;  ///< Ends with `standardize` where the model needs scaled inputs and has none.
   Scaling target_scaling = Scaling::none;
   ModelPtr model;
   Location model_location;

@@ -103,7 +103,7 @@ PreparedFold prepare_fold(const Problem& problem, const Pipeline& pipeline, Fold
   Preparation& preparation = prepared.preparation;
   Samples& train = prepared.train;
   train.x = preparation.encoder.encode(columns, fold.train);
-  for (const Step& step : pipeline.steps) {
+  for (const StepOptions& step : pipeline.steps) {
     if (step.fit) train.x = preparation.steps.emplace_back(step.fit(train.x)).apply(std::move(train.x));
   }
   if (!train.x.is_finite()) throw FitError("the inputs are too large to scale");

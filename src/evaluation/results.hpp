@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/curve.hpp"
+
 namespace moviola {
 
 // What an experiment found: all that the tables and the report are made from. NaN stands for "undefined".
@@ -29,13 +31,6 @@ struct Measure {
   bool is_metric = false;
   bool is_count =
       false;  ///< It adds up over folds, as `hits` does; other measures do not grow with the rows.
-};
-
-/// A list of numbers from a cell's first run: "pca: cumulative variance" by component, or "tuning: KEYS", the
-/// best inner score after each step of a stage.
-struct Curve {
-  std::string name;
-  std::vector<double> values;
 };
 
 /// The test rows of a cell's first repeat, folds pooled, in the table's order.

@@ -13,6 +13,7 @@
 #include "core/parameters.hpp"
 #include "core/random.hpp"
 #include "numeric/folds.hpp"
+#include "preprocess/input_column.hpp"
 
 namespace moviola {
 
@@ -21,17 +22,6 @@ struct NamedColumn {
   arma::vec values;  ///< Numbers, days since 1970, or positions in `levels`.
   /// Of a text column. Positions differ between tables: match by text.
   std::shared_ptr<const std::vector<std::string>> levels;
-};
-
-/// What a column of Inputs::x stands for.
-struct InputColumn {
-  std::string name;  ///< "height"; "club=north" for a level of a category; "pc1" or "height^2" after a step.
-  /// Of a category that is handed over whole (Traits::takes_categories), whose values are positions in this
-  /// list. One that training did not see is NaN.
-  std::vector<std::string> levels;
-  /// Undoes the scaling: the value in the column's own units is origin + unit * x.
-  double origin = 0;
-  double unit = 1;
 };
 
 /// Rows to predict.
@@ -99,6 +89,9 @@ struct Fit {
   /// What Traits::reports_parameters promises. It is called only if they are wanted, and while the samples
   /// live, so standard errors cost a sweep nothing.
   std::function<std::vector<NamedParameter>()> parameters;
+  /// Of a series model, for scoring its training rows: the forecast of each from the steps before it, or its
+  /// own value where there are too few of those. It is called on the same terms as `parameters`.
+  std::function<arma::vec()> one_step_forecasts;
 };
 
 enum class Scaling { none, standardize, minmax };

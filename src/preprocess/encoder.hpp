@@ -8,11 +8,9 @@
 
 #include "core/json.hpp"
 #include "data/table/table.hpp"
-#include "numeric/folds.hpp"
+#include "preprocess/step.hpp"
 
 namespace moviola {
-
-enum class Imputation { mean, median };
 
 struct Feature {
   const Column* column = nullptr;

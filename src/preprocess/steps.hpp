@@ -12,13 +12,13 @@ namespace moviola {
 
 /// An entry of `preprocess:`. Imputation and one-hot columns are settings of the Encoder, so they come before
 /// the scaling steps wherever they are listed.
-struct Step {
+struct StepOptions {
   std::optional<Imputation> imputation;
   std::vector<Name> categorical;
   std::function<AffineStep(const arma::mat&)> fit;
   bool finds_components = false;
 };
 
-const Registry<Component<Step>>& steps();
+const Registry<Component<StepOptions>>& steps();
 
 }  // namespace moviola

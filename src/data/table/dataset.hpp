@@ -24,8 +24,9 @@ struct LoadContext {
 struct DataRequest : LoadContext {
   /// Another file of the same layout, whose rows are to follow the data set's own. It may lack the target.
   std::optional<Name> test_file;
-  std::optional<Name> time;    ///< The column that orders the rows, unless the data set names one.
-  bool looks_forward = false;  ///< Later rows are tested on earlier ones, so their order matters.
+  std::vector<Node> test_rows;  ///< Or such rows as the spec has them, each a mapping of columns.
+  std::optional<Name> time;     ///< The column that orders the rows, unless the data set names one.
+  bool looks_forward = false;   ///< Later rows are tested on earlier ones, so their order matters.
 };
 
 /// A file that was read, for the manifest.
@@ -55,8 +56,9 @@ struct Dataset {
   /// The columns that the test file lacks, and those that it alone has.
   std::vector<std::string> only_in_training;
   std::vector<std::string> only_in_test_file;
-  /// Columns that name or count the rows, each with the reason. They are features only when the spec says so.
-  std::vector<std::pair<std::string, std::string>> identifiers;
+  /// More bookkeeping, such as the columns that count the rows, each with the reason for the user.
+  std::vector<std::pair<std::string, std::string>> set_aside;
+  std::optional<Name> positive;  ///< The class that `auc`, `f1` and the like are about.
   Timeline timeline;
 
   /// Puts the rows of `test` below these, and takes its files and notes. Throws InputError if these rows came

@@ -11,6 +11,7 @@ struct Lag {
   std::string column;
   std::string source;
   int steps = 1;
+  bool tells_target = false;  ///< Its source is the target, or is computed from it or into it.
 };
 
 /// Where each row of a table stands in time. Everything that depends on the order of the rows asks this.

@@ -101,7 +101,7 @@ class Planner {
     all_classify_ &= pipeline.traits.classifies;
     for (const std::string& figure : pipeline.traits.figures) add_once(figures_, figure);
     plan_.vectors.insert(pipeline.traits.vectors.begin(), pipeline.traits.vectors.end());
-    if (std::ranges::any_of(pipeline.steps, &Step::finds_components)) add_once(figures_, "components");
+    if (std::ranges::any_of(pipeline.steps, &StepOptions::finds_components)) add_once(figures_, "components");
   }
 
   void note_tuning(std::size_t index, const Learner& learner) {

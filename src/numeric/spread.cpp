@@ -1,0 +1,29 @@
+#include "numeric/spread.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace moviola {
+
+bool is_constant(const arma::vec& values) {
+  constexpr double kRounding = 16 * std::numeric_limits<double>::epsilon();
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  for (const double value : values) {
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+    if (highest - lowest > kRounding * std::max(std::abs(lowest), std::abs(highest))) return false;
+  }
+  return true;
+}
+
+double standard_deviation(const arma::vec& values) {
+  const double direct = arma::stddev(values);
+  constexpr double kOrdinary = 1e100;
+  if (direct > 1 / kOrdinary && direct < kOrdinary) return direct;
+  const double largest = arma::abs(values).max();
+  return largest == 0 ? 0 : largest * arma::stddev(values / largest);
+}
+
+}  // namespace moviola

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <armadillo>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/cancellation.hpp"
+#include "core/curve.hpp"
+#include "core/json.hpp"
+#include "core/parameters.hpp"
+#include "numeric/folds.hpp"
+#include "preprocess/input_column.hpp"
+
+namespace moviola {
+
+/// The training rows as they reach a step, before any resampling. They are all finite.
+struct StepSamples {
+  const arma::mat& x;
+  const std::vector<InputColumn>& columns;  ///< One for each column of `x`.
+  const arma::vec& y;                       ///< As the model will get it.
+  arma::uword class_count = 0;              ///< If the model is a classifier.
+  RowIdentity identity;
+  std::stop_token stop;
+};
+
+class FittedStep {
+ public:
+  virtual ~FittedStep() = default;
+  /// How many columns `apply` gives.
+  [[nodiscard]] virtual arma::uword width() const = 0;
+  /// Row by row. `x` may have no rows.
+  [[nodiscard]] virtual arma::mat apply(arma::mat x) const = 0;
+  /// Everything that `apply` uses, with the step's name under "type".
+  [[nodiscard]] virtual Json save() const = 0;
+};
+using FittedStepPtr = std::shared_ptr<const FittedStep>;
+
+struct StepFit {
+  FittedStepPtr step;
+  std::vector<InputColumn> columns;                    ///< One for each column that it gives.
+  std::map<std::string, std::vector<double>> figures;  ///< What StepTraits::figures promises.
+  std::vector<Curve> curves;
+};
+
+enum class Imputation { mean, median };
+
+struct StepTraits {
+  bool scales =
+      false;  ///< It settles the inputs' scale, so a model that wants them scaled gets them as they are.
+  std::vector<std::string> figures;  ///< Numbers reported by each fit, such as "components".
+  /// False for a step that only says how the table's columns become inputs, wherever it is listed:
+  bool is_fitted = true;
+  std::optional<Imputation> imputation;
+  std::vector<Name> categorical;
+};
+
+/// An entry of `preprocess:`. Immutable, so that threads share it.
+class Step {
+ public:
+  virtual ~Step() = default;
+  [[nodiscard]] virtual StepTraits traits() const { return {}; }
+  /// The most columns that it can make of so many.
+  [[nodiscard]] virtual double most_outputs(double inputs) const { return inputs; }
+  /// Throws FitError when that cannot be done.
+  [[nodiscard]] virtual StepFit fit(const StepSamples& samples) const = 0;
+};
+using StepPtr = std::shared_ptr<const Step>;
+
+/// A line of the registry.
+struct StepType {
+  std::string name;
+  std::string help;
+  std::function<StepPtr(Parameters&)> make;
+  /// Undoes FittedStep::save for a step of so many inputs. The file may be damaged: it throws rather than
+  /// return a step that would read out of bounds.
+  std::function<FittedStepPtr(const Json& saved, arma::uword inputs)> restore;
+};
+
+}  // namespace moviola

@@ -58,8 +58,8 @@ std::string Table::place(std::size_t row) const { return origins_.place(row); }
 Table Table::select_rows(std::span<const std::size_t> rows) const {
   std::vector<Column> columns;
   for (const Column& from : columns_) {
-    Column& to =
-        columns.emplace_back(Column{from.name, from.kind, {}, from.levels, from.ordered, from.fault});
+    Column& to = columns.emplace_back(
+        Column{from.name, from.kind, {}, from.levels, from.ordered, from.fault, from.twins_allowed});
     to.values.reserve(rows.size());
     for (const std::size_t row : rows) to.values.push_back(from.values[row]);
   }
@@ -72,6 +72,11 @@ Table Table::select_rows(std::span<const std::size_t> rows) const {
 void Table::replace(Column column) {
   Column& old = columns_[position({column.name})];
   old = std::move(column);
+}
+
+void Table::add(Column column) {
+  positions_.emplace(fold_name(column.name), columns_.size());
+  columns_.push_back(std::move(column));
 }
 
 std::pair<std::vector<Column>, RowOrigins> Table::release() && {

@@ -26,9 +26,10 @@ struct Column {
   std::vector<double> values;
   std::vector<std::string> levels;  ///< The distinct values of a text column.
   bool ordered = false;             ///< The order of `levels` means something.
-  /// Why the column cannot be used (a mistyped cell, ambiguous dates), with the place. It is an error only
+  /// Why the column cannot be used (a mistyped value, ambiguous dates), with the place. It is an error only
   /// once the column is used.
   std::string fault;
+  bool twins_allowed = false;  ///< The spec says what levels such as "Male" and "male" mean.
 
   /// The value as text: a level, a number, an ISO date, or nothing when it is missing.
   [[nodiscard]] std::string text(std::size_t row) const;
@@ -67,6 +68,8 @@ class Table {
   [[nodiscard]] Table select_rows(std::span<const std::size_t> rows) const;
   /// Puts a column in the place of the one with its name.
   void replace(Column column);
+  /// Puts a column after the others. Its name must be new.
+  void add(Column column);
   /// Takes the table apart, to build a changed one without copying.
   std::pair<std::vector<Column>, RowOrigins> release() &&;
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/parameters.hpp"
+#include "data/table/table.hpp"
+
+namespace moviola {
+
+/// One entry under `derive:`.
+struct Formula {
+  Name column;
+  Name text;
+};
+
+/// Declares and reads `derive`. Throws InputError if a formula is not well formed.
+std::vector<Formula> read_formulas(Parameters& parameters);
+
+/// The columns that a formula reads, each once, as it spells them.
+std::vector<std::string> formula_inputs(const Formula& formula);
+
+/// Adds a column of numbers for each formula, in order, so one may read an earlier one. A row that lacks an
+/// input lacks the result. If `strict`, an input that the table lacks, or a name that it has already, is an
+/// InputError; otherwise that formula is skipped.
+Table derive_columns(Table table, const std::vector<Formula>& formulas, bool strict);
+
+}  // namespace moviola

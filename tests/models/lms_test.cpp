@@ -103,6 +103,39 @@ TEST(Lms, NearlyMatchesLeastSquaresWithNoOptions) {
   }
 }
 
+TEST(Lms, KeepsCopiesAndGroupsTogetherUnlessItReplaysThePaper) {
+  const Samples noise = drawn_samples(30, 40, 1, 1, [](const arma::rowvec&) { return 0; });
+  Samples copies{{.x = arma::repmat(noise.x, 4, 1)}, arma::repmat(noise.y, 4, 1)};
+  const auto error = [&](const std::string& spec, const RowIdentity& identity) {
+    copies.identity = identity;
+    return trained(spec, copies).figures.at("validation_error")[0];
+  };
+  Rows origins(120);
+  for (std::uint32_t row = 0; row < 120; ++row) origins[row] = row % 30;
+  EXPECT_LT(error("lms", {}), 1e-3);  // It learns the noise by heart.
+  EXPECT_GT(error("lms", {.source = origins}), 0.03);
+  EXPECT_GT(error("lms", {.group = origins}), 0.03);
+  const std::string paper = "{type: lms, learning_rate: 0.01}";
+  EXPECT_EQ(error(paper, {.source = origins}), error(paper, {}));
+}
+
+TEST(Lms, ValidatesOnTheLatestWholeDates) {
+  Samples samples = lms_plane(100, 3, 1);
+  for (int date = 0; date < 3; ++date) samples.identity.time.resize(date == 2 ? 100 : 35 * (date + 1), date);
+  const Fit fit = trained("lms", samples);
+  const Samples latest{{.x = samples.x.tail_rows(30)}, samples.y.tail(30)};
+  EXPECT_NEAR(fit.figures.at("validation_error")[0], std::pow(prediction_error(*fit.model, latest), 2) / 2,
+              1e-10);
+}
+
+TEST(Lms, CanBeCancelled) {
+  Samples samples = lms_plane(50, 3, 1);
+  std::stop_source source;
+  source.request_stop();
+  samples.stop = source.get_token();
+  EXPECT_THROW(trained("lms", samples), Cancelled);
+}
+
 TEST(Lms, ChosenRateSurvivesAFarRow) {
   Samples samples = lms_plane(3000, 4, 0);
   samples.x.row(7) *= 50;

@@ -62,6 +62,74 @@ TEST(Mlp, StaysNearTheMeanOnAFewRowsOfNoise) {
   EXPECT_LT(ours, 1.15 * of_the_mean);
 }
 
+TEST(Mlp, KeepsCopiesAndGroupsTogetherWhenItStopsEarly) {
+  const Samples noise = drawn_samples(60, 8, 1, 1, [](const arma::rowvec&) { return 0; });
+  Samples copies{{.x = arma::repmat(noise.x, 4, 1)}, arma::repmat(noise.y, 4, 1)};
+  const auto error = [&](const RowIdentity& identity) {
+    copies.identity = identity;
+    return prediction_error(*trained("mlp", copies).model, noise);
+  };
+  Rows origins(240);
+  for (std::uint32_t row = 0; row < 240; ++row) origins[row] = row % 60;
+  EXPECT_LT(error({}), 0.2);  // It learns the noise by heart.
+  EXPECT_GT(error({.source = origins}), 0.6);
+  EXPECT_GT(error({.group = origins}), 0.6);
+}
+
+TEST(Mlp, StopsByTheLatestRowsAndThenLearnsFromThem) {
+  Samples samples = drawn_samples(5000, 1, 0.1, 1, [](const arma::rowvec& x) { return x[0]; });
+  samples.identity.time = arma::conv_to<std::vector<double>>::from(arma::regspace(0, 4999));
+  samples.y.tail(1000) *= -1;
+  const Fit fit = trained("{type: mlp, hidden: []}", samples);
+  EXPECT_EQ(fit.figures.at("epochs")[0], 0);
+  samples.y.tail(1000) += 5;
+  EXPECT_NEAR(trained("{type: mlp, hidden: []}", samples).model->predict({.x = arma::mat(1, 1)}).value[0], 1,
+              0.1);
+}
+
+TEST(Mlp, GivesTheValueOfAConstantTarget) {
+  Samples samples = mlp_saddle(30, 0);
+  for (const double value : {0.0, 0.3}) {
+    samples.y.fill(value);
+    samples.y[3] = value * (1 + 2e-16);
+    for (const std::string spec : {"mlp", "{type: mlp, epochs: 20}", "{type: mlp, output: logistic}"}) {
+      EXPECT_TRUE(arma::all(reloaded(*trained(spec, samples).model, 3)->predict(samples).value == value))
+          << spec;
+    }
+  }
+}
+
+TEST(Mlp, GivesTheConstantInAFoldThatLacksTheOnlyOtherValue) {
+  const Workspace workspace;
+  std::string table = "x,y\n";
+  for (int row = 0; row < 30; ++row) table += fmt::format("{},{}\n", row * 7 % 30 + 0.5, row == 11 ? 2.5 : 0);
+  workspace.write("rare.csv", table);
+  workspace.write("rare.yaml",
+                  "dataset: {path: rare.csv, target: y}\nsplit: kfold\nmodel: mlp\nmetrics: [mae]");
+  const Outcome outcome = workspace.runner("rare.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_LT(std::stod(workspace.csv("out/summary.csv").at(0).at("mae")), 0.25);
+}
+
+TEST(Mlp, CountsAWeightedRowAsItsCopies) {
+  const std::string spec = "{type: mlp, hidden: [4], optimizer: sgd, batch_size: 100, epochs: 50}";
+  Samples weighted = mlp_saddle(20, 0.5);
+  const Samples copied{{.x = arma::join_cols(weighted.x, weighted.x.head_rows(5))},
+                       arma::join_cols(weighted.y, weighted.y.head(5))};
+  weighted.weights = arma::join_cols(2 * arma::ones(5), arma::ones(15)) / 1.25;
+  const arma::vec expected = trained(spec, copied).model->predict(copied).value;
+  EXPECT_LT(arma::abs(trained(spec, weighted).model->predict(copied).value - expected).max(), 1e-12);
+}
+
+TEST(Mlp, CanBeCancelled) {
+  Samples samples = mlp_ending_in_one();
+  std::stop_source source;
+  source.request_stop();
+  samples.stop = source.get_token();
+  EXPECT_THROW(trained("mlp", samples), Cancelled);
+  EXPECT_THROW(trained(kMlpByRow + "tolerance: 0.001}", samples), Cancelled);
+}
+
 TEST(Mlp, WithoutHiddenLayersFindsTheRidgeSolution) {
   const Samples samples = mlp_saddle(40, 0.1);
   const Fit fit = trained(

@@ -63,6 +63,14 @@ TEST(Naive, MovesItsOriginWithoutChangingItsParameters) {
               ElementsAre(3, 4, 2));
 }
 
+TEST(Naive, ForecastsEachTrainingRowFromThoseBeforeIt) {
+  const Samples samples = series_of({1, 4, 5, 7});
+  EXPECT_THAT(values_of(trained("{type: naive, drift: true}", samples).one_step_forecasts()),
+              ElementsAre(1, 3, 6, 7));
+  EXPECT_THAT(values_of(trained("{type: naive, season: 2}", samples).one_step_forecasts()),
+              ElementsAre(1, 4, 1, 4));
+}
+
 TEST(Naive, SaysWhatItLacks) {
   EXPECT_EQ(training_failure("{type: naive, season: 4}", series_of({1, 2, 3})),
             "naive needs at least 4 rows for its season, but has 3");

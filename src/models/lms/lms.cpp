@@ -48,7 +48,7 @@ class Lms : public Model {
     const auto problem = samples.memo.get<lms::Problem>(
         fmt::format("lms {} {}", options_.learning_rate.value_or(0), training_rows(shape)),
         problem_bytes(shape), [&] { return lms::prepare(samples, schedule(samples.x, shape)); });
-    const auto winner = lms::search(*problem, options_.restarts, random);
+    const auto winner = lms::search(*problem, samples, options_.restarts, random);
     if (!winner) throw FitError(divergence_message(samples.x));
     Fit fit = LinearUnit::fit_of("lms", winner->weights);
     fit.figures["validation_error"] = {winner->validation_error};
@@ -81,7 +81,8 @@ class Lms : public Model {
       return {.training_rows = training_rows(shape),
               .updates = updates(shape),
               .first_weight = 1,
-              .first_rate = *options_.learning_rate};
+              .first_rate = *options_.learning_rate,
+              .splits_blindly = true};
     }
     // A rate of c over the rows' squared length adds c / 2 of the noise to the error (Widrow's
     // misadjustment), so c starts large, to travel, and ends small, to settle.

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <stop_token>
 #include <vector>
 
+#include "core/cancellation.hpp"
 #include "numeric/aligned_vector.hpp"
 
 namespace moviola::lms {
@@ -33,16 +35,18 @@ struct Rows {
 };
 
 struct Schedule {
-  std::size_t training_rows = 0;
+  std::size_t training_rows = 0;     ///< Groups, copies and dates can give a restart more or fewer.
   std::size_t updates = 0;           ///< They go round the training rows.
   std::size_t scoring_interval = 1;  ///< The last update is scored, and every so-manyth before it.
   double first_weight = 0;
   double first_rate = 0;
   double decay = 1;           ///< Multiplies the rate after each update.
   bool limits_steps = false;  ///< No update then moves a row's prediction past its target.
+  bool splits_blindly =
+      false;  ///< As the quiniela paper does: it may part copies and groups, and mixes dates.
 };
 
-/// |matrix w - offset|^2 is at most the squared error of the weights w on a restart's validation rows.
+/// |matrix w - offset|^2 is at most the scaled squared error of the weights w on a restart's validation rows.
 struct Bound {
   AlignedVector matrix;  ///< A padded row per probe.
   PerProbe offset{};
@@ -51,11 +55,16 @@ struct Bound {
 /// The weights after each update are not kept: they follow from `steps`.
 struct Restart {
   std::vector<std::uint32_t> order;  ///< The training rows, then the validation rows.
+  std::size_t training_rows = 0;
   Bound bound;
   std::vector<double> steps;         ///< Update t added steps[t] times its row to the weights.
   std::vector<double> lower_bounds;  ///< The bound after each update; infinite for one that is not scored.
   double lowest_bound = 0;
   double squared_training_errors = 0;
+
+  [[nodiscard]] std::span<const std::uint32_t> validation() const {
+    return std::span(order).subspan(training_rows);
+  }
 };
 
 AlignedVector first_weights(const Rows& rows, const Schedule& schedule);
@@ -65,11 +74,12 @@ Bound project_on_probes(const Rows& rows, std::span<const std::uint32_t> chosen,
                         std::array<PerProbe, kProbes>& gram);
 
 /// Makes every update of the restarts, given their orders and bounds.
-void train(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts);
+void train(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts,
+           const std::stop_token& stop);
 
 /// Takes `weights` from their value after `from` updates to that after `to`.
-void replay(const Rows& rows, const Schedule& schedule, const Restart& restart, std::size_t from,
-            std::size_t to, AlignedVector& weights);
+void replay(const Rows& rows, const Restart& restart, std::size_t from, std::size_t to,
+            AlignedVector& weights);
 
 /// The sum over the `chosen` rows, or a part of it that is at least `limit`.
 double squared_error(const Rows& rows, std::span<const std::uint32_t> chosen, const AlignedVector& weights,

@@ -64,6 +64,8 @@ Bound project_rows(const Rows& rows, std::span<const std::uint32_t> chosen,
 /// of a container again.
 struct Cursor {
   const std::uint32_t* order;
+  const std::uint32_t* order_end;  ///< Of the training rows.
+  const std::uint32_t* position;
   const double* row;  ///< Of the coming update.
   double* steps;
   double* lower_bounds;
@@ -107,7 +109,8 @@ HWY_INLINE Sweep apply_update(const Cursor& cursor, double step, const double* n
   return {bound, total(prediction)};
 }
 
-void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts) {
+void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts,
+                    const std::stop_token& stop) {
   const std::size_t width = rows.width;
   const std::size_t stride = rows.stride;
   const double* inputs = rows.inputs.data();
@@ -126,17 +129,19 @@ void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restar
     restart.lower_bounds.resize(schedule.updates);
     double* own = &weights[cursors.size() * stride];
     std::fill_n(own, width, schedule.first_weight);
-    cursors.push_back({restart.order.data(), nullptr, restart.steps.data(), restart.lower_bounds.data(), own,
-                       restart.bound.matrix.data(), restart.bound.offset});
+    const std::uint32_t* order = restart.order.data();
+    cursors.push_back({order, order + restart.training_rows, order, nullptr, restart.steps.data(),
+                       restart.lower_bounds.data(), own, restart.bound.matrix.data(), restart.bound.offset});
     plan_step(cursors.back(), 0, restart.order[0], residual(rows, restart.order[0], own));
   }
   // An update waits for the one before it, so the restarts take turns and the processor overlaps them.
-  for (std::size_t update = 0, next = 0; update < schedule.updates; ++update) {
-    if (++next == schedule.training_rows) next = 0;
+  for (std::size_t update = 0; update < schedule.updates; ++update) {
+    stop_if_requested(stop);
     rate *= schedule.decay;
     const bool scored = (schedule.updates - 1 - update) % schedule.scoring_interval == 0;
     for (Cursor& cursor : cursors) {
-      const std::uint32_t index = cursor.order[next];
+      if (++cursor.position == cursor.order_end) cursor.position = cursor.order;
+      const std::uint32_t index = *cursor.position;
       const Sweep sweep = apply_update(cursor, cursor.steps[update], inputs + index * stride, width, stride);
       const double bound = scored ? sweep.bound : std::numeric_limits<double>::infinity();
       cursor.lower_bounds[update] = bound;
@@ -150,16 +155,16 @@ void train_restarts(const Rows& rows, const Schedule& schedule, std::span<Restar
   }
 }
 
-void replay_steps(const Rows& rows, const Schedule& schedule, const Restart& restart, std::size_t from,
-                  std::size_t to, double* HWY_RESTRICT weights) {
+void replay_steps(const Rows& rows, const Restart& restart, std::size_t from, std::size_t to,
+                  double* HWY_RESTRICT weights) {
   const std::size_t width = rows.width;
-  for (std::size_t update = from, position = from % schedule.training_rows; update < to; ++update) {
+  for (std::size_t update = from, position = from % restart.training_rows; update < to; ++update) {
     const Vector step = hn::Set(kTag, restart.steps[update]);
     const double* row = rows.row(restart.order[position]);
     for (std::size_t at = 0; at < width; at += kLanes) {
       hn::Store(hn::MulAdd(step, hn::Load(kTag, row + at), hn::Load(kTag, weights + at)), kTag, weights + at);
     }
-    if (++position == schedule.training_rows) position = 0;
+    if (++position == restart.training_rows) position = 0;
   }
 }
 
@@ -196,13 +201,14 @@ Bound project_on_probes(const Rows& rows, std::span<const std::uint32_t> chosen,
   return HWY_DYNAMIC_DISPATCH(project_rows)(rows, chosen, gram);
 }
 
-void train(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts) {
-  HWY_DYNAMIC_DISPATCH(train_restarts)(rows, schedule, restarts);
+void train(const Rows& rows, const Schedule& schedule, std::span<Restart> restarts,
+           const std::stop_token& stop) {
+  HWY_DYNAMIC_DISPATCH(train_restarts)(rows, schedule, restarts, stop);
 }
 
-void replay(const Rows& rows, const Schedule& schedule, const Restart& restart, std::size_t from,
-            std::size_t to, AlignedVector& weights) {
-  HWY_DYNAMIC_DISPATCH(replay_steps)(rows, schedule, restart, from, to, weights.data());
+void replay(const Rows& rows, const Restart& restart, std::size_t from, std::size_t to,
+            AlignedVector& weights) {
+  HWY_DYNAMIC_DISPATCH(replay_steps)(rows, restart, from, to, weights.data());
 }
 
 double squared_error(const Rows& rows, std::span<const std::uint32_t> chosen, const AlignedVector& weights,

@@ -5,6 +5,7 @@
 #include "models/lms/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace moviola::lms {
@@ -24,6 +25,25 @@ std::vector<std::uint32_t> permutation(std::size_t count, Random random) {
   return order;
 }
 
+Restart split_rows(const Schedule& schedule, const Samples& samples, Random random) {
+  const std::size_t count = samples.y.n_elem;
+  if (schedule.splits_blindly) {
+    return {.order = permutation(count, random), .training_rows = schedule.training_rows};
+  }
+  const std::size_t held = count - schedule.training_rows;
+  Fold fold = std::move(validation_folds(samples.identity, count, held, 1, random.child("folds")).front());
+  random.shuffle(std::span(fold.train));
+  const std::size_t training_rows = fold.train.size();
+  fold.train.insert(fold.train.end(), fold.test.begin(), fold.test.end());
+  return {.order = std::move(fold.train), .training_rows = training_rows};
+}
+
+/// Scales a restart's squared error to the number of validation rows that was planned, so that restarts
+/// compare.
+double error_factor(const Schedule& schedule, const Restart& restart) {
+  return static_cast<double>(restart.order.size() - schedule.training_rows) / restart.validation().size();
+}
+
 /// From a matrix whose last column is the target.
 Rows rows_of(const arma::mat& table) {
   Rows rows(table.n_rows, table.n_cols - 1);
@@ -36,12 +56,13 @@ Rows rows_of(const arma::mat& table) {
 
 /// Residuals swing from update to update along the longest columns, and otherwise resemble those that a
 /// trial run ends with. `table` is used up.
-void choose_probes(Rows& rows, const Schedule& schedule, arma::mat& table) {
+void choose_probes(Rows& rows, const Schedule& schedule, arma::mat& table, const std::stop_token& stop) {
   Restart trial{.order = permutation(table.n_rows, Random(0)),
+                .training_rows = schedule.training_rows,
                 .bound = {.matrix = AlignedVector(kProbes * rows.stride)}};
-  train(rows, schedule, {&trial, 1});
+  train(rows, schedule, {&trial, 1}, stop);
   AlignedVector weights = first_weights(rows, schedule);
-  replay(rows, schedule, trial, 0, schedule.updates, weights);
+  replay(rows, trial, 0, schedule.updates, weights);
   table.col(rows.width) -= table.head_cols(rows.width) * arma::vec(weights.data(), rows.width);
   for (std::size_t probe = 0; probe < kProbes; ++probe) {
     arma::vec lengths(rows.width);
@@ -58,7 +79,7 @@ void choose_probes(Rows& rows, const Schedule& schedule, arma::mat& table) {
 
 /// With P'P = LL' (Cholesky), the rows of inv(L) P' are orthonormal, so by Bessel's inequality
 /// |inv(L) P' (Xw - y)| <= |Xw - y|. X'X is never formed: offsets and collinear columns cost no digits.
-Bound validation_bound(const Rows& rows, std::span<const std::uint32_t> validation) {
+Bound validation_bound(const Rows& rows, std::span<const std::uint32_t> validation, double error_factor) {
   // A probe that the others nearly explain on these rows is dropped, which keeps L well conditioned.
   constexpr double kLeastNewShare = 0.01;
   constexpr double kRoundingMargin = 1 - 1e-9;
@@ -82,8 +103,9 @@ Bound validation_bound(const Rows& rows, std::span<const std::uint32_t> validati
     bound.offset[probe] *= inverse_diagonal[probe];
     for (std::size_t at = 0; at < rows.width; ++at) row[at] *= inverse_diagonal[probe];
   }
-  for (double& entry : bound.matrix) entry *= kRoundingMargin;
-  for (double& entry : bound.offset) entry *= kRoundingMargin;
+  const double scale = kRoundingMargin * std::sqrt(error_factor);
+  for (double& entry : bound.matrix) entry *= scale;
+  for (double& entry : bound.offset) entry *= scale;
   return bound;
 }
 
@@ -103,17 +125,18 @@ Rows condense(const Rows& rows, std::span<const std::uint32_t> chosen) {
 
 class BestWeights {
  public:
-  explicit BestWeights(const Problem& problem) : rows_(problem.rows), schedule_(problem.schedule) {}
+  BestWeights(const Problem& problem, const std::stop_token& stop)
+      : rows_(problem.rows), schedule_(problem.schedule), stop_(stop) {}
 
   /// Scores the updates of `restart` that could win, the likeliest first.
   void examine(const Restart& restart) {
     if (restart.lowest_bound >= squared_error_) return;
     const std::size_t likeliest =
         std::ranges::find(restart.lower_bounds, restart.lowest_bound) - restart.lower_bounds.begin();
-    const auto validation = std::span(restart.order).subspan(schedule_.training_rows);
+    const auto validation = restart.validation();
     AlignedVector weights = first_weights(rows_, schedule_);
-    replay(rows_, schedule_, restart, 0, likeliest + 1, weights);
-    offer(rows_, validation, weights);
+    replay(rows_, restart, 0, likeliest + 1, weights);
+    offer(restart, rows_, validation, weights);
 
     // Condensing costs about as much as scoring this many times for each column.
     constexpr std::size_t kScoresPerColumn = 4;
@@ -134,10 +157,14 @@ class BestWeights {
   }
 
  private:
-  void offer(const Rows& scored, std::span<const std::uint32_t> chosen, const AlignedVector& weights) {
-    const double error = squared_error(scored, chosen, weights, squared_error_);
-    if (error < squared_error_) {
-      squared_error_ = error;
+  void offer(const Restart& restart, const Rows& scored, std::span<const std::uint32_t> chosen,
+             const AlignedVector& weights) {
+    stop_if_requested(stop_);
+    const double factor = error_factor(schedule_, restart);
+    const double limit = squared_error_ / factor;
+    const double error = squared_error(scored, chosen, weights, limit);
+    if (error < limit) {
+      squared_error_ = error * factor;
       weights_ = weights;
     }
   }
@@ -146,14 +173,15 @@ class BestWeights {
     AlignedVector weights = first_weights(rows_, schedule_);
     for (std::size_t update = 0, made = 0; update < schedule_.updates; ++update) {
       if (restart.lower_bounds[update] >= squared_error_) continue;
-      replay(rows_, schedule_, restart, made, update + 1, weights);
+      replay(rows_, restart, made, update + 1, weights);
       made = update + 1;
-      offer(scored, chosen, weights);
+      offer(restart, scored, chosen, weights);
     }
   }
 
   const Rows& rows_;
   const Schedule& schedule_;
+  const std::stop_token& stop_;
   double squared_error_ = kNoLimit;
   AlignedVector weights_;
 };
@@ -177,21 +205,22 @@ Problem prepare(const Samples& samples, const Schedule& schedule) {
       problem.rows.facts[index].max_rate = 1 / squared_lengths[index];
     }
   }
-  choose_probes(problem.rows, schedule, table);
+  choose_probes(problem.rows, schedule, table, samples.stop);
   return problem;
 }
 
-std::optional<Winner> search(const Problem& problem, std::size_t restarts, const Random& random) {
-  BestWeights best(problem);
+std::optional<Winner> search(const Problem& problem, const Samples& samples, std::size_t restarts,
+                             const Random& random) {
+  BestWeights best(problem, samples.stop);
   for (std::size_t first = 0; first < restarts; first += kRestartsAtOnce) {
     std::vector<Restart> group(std::min(kRestartsAtOnce, restarts - first));
     for (std::size_t member = 0; member < group.size(); ++member) {
       Restart& restart = group[member];
-      restart.order = permutation(problem.rows.facts.size(), random.child(first + member));
+      restart = split_rows(problem.schedule, samples, random.child(first + member));
       restart.bound =
-          validation_bound(problem.rows, std::span(restart.order).subspan(problem.schedule.training_rows));
+          validation_bound(problem.rows, restart.validation(), error_factor(problem.schedule, restart));
     }
-    train(problem.rows, problem.schedule, group);
+    train(problem.rows, problem.schedule, group, samples.stop);
 
     if (std::ranges::any_of(group, [&](const Restart& restart) { return has_diverged(problem, restart); })) {
       return std::nullopt;

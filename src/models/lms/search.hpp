@@ -26,7 +26,8 @@ struct Winner {
 };
 
 /// The weights with the lowest validation error over all updates of all restarts; nothing if one diverges.
-/// Restart r permutes the rows with `random.child(r)`.
-std::optional<Winner> search(const Problem& problem, std::size_t restarts, const Random& random);
+/// Restart r splits the rows with `random.child(r)`.
+std::optional<Winner> search(const Problem& problem, const Samples& samples, std::size_t restarts,
+                             const Random& random);
 
 }  // namespace moviola::lms

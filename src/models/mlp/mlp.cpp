@@ -5,9 +5,17 @@
 #include "core/limits.hpp"
 #include "models/mlp/fitted_network.hpp"
 #include "models/mlp/schedules.hpp"
+#include "numeric/spread.hpp"
 
 namespace moviola::mlp {
 namespace {
+
+/// Training would not stay there: Adam takes steps of full size on a gradient that is only rounding noise.
+Trained giving_always(double value, Network blank) {
+  blank.output = Output::linear;
+  blank.weights[blank.layers.back().bias(0)] = value;
+  return {std::move(blank)};
+}
 
 class Mlp : public Model {
  public:
@@ -19,7 +27,8 @@ class Mlp : public Model {
                               : options_.output == Output::logistic ? Scaling::minmax
                                                                     : Scaling::none,
             .classifies = options_.output == Output::softmax,
-            .figures = {"epochs"}};
+            .figures = {"epochs"},
+            .takes_weights = options_.schedule == Schedule::epochs};
   }
 
   void check(const TrainingShape& shape) const override {
@@ -39,7 +48,9 @@ class Mlp : public Model {
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
     const Network blank(widths({samples.x.n_rows, samples.x.n_cols, samples.class_count}),
                         options_.activation, options_.output);
-    Trained trained = train(blank, options_, samples, random);
+    const bool constant = options_.output != Output::softmax &&
+                          is_constant(samples.target.origin + samples.target.unit * samples.y);
+    Trained trained = constant ? giving_always(samples.y[0], blank) : train(blank, options_, samples, random);
     return {.model = std::make_shared<FittedNetwork>(std::move(trained.network)),
             .figures = {{"epochs", {static_cast<double>(trained.epochs)}}},
             .cap_reached = std::move(trained.cap_reached)};

@@ -20,7 +20,7 @@ Signals::Signals(std::size_t rows, std::size_t width)
   for (std::size_t index = 0; index < rows; ++index) row(index)[-1] = 1;
 }
 
-Batch::Batch(const Network& network, std::size_t rows) : targets(rows) {
+Batch::Batch(const Network& network, std::size_t rows) : targets(rows), row_weights(rows, 1) {
   values.emplace_back(rows, network.layers.front().inputs);
   std::size_t largest = 0;
   for (const Layer& layer : network.layers) {
@@ -32,9 +32,11 @@ Batch::Batch(const Network& network, std::size_t rows) : targets(rows) {
 }
 
 double compare(const Network& network, Batch& batch, std::size_t rows) {
-  const double share = 1.0 / rows;
+  const double per_row = 1.0 / rows;
   double loss = 0;
   for (std::size_t row = 0; row < rows; ++row) {
+    const double weight = batch.row_weights[row];
+    const double share = per_row * weight;
     const double* outputs = batch.values.back().row(row);
     double* deltas = batch.deltas.back().row(row);
     if (network.output == Output::softmax) {
@@ -42,12 +44,12 @@ double compare(const Network& network, Batch& batch, std::size_t rows) {
       for (std::size_t unit = 0; unit < network.layers.back().units; ++unit) {
         deltas[unit] = share * (outputs[unit] - (unit == target ? 1 : 0));
       }
-      loss -= std::log(std::max(outputs[target], std::numeric_limits<double>::min()));
+      loss -= weight * std::log(std::max(outputs[target], std::numeric_limits<double>::min()));
     } else {
       const double error = outputs[0] - batch.targets[row];
       deltas[0] =
           share * (network.output == Output::logistic ? error * outputs[0] * (1 - outputs[0]) : error);
-      loss += error * error / 2;
+      loss += weight * (error * error / 2);
     }
   }
   return loss;

@@ -53,14 +53,15 @@ struct Batch {
   std::vector<Signals> values;  ///< The inputs, then each layer's outputs.
   std::vector<Signals> deltas;  ///< For each layer, the loss's derivatives by the units' weighted sums.
   std::vector<double> targets;  ///< For softmax, the position of the class.
+  std::vector<double> row_weights;
   AlignedVector transposed;
 };
 
 /// Fills `batch.values` from its first `rows` inputs. A row's bits do not depend on the rows around it.
 void forward(const Network& network, Batch& batch, std::size_t rows);
 
-/// After `forward`: returns the summed loss, and fills the last deltas for the mean loss. The loss is half
-/// the squared error, or for softmax the cross-entropy.
+/// After `forward`: returns the weighted sum of the losses, and fills the last deltas for the mean loss. The
+/// loss is half the squared error, or for softmax the cross-entropy.
 double compare(const Network& network, Batch& batch, std::size_t rows);
 
 /// After `compare`: the gradient of the mean loss, laid out like the weights.

@@ -48,7 +48,8 @@ class Training {
   Training(const Network& blank, const Options& options, const Samples& samples, const Random& random)
       : blank_(blank),
         options_(options),
-        examples_{samples.x.t(), samples.y},
+        examples_(samples),
+        identity_(samples.identity),
         random_(random),
         rows_(samples.y.n_elem) {
     std::iota(rows_.begin(), rows_.end(), 0);
@@ -75,13 +76,18 @@ class Training {
     return {trainer.network(), epochs};
   }
 
-  /// A few held-out rows say little, and a small table cannot spare them. There, several folds train side by
-  /// side to find when to stop, and a last network repeats their course on every row.
+  /// A few held-out rows say little, so on a small table several folds train side by side to find when to
+  /// stop. A last network repeats their course on every row, unless it can spare those held out: many, and
+  /// neither the latest nor whole groups.
   [[nodiscard]] Trained stopping_early() const {
-    std::vector<Fold> folds = make_folds();
+    constexpr std::size_t kEnoughHeldOut = 1000;
+    constexpr std::size_t kMostHeldOut = 5000;
+    const std::size_t held = std::clamp<std::size_t>(options_.validation * rows_.size(), 1,
+                                                     std::min(rows_.size() - 1, kMostHeldOut));
+    std::vector<Trial> folds = make_folds(held, std::min(kMostFolds, (kEnoughHeldOut + held - 1) / held));
     const auto validation_loss = [&] {
       double loss = 0;
-      for (Fold& fold : folds) loss += fold.trainer.mean_loss(fold.held_out);
+      for (Trial& fold : folds) loss += fold.share * fold.trainer.mean_loss(fold.held_out);
       return loss;
     };
     double best_loss = validation_loss();
@@ -90,7 +96,7 @@ class Training {
     std::vector<double> rates;
     while (!plateaus.finished() && std::ssize(rates) < options_.epochs) {
       rates.push_back(plateaus.rate());
-      for (Fold& fold : folds) fold.trainer.run_epoch(rates.back());
+      for (Trial& fold : folds) fold.trainer.run_epoch(rates.back());
       const double loss = validation_loss();
       plateaus.observe(loss);
       if (loss < best_loss) {
@@ -98,8 +104,10 @@ class Training {
         best = {folds[0].trainer.network(), rates.size()};
       }
     }
-    for (Fold& fold : folds) fold.trainer.require_no_divergence();
-    if (folds.size() > 1) best = for_epochs(best.epochs, [&](std::size_t epoch) { return rates[epoch]; });
+    for (Trial& fold : folds) fold.trainer.require_no_divergence();
+    if (held < kEnoughHeldOut || !identity_.time.empty() || !identity_.group.empty()) {
+      best = for_epochs(best.epochs, [&](std::size_t epoch) { return rates[epoch]; });
+    }
     if (!plateaus.finished()) {
       best.cap_reached = fmt::format("mlp reached epochs ({}) before it stopped early", options_.epochs);
     }
@@ -107,32 +115,23 @@ class Training {
   }
 
  private:
-  struct Fold {
-    std::vector<std::uint32_t> held_out;
+  struct Trial {
+    Rows held_out;
+    double share;  // Groups can make folds uneven.
     Trainer trainer;
   };
 
   /// All start from the same draw, so that the folds' course suits the last network.
-  [[nodiscard]] Trainer trainer_of(std::vector<std::uint32_t> rows) const {
+  [[nodiscard]] Trainer trainer_of(Rows rows) const {
     return {blank_, options_, examples_, std::move(rows), random_.child("training")};
   }
 
-  [[nodiscard]] std::vector<Fold> make_folds() const {
-    constexpr std::size_t kEnoughHeldOut = 1000;
-    constexpr std::size_t kMostHeldOut = 5000;
-    const std::size_t count = rows_.size();
-    const std::size_t held =
-        std::clamp<std::size_t>(options_.validation * count, 1, std::min(count - 1, kMostHeldOut));
-    std::vector<std::uint32_t> order = rows_;
-    random_.child("folds").shuffle(std::span(order));
-    std::vector<Fold> folds;
-    for (std::size_t first = 0; first < kEnoughHeldOut && first + held <= count && folds.size() < kMostFolds;
-         first += held) {
-      std::vector<std::uint32_t> held_out(order.begin() + first, order.begin() + first + held);
-      std::ranges::sort(held_out);
-      std::vector<std::uint32_t> kept;
-      std::ranges::set_difference(rows_, held_out, std::back_inserter(kept));
-      folds.push_back({std::move(held_out), trainer_of(std::move(kept))});
+  [[nodiscard]] std::vector<Trial> make_folds(std::size_t held, std::size_t most) const {
+    std::vector<Trial> folds;
+    folds.reserve(most);
+    for (Fold& fold : validation_folds(identity_, rows_.size(), held, most, random_.child("folds"))) {
+      const double share = static_cast<double>(fold.test.size()) / held;
+      folds.push_back({std::move(fold.test), share, trainer_of(std::move(fold.train))});
     }
     return folds;
   }
@@ -147,8 +146,9 @@ class Training {
   const Network& blank_;
   const Options& options_;
   Examples examples_;
+  const RowIdentity& identity_;
   Random random_;
-  std::vector<std::uint32_t> rows_;
+  Rows rows_;
 };
 
 }  // namespace

@@ -6,8 +6,7 @@
 
 namespace moviola::mlp {
 
-Trainer::Trainer(Network network, const Options& options, const Examples& examples,
-                 std::vector<std::uint32_t> rows, Random random)
+Trainer::Trainer(Network network, const Options& options, const Examples& examples, Rows rows, Random random)
     : network_(std::move(network)),
       options_(options),
       examples_(examples),
@@ -20,7 +19,7 @@ Trainer::Trainer(Network network, const Options& options, const Examples& exampl
   draw_weights();
   loss_scale_ = sampled_loss();
   if (network_.output != Output::softmax) {
-    loss_scale_ += arma::dot(examples.targets, examples.targets) / examples.targets.n_elem;
+    loss_scale_ += arma::dot(examples.weights % examples.targets, examples.targets) / examples.targets.n_elem;
   }
 }
 
@@ -45,22 +44,27 @@ void Trainer::draw_weights() {
   std::fill(network_.weights.begin() + last.offset, network_.weights.end(), 0);
   double* biases = &network_.weights[last.offset];
   const bool classifies = network_.output == Output::softmax;
+  const double total = total_weight(rows_);
   for (const std::uint32_t row : rows_) {
+    const double weight = examples_.weights[row];
     const double target = examples_.targets[row];
-    biases[classifies ? static_cast<std::size_t>(target) : 0] += classifies ? 1 : target / rows_.size();
+    biases[classifies ? static_cast<std::size_t>(target) : 0] +=
+        classifies ? weight : weight * target / total;
   }
   if (network_.output == Output::logistic) {
     const double mean = std::clamp(biases[0], 0.01, 0.99);
     biases[0] = std::log(mean / (1 - mean));
   } else if (classifies) {
-    for (double& bias : std::span(biases, last.units)) bias = std::log((bias + 0.5) / rows_.size());
+    for (double& bias : std::span(biases, last.units)) bias = std::log((bias + 0.5) / total);
   }
 }
 
 double Trainer::present(std::span<const std::uint32_t> rows) {
+  stop_if_requested(examples_.stop);
   for (std::size_t index = 0; index < rows.size(); ++index) {
     std::copy_n(examples_.inputs.colptr(rows[index]), examples_.inputs.n_rows, batch_.values[0].row(index));
     batch_.targets[index] = examples_.targets[rows[index]];
+    batch_.row_weights[index] = examples_.weights[rows[index]];
   }
   forward(network_, batch_, rows.size());
   return compare(network_, batch_, rows.size());
@@ -109,7 +113,13 @@ double Trainer::mean_loss(std::span<const std::uint32_t> rows) {
   for (std::size_t first = 0; first < rows.size(); first += batch_size_) {
     loss += present(rows.subspan(first, std::min(batch_size_, rows.size() - first)));
   }
-  return loss / rows.size();
+  return loss / total_weight(rows);
+}
+
+double Trainer::total_weight(std::span<const std::uint32_t> rows) const {
+  double total = 0;
+  for (const std::uint32_t row : rows) total += examples_.weights[row];
+  return total;
 }
 
 double Trainer::sampled_loss() {
@@ -122,11 +132,17 @@ void Trainer::require_no_divergence() {
   // A saturated unit can hide an infinite weight from the loss.
   const bool finite =
       std::ranges::all_of(network_.weights, [](double weight) { return std::isfinite(weight); });
-  require_loss_below(kFarWorse, finite ? sampled_loss() : arma::datum::nan);
+  // A sample can be ruled by one far row, so all rows have the last word.
+  if (finite && !has_grown(kFarWorse, sampled_loss())) return;
+  require_loss_below(kFarWorse, finite ? mean_loss(rows_) : arma::datum::nan);
+}
+
+bool Trainer::has_grown(double growth, double loss) const {
+  return !std::isfinite(loss) || loss / growth > loss_scale_ + std::numeric_limits<double>::epsilon();
 }
 
 void Trainer::require_loss_below(double growth, double loss) const {
-  if (std::isfinite(loss) && loss / growth <= loss_scale_ + std::numeric_limits<double>::epsilon()) return;
+  if (!has_grown(growth, loss)) return;
   throw FitError(
       fmt::format("mlp diverged at learning_rate {}; try a tenth of it, with scaled inputs and target",
                   options_.learning_rate));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 
 #include "models/mlp/options.hpp"
 #include "models/model.hpp"
@@ -9,16 +10,23 @@ namespace moviola::mlp {
 
 /// Samples with each one's inputs side by side in memory.
 struct Examples {
+  explicit Examples(const Samples& samples)
+      : inputs(samples.x.t()),
+        targets(samples.y),
+        weights(samples.weights.empty() ? arma::vec(arma::ones(targets.n_elem)) : samples.weights),
+        stop(samples.stop) {}
+
   arma::mat inputs;  ///< A column per sample.
   const arma::vec& targets;
+  arma::vec weights;
+  std::stop_token stop;
 };
 
 /// One network on its way through training.
 class Trainer {
  public:
   /// Draws the weights of `network`, which will learn from `rows` of the examples.
-  Trainer(Network network, const Options& options, const Examples& examples, std::vector<std::uint32_t> rows,
-          Random random);
+  Trainer(Network network, const Options& options, const Examples& examples, Rows rows, Random random);
 
   /// Visits every row once. Throws FitError if the loss explodes.
   void run_epoch(double rate);
@@ -36,12 +44,14 @@ class Trainer {
   double present(std::span<const std::uint32_t> rows);
   void learn(std::size_t rows, double rate);
   double sampled_loss();
+  [[nodiscard]] double total_weight(std::span<const std::uint32_t> rows) const;
+  [[nodiscard]] bool has_grown(double growth, double loss) const;
   void require_loss_below(double growth, double loss) const;
 
   Network network_;
   const Options& options_;
   const Examples& examples_;
-  std::vector<std::uint32_t> rows_;
+  Rows rows_;
   Random random_;
   std::size_t batch_size_;
   Batch batch_;

@@ -16,6 +16,10 @@ namespace {
 
 /// Its members are the saved fields, which docs/models/naive.md describes.
 struct NaiveForecaster : FittedModel {
+  /// Before any value.
+  explicit NaiveForecaster(arma::uword season = 0)
+      : last(season, arma::fill::value(arma::datum::nan)), ages(season, arma::fill::zeros) {}
+
   static FittedModelPtr restore(const Json& saved, arma::uword /*inputs*/) {
     auto model = std::make_shared<NaiveForecaster>();
     model->last = vector_from_json(saved.at("last"));
@@ -44,7 +48,7 @@ struct NaiveForecaster : FittedModel {
 
   [[nodiscard]] FittedModelPtr after(const arma::vec& values) const override {
     auto moved = std::make_shared<NaiveForecaster>(*this);
-    moved->take_in(values, [](double /*change*/, double /*seasons*/) {});
+    moved->take_in(values, [](arma::uword /*step*/, double /*earlier*/, double /*seasons*/) {});
     return moved;
   }
 
@@ -53,13 +57,22 @@ struct NaiveForecaster : FittedModel {
             {"drift", drift},  {"drift_error", drift_error},   {"sigma", sigma ? Json(*sigma) : Json()}};
   }
 
-  /// Calls `changed(change, seasons)` for each value that has an earlier one at its place in the season.
-  template <class Changed>
-  void take_in(const arma::vec& values, Changed changed) {
+  [[nodiscard]] arma::vec one_step_forecasts(const arma::vec& series) const {
+    arma::vec forecasts = series;
+    NaiveForecaster(last.n_elem).take_in(series, [&](arma::uword step, double earlier, double seasons) {
+      forecasts[step] = earlier + seasons * drift;
+    });
+    return forecasts;
+  }
+
+  /// Calls `paired(step, earlier, seasons)` for each value that has an earlier one at its place in the
+  /// season.
+  template <class Paired>
+  void take_in(const arma::vec& values, Paired paired) {
     for (arma::uword step = 0; step < values.n_elem; ++step) {
       const arma::uword place = step % last.n_elem;
       if (!std::isnan(values[step])) {
-        if (!std::isnan(last[place])) changed(values[step] - last[place], ages[place]);
+        if (!std::isnan(last[place])) paired(step, last[place], ages[place]);
         last[place] = values[step];
         ages[place] = 0;
       }
@@ -93,13 +106,11 @@ class Naive : public Model {
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    auto model = std::make_shared<NaiveForecaster>();
-    model->last = arma::vec(season_, arma::fill::value(arma::datum::nan));
-    model->ages.zeros(season_);
+    auto model = std::make_shared<NaiveForecaster>(season_);
     std::vector<double> changes;
     std::vector<double> spans;
-    model->take_in(samples.y, [&](double change, double seasons) {
-      changes.push_back(change);
+    model->take_in(samples.y, [&](arma::uword step, double earlier, double seasons) {
+      changes.push_back(samples.y[step] - earlier);
       spans.push_back(seasons);
     });
     if (const arma::uvec unseen = arma::find_nonfinite(model->last); !unseen.empty()) {
@@ -115,7 +126,8 @@ class Naive : public Model {
       model->sigma = arma::norm(shocks) / std::sqrt(freedom);
       if (drifts_) model->drift_error = *model->sigma / std::sqrt(arma::accu(seasons));
     }
-    return {.model = model};
+    return {.model = model,
+            .one_step_forecasts = [model, &samples] { return model->one_step_forecasts(samples.y); }};
   }
 
  private:

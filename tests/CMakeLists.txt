@@ -5,7 +5,8 @@ find_package(rapidcheck REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC moviola GTest::gmock GTest::gtest_main rapidcheck PkgConfig::zip OpenSSL::Crypto svm)
+target_link_libraries(test_support PUBLIC moviola GTest::gmock GTest::gtest_main rapidcheck PkgConfig::zip OpenSSL::Crypto svm
+                      PkgConfig::xgboost)
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "MOVIOLA_SOURCE=\"${PROJECT_SOURCE_DIR}\";MOVIOLA_RUNNER=\"${PROJECT_BINARY_DIR}/runner\"")
 

@@ -1,0 +1,66 @@
+#include "models/trees/calibration.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "numeric/matrix_json.hpp"
+#include "numeric/minimize.hpp"
+
+namespace moviola::trees {
+
+arma::mat softmax_of_columns(arma::mat scores) {
+  scores.each_row() -= arma::max(scores, 0);
+  scores = arma::exp(scores);
+  scores.each_row() /= arma::sum(scores, 0);
+  return scores;
+}
+
+arma::mat Calibration::probabilities(const arma::mat& shares) const {
+  arma::mat scores = power * arma::log(shares + floor);
+  scores.each_col() += offsets;
+  return softmax_of_columns(std::move(scores));
+}
+
+Json Calibration::save() const { return {{"floor", floor}, {"power", power}, {"offsets", vector_to_json(offsets)}}; }
+
+Calibration Calibration::restore(const Json& saved, arma::uword classes) {
+  return {saved.at("floor"), saved.at("power"), vector_from_json(saved.at("offsets"), classes)};
+}
+
+Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const arma::vec& weights,
+                      const arma::vec& priors) {
+  // The point is the logarithms of the floor and of the power, and the multiple. Each has a normal prior.
+  const double usual_floor = 0.04 / static_cast<double>(priors.n_elem);
+  const arma::vec precisions{1, 4, 4};
+  const arma::vec log_priors = arma::log(priors);
+  const auto at = [&](std::span<const double> point) {
+    const auto bounded_exp = [](double value) { return std::exp(std::clamp(value, -20.0, 20.0)); };
+    return Calibration{usual_floor * bounded_exp(point[0]), bounded_exp(point[1]), point[2] * log_priors};
+  };
+  const double total = arma::accu(weights) + 1;
+  const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
+    const Calibration trial = at(point);
+    const arma::mat probabilities = trial.probabilities(shares);
+    const arma::vec place(point.data(), point.size());
+    double loss = arma::dot(precisions, arma::square(place)) / 2;
+    arma::vec slope = precisions % place;
+    for (arma::uword row = 0; row < shares.n_cols; ++row) {
+      const auto truth = static_cast<arma::uword>(labels[row]);
+      loss -= weights[row] * arma::trunc_log(probabilities.at(truth, row));
+      for (arma::uword label = 0; label < shares.n_rows; ++label) {
+        const double residual = weights[row] * (probabilities.at(label, row) - (label == truth ? 1 : 0));
+        const double raised = shares.at(label, row) + trial.floor;
+        slope[0] += residual * trial.power * trial.floor / raised;
+        slope[1] += residual * trial.power * std::log(raised);
+        slope[2] += residual * log_priors[label];
+      }
+    }
+    for (std::size_t index = 0; index < gradient.size(); ++index) gradient[index] = slope[index] / total;
+    return loss / total;
+  };
+  // Any point that it reaches is a sound calibration, so the cap is no failure.
+  return at(minimize(objective, {0, 0, 0}, {.max_evaluations = 50, .relative_tolerance = 1e-5}).point);
+}
+
+}  // namespace moviola::trees

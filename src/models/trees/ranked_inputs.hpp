@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/model.hpp"
+
+namespace moviola::trees {
+
+/// An input with each value replaced by its place in order, which is all that a split needs.
+struct RankedInput {
+  static constexpr std::uint32_t kMissing = 0;
+
+  Rows ranks;                  ///< One for each row. Values count from 1.
+  std::vector<double> values;  ///< By rank.
+  bool is_category = false;
+  bool has_missing = false;
+};
+using RankedInputs = std::vector<RankedInput>;
+
+/// Sorted once for all the fits on these samples.
+std::shared_ptr<const RankedInputs> ranked_inputs(const Samples& samples);
+
+}  // namespace moviola::trees

@@ -8,8 +8,8 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "core/text.hpp"
-#include "data/values/cell_text.hpp"
 #include "data/values/dates.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 namespace {

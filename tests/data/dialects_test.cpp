@@ -33,18 +33,18 @@ struct Dialect {
   bool quote_all = pick(2) == 1;
   bool primes = pick(2) == 1;
 
-  [[nodiscard]] std::string quoted(const std::string& cell) const {
-    if (!quote_all && cell.find(separator) == std::string::npos && !cell.starts_with('"')) return cell;
+  [[nodiscard]] std::string quoted(const std::string& field) const {
+    if (!quote_all && field.find(separator) == std::string::npos && !field.starts_with('"')) return field;
     std::string text = "\"";
-    for (const char letter : cell) text += letter == '"' ? "\"\"" : std::string(1, letter);
+    for (const char letter : field) text += letter == '"' ? "\"\"" : std::string(1, letter);
     return text + '"';
   }
 };
 
-/// A cell as the dialect writes it, and as Column::text should give it back.
-using CellPair = std::pair<std::string, std::string>;
+/// A field as the dialect writes it, and as Column::text should give it back.
+using FieldPair = std::pair<std::string, std::string>;
 
-CellPair pick_number(const Dialect& dialect, int decimals) {
+FieldPair pick_number(const Dialect& dialect, int decimals) {
   const int whole = pick(3) == 0 ? pick(2'000'000) : pick(2000);
   const std::string sign = pick(4) == 0 && whole > 0 ? "-" : "";
   const std::string fraction = fmt::format("{:03}", pick(1000)).substr(0, decimals);
@@ -54,7 +54,7 @@ CellPair pick_number(const Dialect& dialect, int decimals) {
           fmt::to_string(std::stod(fmt::format("{}{}.{}", sign, whole, fraction)))};
 }
 
-CellPair pick_date(const Dialect& dialect) {
+FieldPair pick_date(const Dialect& dialect) {
   const std::time_t seconds = 86'400L * (pick(30'000) - 3000);
   std::tm day{};
   gmtime_r(&seconds, &day);
@@ -66,7 +66,7 @@ CellPair pick_date(const Dialect& dialect) {
   return {written(dialect.date), written("%Y-%m-%d")};
 }
 
-CellPair pick_cell(const Dialect& dialect, int kind) {
+FieldPair pick_field(const Dialect& dialect, int kind) {
   if (kind < 4) return pick_number(dialect, kind);
   if (kind == 4) return pick_date(dialect);
   if (kind == 5) {
@@ -91,15 +91,16 @@ TEST(Dialects, ATableIsReadBackExactlyOrTheDoubtIsNamed) {
       std::string bytes = dialect.start;
       const int rows = 1 + pick(12);
       for (int row = -1; row < rows; ++row) {
-        Texts cells;
+        Texts fields;
         for (std::size_t at = 0; at < kinds.size(); ++at) {
-          CellPair cell = row < 0 ? CellPair(fmt::format("Año {}", at), "") : pick_cell(dialect, kinds[at]);
-          if (row > 0 && at > 0 && pick(8) == 0) cell = {dialect.missing, ""};
-          if (row >= 0) expected[at].push_back(cell.second);
-          cells.push_back(dialect.padding + dialect.quoted(cell.first));
+          FieldPair field =
+              row < 0 ? FieldPair(fmt::format("Año {}", at), "") : pick_field(dialect, kinds[at]);
+          if (row > 0 && at > 0 && pick(8) == 0) field = {dialect.missing, ""};
+          if (row >= 0) expected[at].push_back(field.second);
+          fields.push_back(dialect.padding + dialect.quoted(field.first));
         }
         bytes +=
-            fmt::format("{}{}{}", fmt::join(cells, dialect.separator), dialect.trailing, dialect.line_end);
+            fmt::format("{}{}{}", fmt::join(fields, dialect.separator), dialect.trailing, dialect.line_end);
       }
       RC_LOG() << bytes << '\n';
       const Table inferred = table_from(bytes).table;

@@ -1,4 +1,4 @@
-// How a text file is cut into a header, rows and cells.
+// How a text file is cut into a header, rows and fields.
 #include "data/fetch/files.hpp"
 #include "data/read/file_set.hpp"
 #include "data/reading_support.hpp"
@@ -78,7 +78,7 @@ TEST(Layout, NeitherOfTwoColumnsOfOneNameIsUsedByMistake) {
   EXPECT_REFUSED(table_from("a,,unnamed_2\n1,2,3\n"), "two columns would be named");
 }
 
-TEST(Layout, ACellPastTheHeaderIsAnErrorUnlessAKeySaysOtherwise) {
+TEST(Layout, AFieldPastTheHeaderIsAnErrorUnlessAKeySaysOtherwise) {
   const std::string bytes = "a,b,\n1,2\n3,4,5\n6,7\n8,9\n";
   EXPECT_REFUSED(table_from(bytes), "t.csv:3: '5' is in column 3", "long_rows: skip");
   const LoadedTable skipped = table_from(bytes, "long_rows: skip");
@@ -139,7 +139,7 @@ TEST(Layout, SaysWhatIsWrongWithAFileThatHoldsNoTable) {
   EXPECT_REFUSED(read_table(Workspace().path(), {}), "cannot be read");
 }
 
-TEST(Layout, AsWrittenKeepsEachCellsSpelling) {
+TEST(Layout, AsWrittenKeepsEachFieldsSpelling) {
   const Workspace folder;
   EXPECT_EQ(listing_of(read_as_written(folder.write("t.csv", "id;time\n007;3:45\nNA;\n"), {})),
             "id text: 007|NA\ntime text: 3:45|\n");

@@ -56,11 +56,11 @@ TEST(DataLimits, EveryColumnMayTurnOutToBeText) {
                 "text");
 }
 
-TEST(DataLimits, CellsOfASparseTable) {
+TEST(DataLimits, FieldsOfASparseTable) {
   expect_capped(numbered_header(10'000) + times(30'000, "1\n"), 2, "limit of 250000000 cells");
 }
 
-TEST(DataLimits, CellsOfSeveralFiles) {
+TEST(DataLimits, FieldsOfSeveralFiles) {
   const Workspace folder;
   folder.write("wide.csv", numbered_header(10'000) + "1\n");
   folder.write("long.csv", "c\n" + times(30'000, "1\n"));
@@ -79,7 +79,7 @@ TEST(DataLimits, AnUnpackedWorkbook) {
   expect_capped(with_stated_size(workbook, 1000), 2, "larger than the archive says");
 }
 
-TEST(DataLimits, ALongTextThatManyCellsShare) {
+TEST(DataLimits, ALongTextThatManyFieldsShare) {
   const std::string strings = "<si><t>" + std::string(500'000, 'x') + "</t></si>";
   expect_capped(workbook_of(times(100'000, R"(<row><c t="s"><v>0</v></c></row>)"), strings), 2,
                 "limit of 1024 MiB");
@@ -93,7 +93,7 @@ TEST(DataLimits, AWorkbooksXml) {
   expect_capped(zip_archive(parts), 2, "a document type is not allowed");
 }
 
-TEST(DataLimits, AFarCellCostsNothing) {
+TEST(DataLimits, AFarFieldCostsNothing) {
   expect_capped(workbook_of(R"(<row r="1048576"><c><v>1</v></c><c r="XFD1048576" s="1"/></row>)"), 0,
                 "1 row, 1 column");
 }

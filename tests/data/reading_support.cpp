@@ -18,9 +18,9 @@ Texts texts_of(const Table& table, const std::string& column) {
   return texts;
 }
 
-Texts read_cells(const Texts& cells, const std::string& keys) {
+Texts read_fields(const Texts& fields, const std::string& keys) {
   std::string bytes = "row\tx\n";
-  for (std::size_t row = 0; row < cells.size(); ++row) bytes += fmt::format("{}\t{}\n", row, cells[row]);
+  for (std::size_t row = 0; row < fields.size(); ++row) bytes += fmt::format("{}\t{}\n", row, fields[row]);
   return texts_of(table_from(bytes, keys).table, "x");
 }
 

@@ -20,8 +20,8 @@ LoadedTable table_from(const std::string& bytes, const std::string& keys = "{}")
 
 /// A column's values as text. Throws if it has a fault.
 Texts texts_of(const Table& table, const std::string& column);
-/// The same for a file with one column `x`, of these cells, beside a column of row numbers.
-Texts read_cells(const Texts& cells, const std::string& keys = "{}");
+/// The same for a file with one column `x`, of these fields, beside a column of row numbers.
+Texts read_fields(const Texts& fields, const std::string& keys = "{}");
 /// A line for each column: its name, kind and values.
 std::string listing_of(const Table& table);
 

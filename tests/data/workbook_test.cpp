@@ -12,20 +12,20 @@ Table workbook_table(const WorkbookXml& book, const std::string& keys = "{}") {
   return table_from(zip_archive(workbook_parts(book), true), keys).table;
 }
 
-/// A sheet with the column x, whose cells are given as XML.
-Texts workbook_cells(const Texts& cells, WorkbookXml book = {}, const std::string& keys = "{}") {
-  book.sheets = {{"s", fmt::format("{}<row>{}</row>", sheet_row({"x"}), fmt::join(cells, "</row><row>"))}};
+/// A sheet with the column x, whose fields are given as XML.
+Texts workbook_fields(const Texts& fields, WorkbookXml book = {}, const std::string& keys = "{}") {
+  book.sheets = {{"s", fmt::format("{}<row>{}</row>", sheet_row({"x"}), fmt::join(fields, "</row><row>"))}};
   return texts_of(workbook_table(book, keys), "x");
 }
 
-std::string formatted_cell(const std::string& value, const std::string& code,
-                           const std::string& properties = "") {
+std::string formatted_field(const std::string& value, const std::string& code,
+                            const std::string& properties = "") {
   const bool built_in = code.find_first_not_of("0123456789") == std::string::npos;
   const std::string styles = fmt::format(
       R"(<numFmts><numFmt numFmtId="164" formatCode='{}'/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>)"
       R"(<cellXfs><xf numFmtId="0"/><xf numFmtId="{}"/></cellXfs>)",
       code, built_in ? code : "164");
-  return workbook_cells({"<c s=\"1\"><v>" + value + "</v></c>"}, {{}, "", styles, properties}).at(0);
+  return workbook_fields({"<c s=\"1\"><v>" + value + "</v></c>"}, {{}, "", styles, properties}).at(0);
 }
 
 TEST(Workbooks, HoldEveryKindOfText) {
@@ -33,41 +33,41 @@ TEST(Workbooks, HoldEveryKindOfText) {
       "<si><t>A &amp; B</t></si><si/><si><r><t>立定</t></r><r><t>跳远</t></r><rPh><t>guide</t></rPh></si>"
       "<si><t>a_x000D_b_x005F_x000D_</t></si>";
   EXPECT_EQ(
-      workbook_cells({R"(<c t="s"><v>0</v></c>)", R"(<c t="s"><v>2</v></c>)", R"(<c t="s"><v>3</v></c>)",
-                      R"(<x:c t="inlineStr"><x:is><x:t>inline</x:t></x:is></x:c>)",
-                      R"(<c t="str"><f>A1</f><v>result</v></c>)", R"(<c t="b"><v>1</v></c>)"},
-                     {{}, strings}),
+      workbook_fields({R"(<c t="s"><v>0</v></c>)", R"(<c t="s"><v>2</v></c>)", R"(<c t="s"><v>3</v></c>)",
+                       R"(<x:c t="inlineStr"><x:is><x:t>inline</x:t></x:is></x:c>)",
+                       R"(<c t="str"><f>A1</f><v>result</v></c>)", R"(<c t="b"><v>1</v></c>)"},
+                      {{}, strings}),
       (Texts{"A & B", "立定跳远", "a b_x000D_", "inline", "result", "true"}));
 }
 
 TEST(Workbooks, StoredNumbersHaveNoLocaleButTypedOnesDo) {
-  EXPECT_EQ(workbook_cells({"<c><v>1.234</v></c>", "<c><f>1+1</f><v>2</v></c>",
-                            R"(<c t="inlineStr"><is><t>2,5</t></is></c>)", R"(<c t="e"><v>#N/A</v></c>)"}),
+  EXPECT_EQ(workbook_fields({"<c><v>1.234</v></c>", "<c><f>1+1</f><v>2</v></c>",
+                             R"(<c t="inlineStr"><is><t>2,5</t></is></c>)", R"(<c t="e"><v>#N/A</v></c>)"}),
             (Texts{"1.234", "2", "2.5", ""}));
-  EXPECT_EQ(workbook_cells({"<c><v>15.200000000000001</v></c>"}, {}, "types: {x: text}"), Texts{"15.2"});
+  EXPECT_EQ(workbook_fields({"<c><v>15.200000000000001</v></c>"}, {}, "types: {x: text}"), Texts{"15.2"});
 }
 
 TEST(Workbooks, AFormulaWithoutAResultIsAFault) {
-  EXPECT_REFUSED(workbook_cells({"<c><f>1+1</f><v/></c>"}), "t.csv:2:", "saved without its result");
-  EXPECT_REFUSED(workbook_cells({R"(<c t="e"><f>1/0</f><v>#DIV/0!</v></c>)"}), "spreadsheet's error");
+  EXPECT_REFUSED(workbook_fields({"<c><f>1+1</f><v/></c>"}), "t.csv:2:", "saved without its result");
+  EXPECT_REFUSED(workbook_fields({R"(<c t="e"><f>1/0</f><v>#DIV/0!</v></c>)"}), "spreadsheet's error");
 }
 
 TEST(Workbooks, FormatsTellDatesAndTimesFromNumbers) {
-  EXPECT_EQ(formatted_cell("45322", "14"), "2024-01-31");
-  EXPECT_EQ(formatted_cell("45322", "31"), "2024-01-31");
-  EXPECT_EQ(formatted_cell("43860", "14", "date1904=\"1\""), "2024-01-31");
-  EXPECT_EQ(formatted_cell("1", "14"), "1900-01-01");
-  EXPECT_EQ(formatted_cell("45322.5", "[$-C0A]dd/mm/yyyy\\ hh:mm;@"), "2024-01-31 12:00:00");
-  EXPECT_EQ(formatted_cell("2.6041666666666665E-3", "mm:ss"), "225");
-  EXPECT_EQ(formatted_cell("2.6053240740740741E-3", "47"), "225.1");
-  EXPECT_EQ(formatted_cell("0.15625", "20"), "225");  // Typed as 3:45.
-  EXPECT_EQ(formatted_cell("0.15625", "[h]:mm:ss"), "13500");
+  EXPECT_EQ(formatted_field("45322", "14"), "2024-01-31");
+  EXPECT_EQ(formatted_field("45322", "31"), "2024-01-31");
+  EXPECT_EQ(formatted_field("43860", "14", "date1904=\"1\""), "2024-01-31");
+  EXPECT_EQ(formatted_field("1", "14"), "1900-01-01");
+  EXPECT_EQ(formatted_field("45322.5", "[$-C0A]dd/mm/yyyy\\ hh:mm;@"), "2024-01-31 12:00:00");
+  EXPECT_EQ(formatted_field("2.6041666666666665E-3", "mm:ss"), "225");
+  EXPECT_EQ(formatted_field("2.6053240740740741E-3", "47"), "225.1");
+  EXPECT_EQ(formatted_field("0.15625", "20"), "225");  // Typed as 3:45.
+  EXPECT_EQ(formatted_field("0.15625", "[h]:mm:ss"), "13500");
   for (const char* plain : {"General", "0.0\" days\"", "0.0\\s", "[Red]0.00E+00", "2"}) {
-    EXPECT_EQ(formatted_cell("45322", plain), "45322") << plain;
+    EXPECT_EQ(formatted_field("45322", plain), "45322") << plain;
   }
 }
 
-TEST(Workbooks, CellsGoWhereTheirReferencesSay) {
+TEST(Workbooks, FieldsGoWhereTheirReferencesSay) {
   const Table table = workbook_table(
       {{{"s", sheet_row({"Title"}) + sheet_row({"", "a", "b", "c"}) +
                   R"(<row r="7"><c r="B7"><v>1</v></c><c r="D7"><v>3</v></c><c r="Z7" s="1"/></row>)" +
@@ -98,9 +98,9 @@ TEST(Workbooks, DamageIsRefused) {
   EXPECT_REFUSED(table_from(whole.substr(0, whole.size() / 2)), "damaged or cut short");
   EXPECT_REFUSED(table_from(std::string(whole).replace(whole.find("1234"), 1, "9")), "CRC");
   EXPECT_REFUSED(table_from(zip_archive({{"content.xml", "<a/>"}})), "another kind of file");
-  EXPECT_REFUSED(workbook_cells({"<c><v>1</c>"}), "mismatched tag");
-  EXPECT_REFUSED(workbook_cells({R"(<c t="s"><v>0</v></c>)"}), "row 2 refers to a text that is not there");
-  EXPECT_REFUSED(workbook_cells({R"(<c r="A2"><v>1</v></c><c r="A2"><v>2</v></c>)"}), "out of order");
+  EXPECT_REFUSED(workbook_fields({"<c><v>1</c>"}), "mismatched tag");
+  EXPECT_REFUSED(workbook_fields({R"(<c t="s"><v>0</v></c>)"}), "row 2 refers to a text that is not there");
+  EXPECT_REFUSED(workbook_fields({R"(<c r="A2"><v>1</v></c><c r="A2"><v>2</v></c>)"}), "out of order");
 }
 
 TEST(Workbooks, TheFitnessTestsGiveTheReferenceTableOfWomen) {

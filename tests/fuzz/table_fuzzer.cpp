@@ -32,9 +32,12 @@ std::string split_in_blocks(std::string_view text, std::size_t block) {
   try {
     for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
       rest += text.substr(0, block);
-      rest.erase(0, splitter.split(rest, block >= text.size(), [&](std::size_t line, auto cells) {
-        for (const WrittenCell& cell : cells) {
-          seen.append(std::to_string(line)).append(":").append(std::to_string(cell.column)).append(cell.text);
+      rest.erase(0, splitter.split(rest, block >= text.size(), [&](std::size_t line, auto fields) {
+        for (const WrittenField& field : fields) {
+          seen.append(std::to_string(line))
+              .append(":")
+              .append(std::to_string(field.column))
+              .append(field.text);
         }
       }));
     }
@@ -60,12 +63,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                           }};
   Table table;
   try {
-    table = read_csv(source, options, CellReading::typed).table;
+    table = read_csv(source, options, FieldReading::typed).table;
   } catch (const InputError&) {
     return 0;
   }
   test::check_table(table);
-  if (read_csv(source, options, CellReading::as_written).table.row_count() != table.row_count()) std::abort();
+  if (read_csv(source, options, FieldReading::as_written).table.row_count() != table.row_count())
+    std::abort();
   test::check_table(stack({table, table}));
   return 0;
 }

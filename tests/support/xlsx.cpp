@@ -58,11 +58,11 @@ std::string zip_archive(const ZipParts& parts, bool compress) {
   return bytes;
 }
 
-std::string sheet_row(const std::vector<std::string>& cells) {
+std::string sheet_row(const std::vector<std::string>& fields) {
   std::string row = "<row>";
-  for (const std::string& cell : cells) {
-    row += parse_number(cell) ? "<c><v>" + cell + "</v></c>"
-                              : R"(<c t="inlineStr"><is><t>)" + cell + "</t></is></c>";
+  for (const std::string& field : fields) {
+    row += parse_number(field) ? "<c><v>" + field + "</v></c>"
+                               : R"(<c t="inlineStr"><is><t>)" + field + "</t></is></c>";
   }
   return row + "</row>";
 }

@@ -25,6 +25,6 @@ ZipParts workbook_parts(const WorkbookXml& book);
 std::string zip_archive(const ZipParts& parts, bool compress = false);
 
 /// A <row> of numbers and, for whatever else, inline strings. The texts must need no escaping.
-std::string sheet_row(const std::vector<std::string>& cells);
+std::string sheet_row(const std::vector<std::string>& fields);
 
 }  // namespace moviola::test

@@ -51,8 +51,8 @@ class CsvPass {
 
   void split(bool last) {
     if (!splitter_) start();
-    text_.erase(0,
-                splitter_->split(text_, last, [&](std::size_t line, auto cells) { rows_.add(line, cells); }));
+    text_.erase(
+        0, splitter_->split(text_, last, [&](std::size_t line, auto fields) { rows_.add(line, fields); }));
     if (text_.size() > kMaxRowBytes) {
       throw InputError(fmt::format("{}:{}: this row is past the limit of {} MiB; is a quote left open?",
                                    bytes_.name, splitter_->line(), kMaxRowBytes / kMiB));
@@ -72,7 +72,7 @@ class CsvPass {
 
 }  // namespace
 
-LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, CellReading reading) {
+LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading) {
   char separator = 0;
   const RowSource source{bytes.name,
                          [&](RowCollector& rows) { separator = CsvPass(bytes, options, rows).run(); },

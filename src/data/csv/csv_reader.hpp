@@ -16,6 +16,6 @@ struct ByteSource {
 };
 
 /// Delimited text. Only a block of it is in memory at a time.
-LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, CellReading reading);
+LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading);
 
 }  // namespace moviola

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "data/csv/cell_ends_simd.hpp"
+#include "data/csv/field_ends_simd.hpp"
 #include "data/fetch/files.hpp"
 #include "data/table/table_limits.hpp"
 #include "data/values/written_numbers.hpp"
@@ -17,13 +17,13 @@
 namespace moviola {
 namespace {
 
-bool ends_cell(char letter, char separator) {
+bool ends_field(char letter, char separator) {
   return letter == separator || letter == '\n' || letter == '\r';
 }
 
 struct SeparatorTrial {
   std::size_t rows_cut = 0;           ///< From the first with a value after a separator.
-  std::size_t rows_of_one_width = 0;  ///< The most that have the same number of cells, above one.
+  std::size_t rows_of_one_width = 0;  ///< The most that have the same number of fields, above one.
   bool name_over_numbers = true;      ///< And nothing else.
 };
 
@@ -34,12 +34,12 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
   bool separates = false;
   CsvSplitter splitter(separator, "");
   try {
-    splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
-      separates = separates || cells.back().column > 0;
+    splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenField> fields) {
+      separates = separates || fields.back().column > 0;
       if (separates && splitter.width() > 1) ++trial.rows_cut;
       if (splitter.width() > 1)
         trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
-      const std::string_view text = cells.front().text;
+      const std::string_view text = fields.front().text;
       if (!trial.name_over_numbers) return;
       const bool fits = std::exchange(first, false) ? text.find_first_of(",\t") == std::string_view::npos
                                                     : scan_number(text).has_value();
@@ -54,11 +54,11 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
 
 }  // namespace
 
-/// Steps through the marks of mark_cell_ends. A search from each cell's start would end where the processor
+/// Steps through the marks of mark_field_ends. A search from each field's start would end where the processor
 /// cannot predict, which costs more than parsing the number.
-class CsvSplitter::CellEnds {
+class CsvSplitter::FieldEnds {
  public:
-  CellEnds(const char* text, const std::uint64_t* words) : text_(text), word_(words), bits_(*words) {}
+  FieldEnds(const char* text, const std::uint64_t* words) : text_(text), word_(words), bits_(*words) {}
 
   /// The first from `at` on, which must be past the one returned last.
   const char* next(const char* at) {
@@ -81,40 +81,40 @@ CsvSplitter::CsvSplitter(char separator, std::string file) : separator_(separato
 std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandler& take) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  mark_cell_ends(text, separator_, marks_);
-  CellEnds ends(at, marks_.data());
+  mark_field_ends(text, separator_, marks_);
+  FieldEnds ends(at, marks_.data());
   while (at != end) {
     const char* const next = split_row(at, end, last, ends);
     if (next == nullptr) break;
-    if (!cells_.empty()) take(line_, cells_);
+    if (!fields_.empty()) take(line_, fields_);
     line_ += 1 + quoted_lines_;
     at = next;
   }
   return at - text.data();
 }
 
-const char* CsvSplitter::split_row(const char* at, const char* end, bool last, CellEnds& ends) {
-  cells_.clear();
+const char* CsvSplitter::split_row(const char* at, const char* end, bool last, FieldEnds& ends) {
+  fields_.clear();
   unescaped_.clear();
   quoted_lines_ = 0;
   for (width_ = 1;; ++width_, ++at) {
     while (at != end && *at == ' ') ++at;
-    std::string_view cell;
+    std::string_view field;
     if (at != end && *at == '"') {
-      std::tie(at, cell) = split_quoted(at + 1, end, last);
+      std::tie(at, field) = split_quoted(at + 1, end, last);
       if (at == nullptr) return nullptr;
     } else {
       const char* const start = at;
       at = ends.next(at);
-      cell = {start, at};
+      field = {start, at};
     }
     if (at == end && !last) return nullptr;
-    cell = trim_cell(cell);
-    if (!cell.empty()) {
+    field = trim_field(field);
+    if (!field.empty()) {
       if (width_ > kMaxTableColumns) require_table_size(1, width_, fmt::format("{}:{}", file_, line_));
-      WrittenCell& added = cells_.emplace_back();
+      WrittenField& added = fields_.emplace_back();
       added.column = width_ - 1;
-      added.text = cell;
+      added.text = field;
     }
     if (at == end) return end;
     if (*at != separator_) break;
@@ -134,21 +134,21 @@ std::pair<const char*, std::string_view> CsvSplitter::split_quoted(const char* a
     if (!last) return {};
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", file_, opened));
   }
-  std::string_view cell(at, close);
-  quoted_lines_ += count_line_ends(cell);
+  std::string_view field(at, close);
+  quoted_lines_ += count_line_ends(field);
   if (doubled) {
     std::string& plain = unescaped_.emplace_back();
     for (; at != close; at += *at == '"' ? 2 : 1) plain += *at;
-    cell = plain;
+    field = plain;
   }
   at = std::find_if(close + 1, end, [](char letter) { return letter != ' '; });
-  if (at != end && !ends_cell(*at, separator_)) {
+  if (at != end && !ends_field(*at, separator_)) {
     throw InputError(
         fmt::format("{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted cell "
                     "twice, or set `separator`",
-                    file_, opened, excerpt(cell)));
+                    file_, opened, excerpt(field)));
   }
-  return {at, cell};
+  return {at, field};
 }
 
 char infer_separator(std::string_view sample) {
@@ -156,7 +156,7 @@ char infer_separator(std::string_view sample) {
   const std::size_t comma = try_separator(sample, ',').rows_of_one_width;
   // A name over rows such as 1,5 is one column with decimal commas.
   if (semicolon.name_over_numbers && comma > 0) return ';';
-  // Commas are held to more, and lose a tie, since they are the likeliest to be inside cells.
+  // Commas are held to more, and lose a tie, since they are the likeliest to be inside fields.
   const std::size_t tab =
       sample.find('\t') == std::string_view::npos ? 0 : try_separator(sample, '\t').rows_cut;
   if (tab > 0 && tab >= std::max(semicolon.rows_cut, comma)) return '\t';

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 
@@ -21,23 +21,23 @@ class CsvSplitter {
   std::size_t split(std::string_view text, bool last, const RowHandler& take);
   /// The line on which the rest starts.
   [[nodiscard]] std::size_t line() const { return line_; }
-  /// The cells of the row being passed on, with the empty ones.
+  /// The fields of the row being passed on, with the empty ones.
   [[nodiscard]] std::size_t width() const { return width_; }
 
  private:
-  class CellEnds;
+  class FieldEnds;
 
-  // These return where the row or the cell ends, or null if more text is needed.
-  const char* split_row(const char* at, const char* end, bool last, CellEnds& ends);
+  // These return where the row or the field ends, or null if more text is needed.
+  const char* split_row(const char* at, const char* end, bool last, FieldEnds& ends);
   std::pair<const char*, std::string_view> split_quoted(const char* at, const char* end, bool last);
 
   char separator_;
   std::string file_;
   std::size_t line_ = 1;
-  std::size_t quoted_lines_ = 0;  // Line ends inside the cells of this row.
+  std::size_t quoted_lines_ = 0;  // Line ends inside the fields of this row.
   std::uint32_t width_ = 0;
   std::vector<std::uint64_t> marks_;
-  std::vector<WrittenCell> cells_;
+  std::vector<WrittenField> fields_;
   std::deque<std::string> unescaped_;
 };
 

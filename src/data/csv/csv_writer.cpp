@@ -10,11 +10,11 @@
 namespace moviola {
 namespace {
 
-bool looks_like_formula(std::string_view cell) {
-  const auto start = cell.find_first_not_of(" \t\r\n");
-  if (start == std::string_view::npos || cell.size() == 1) return false;
-  return std::string_view("=+-@").find(cell[start]) != std::string_view::npos && !parse_number(cell) &&
-         cell.find_first_not_of("0123456789., ", start + 1) != std::string_view::npos;
+bool looks_like_formula(std::string_view field) {
+  const auto start = field.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos || field.size() == 1) return false;
+  return std::string_view("=+-@").find(field[start]) != std::string_view::npos && !parse_number(field) &&
+         field.find_first_not_of("0123456789., ", start + 1) != std::string_view::npos;
 }
 
 }  // namespace
@@ -24,13 +24,13 @@ void CsvWriter::separate() {
   row_started_ = true;
 }
 
-CsvWriter& CsvWriter::text(std::string_view cell) {
+CsvWriter& CsvWriter::text(std::string_view field) {
   separate();
   // Semicolons and tabs are quoted too, since spreadsheets in other locales split on them.
-  const bool quoted = cell.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  const bool quoted = field.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) buffer += '"';
-  if (looks_like_formula(cell) || (cell.size() > 1 && cell.starts_with('='))) buffer += '\'';
-  for (const char letter : cell) {
+  if (looks_like_formula(field) || (field.size() > 1 && field.starts_with('='))) buffer += '\'';
+  for (const char letter : field) {
     if (letter == '"') buffer += '"';
     buffer += letter;
   }
@@ -38,11 +38,11 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
   return *this;
 }
 
-CsvWriter& CsvWriter::number(double cell) {
+CsvWriter& CsvWriter::number(double field) {
   separate();
   std::array<char, 32> digits{};
-  if (!std::isnan(cell))
-    buffer.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), cell + 0.0));
+  if (!std::isnan(field))
+    buffer.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), field + 0.0));
   return *this;
 }
 

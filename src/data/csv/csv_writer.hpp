@@ -9,9 +9,9 @@ namespace moviola {
 class CsvWriter {
  public:
   /// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe.
-  CsvWriter& text(std::string_view cell);
-  /// NaN is an empty cell.
-  CsvWriter& number(double cell);
+  CsvWriter& text(std::string_view field);
+  /// NaN is an empty field.
+  CsvWriter& number(double field);
   void end_row();
 
   std::string buffer;

@@ -23,14 +23,14 @@ RowShape shape_of_row(const HeldRow& row) {
   using enum Spelling::Meaning;
   RowShape shape{.filled = row.texts.size()};
   double year = 1800;
-  for (const WrittenCell& cell : row.cells()) {
-    const auto plain = scan_number(cell.text);
-    const auto meaning = plain ? number : read_spelling(cell.text, {}).meaning;
-    if (meaning == word || meaning == with_unit) shape.words.push_back(cell.column);
+  for (const WrittenField& field : row.fields()) {
+    const auto plain = scan_number(field.text);
+    const auto meaning = plain ? number : read_spelling(field.text, {}).meaning;
+    if (meaning == word || meaning == with_unit) shape.words.push_back(field.column);
     if (meaning != number && meaning != run_time && meaning != date) continue;
-    shape.values.push_back(cell.column);
+    shape.values.push_back(field.column);
     shape.only_years =
-        shape.only_years && plain && cell.text.size() == 4 && plain->value > year && plain->value < 2200;
+        shape.only_years && plain && field.text.size() == 4 && plain->value > year && plain->value < 2200;
     if (plain) year = plain->value;
   }
   return shape;
@@ -47,15 +47,15 @@ bool looks_like_data(const RowShape& row, const RowShape* next) {
 
 }  // namespace
 
-HeldRow::HeldRow(std::size_t row_line, std::span<const WrittenCell> row)
+HeldRow::HeldRow(std::size_t row_line, std::span<const WrittenField> row)
     : line(row_line), places_(row.begin(), row.end()) {
-  for (const WrittenCell& cell : row) texts.emplace_back(cell.text);
+  for (const WrittenField& field : row) texts.emplace_back(field.text);
 }
 
-std::vector<WrittenCell> HeldRow::cells() const {
-  std::vector<WrittenCell> cells = places_;
-  for (std::size_t at = 0; at < cells.size(); ++at) cells[at].text = texts[at];
-  return cells;
+std::vector<WrittenField> HeldRow::fields() const {
+  std::vector<WrittenField> fields = places_;
+  for (std::size_t at = 0; at < fields.size(); ++at) fields[at].text = texts[at];
+  return fields;
 }
 
 std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& file) {
@@ -66,7 +66,7 @@ std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& fil
   const std::size_t usual = widths[3 * widths.size() / 4];  // Neither many titles nor one long row decide it.
   const auto is_wide = [&](const HeldRow& row) {
     return 2 * row.texts.size() > usual ||
-           (usual == 2 && row.cells().front().column == 1);  // As in ",value".
+           (usual == 2 && row.fields().front().column == 1);  // As in ",value".
   };
   const std::size_t first_wide = std::ranges::find_if(rows, is_wide) - rows.begin();
 
@@ -90,12 +90,12 @@ std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& fil
 
 std::vector<std::string> column_names(const HeldRow& header, const std::string& file,
                                       std::vector<std::string>& notes) {
-  const std::vector<WrittenCell> cells = header.cells();
-  std::vector<std::string> names(cells.back().column + 1);
+  const std::vector<WrittenField> fields = header.fields();
+  std::vector<std::string> names(fields.back().column + 1);
   std::map<std::string, std::size_t> uses;
-  for (const WrittenCell& cell : cells) {
-    names[cell.column] = clean_text(cell.text);
-    ++uses[fold_name(names[cell.column])];
+  for (const WrittenField& field : fields) {
+    names[field.column] = clean_text(field.text);
+    ++uses[fold_name(names[field.column])];
   }
   for (std::size_t at = 0; at < names.size(); ++at) {
     if (names[at].empty() || uses[fold_name(names[at])] == 1) continue;

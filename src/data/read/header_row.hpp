@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 
 /// A row that is kept until the header is known.
 struct HeldRow {
-  HeldRow(std::size_t row_line, std::span<const WrittenCell> row);
-  [[nodiscard]] std::vector<WrittenCell> cells() const;
+  HeldRow(std::size_t row_line, std::span<const WrittenField> row);
+  [[nodiscard]] std::vector<WrittenField> fields() const;
 
   std::size_t line;
   std::vector<std::string> texts;
 
  private:
-  std::vector<WrittenCell> places_;
+  std::vector<WrittenField> places_;
 };
 
 /// Which of a file's first rows names the columns; those above it are titles. Throws InputError if that row

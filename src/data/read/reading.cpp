@@ -46,13 +46,13 @@ const Workbook::Sheet& choose_sheet(const Workbook& book, const std::string& fil
 }
 
 LoadedTable read_workbook(const std::filesystem::path& path, const std::string& file,
-                          const std::string& checksum, const ReadOptions& options, CellReading reading) {
+                          const std::string& checksum, const ReadOptions& options, FieldReading reading) {
   const Workbook book(path);
   const Workbook::Sheet& sheet = choose_sheet(book, file, options);
   const auto read = [&](RowCollector& rows) {
     read_rows_cached(
         checksum + sheet.part, [&](const RowHandler& take) { book.read_rows(sheet, take); },
-        [&](std::size_t line, auto cells) { rows.add(line, cells); });
+        [&](std::size_t line, auto fields) { rows.add(line, fields); });
   };
   const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
   LoadedTable loaded = build_table({name, read, [] { return false; }}, options, reading);
@@ -68,7 +68,7 @@ std::string first_bytes(const std::filesystem::path& path) {
 }
 
 LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& options,
-                          CellReading reading) {
+                          FieldReading reading) {
   const std::string name = path.lexically_normal();
   std::error_code failure;
   const std::size_t size = std::filesystem::file_size(path, failure);
@@ -109,11 +109,11 @@ LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& 
 }  // namespace
 
 LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, CellReading::typed);
+  return read_any_file(path, options, FieldReading::typed);
 }
 
 Table read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, CellReading::as_written).table;
+  return read_any_file(path, options, FieldReading::as_written).table;
 }
 
 }  // namespace moviola

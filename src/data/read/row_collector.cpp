@@ -37,14 +37,14 @@ RowCollector::RowCollector(std::string file, const ReadOptions& options, bool al
   for (const std::string& name : options.text_columns) kinds_[fold_name(name)] = ColumnKind::text;
 }
 
-void RowCollector::add(std::size_t line, std::span<const WrittenCell> cells) {
+void RowCollector::add(std::size_t line, std::span<const WrittenField> fields) {
   constexpr std::size_t kRowsSearchedForHeader = 60;
   if (skipped_lines_.contains(line)) {
     ++skipped_;
   } else if (started_) {
-    add_data(line, cells);
+    add_data(line, fields);
   } else if (line >= static_cast<std::size_t>(options_.header_row.value_or(0))) {
-    held_.emplace_back(line, cells);
+    held_.emplace_back(line, fields);
     if (options_.header_row || held_.size() == kRowsSearchedForHeader) start();
   }
 }
@@ -63,7 +63,7 @@ void RowCollector::start() {
     for (std::string& name : column_names(held_[header], file_, notes)) add_column(std::move(name));
     first_data = header + 1;
   }
-  for (std::size_t at = first_data; at < held_.size(); ++at) add_data(held_[at].line, held_[at].cells());
+  for (std::size_t at = first_data; at < held_.size(); ++at) add_data(held_[at].line, held_[at].fields());
   held_.clear();
 }
 
@@ -77,14 +77,14 @@ void RowCollector::add_column(std::string name) {
   if (all_text_) column.stated_kind = ColumnKind::text;
 }
 
-// Flattened, since in a large batch of files the compiler stops inlining the steps of a cell.
-[[gnu::flatten]] void RowCollector::add_data(std::size_t line, std::span<const WrittenCell> cells) {
-  while (header_line == 0 && columns.size() <= cells.back().column) {
+// Flattened, since in a large batch of files the compiler stops inlining the steps of a field.
+[[gnu::flatten]] void RowCollector::add_data(std::size_t line, std::span<const WrittenField> fields) {
+  while (header_line == 0 && columns.size() <= fields.back().column) {
     add_column(fmt::format("column_{}", columns.size() + 1));
   }
   const std::size_t width = columns.size();
-  if (cells.back().column >= width) {
-    const auto extra = std::ranges::lower_bound(cells, width, {}, &WrittenCell::column);
+  if (fields.back().column >= width) {
+    const auto extra = std::ranges::lower_bound(fields, width, {}, &WrittenField::column);
     if (options_.long_rows == LongRows::error) {
       throw InputError(fmt::format(
           "{}:{}: '{}' is in column {}, but the header on line {} ends at column {}; correct the row, or set "
@@ -92,20 +92,20 @@ void RowCollector::add_column(std::string name) {
           file_, line, excerpt(extra->text), extra->column + 1, header_line, width));
     }
     ++long_rows_;
-    cells = cells.first(extra - cells.begin());
-    if (options_.long_rows == LongRows::skip || cells.empty()) return;
+    fields = fields.first(extra - fields.begin());
+    if (options_.long_rows == LongRows::skip || fields.empty()) return;
   }
   const std::size_t row = origins.rows.size();
   require_table_size(row + 1, width, file_);
   origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
-  for (const WrittenCell& cell : cells) {
-    if (RawColumn& column = columns[cell.column]; !column.skipped) column.add(row, cell);
+  for (const WrittenField& field : fields) {
+    if (RawColumn& column = columns[field.column]; !column.skipped) column.add(row, field);
   }
 }
 
 void RowCollector::expect_more(double factor) {
   if (columns.empty()) return;
-  const auto most = static_cast<double>(kMaxTableCells) / static_cast<double>(columns.size());
+  const auto most = static_cast<double>(kMaxTableValues) / static_cast<double>(columns.size());
   for (RawColumn& column : columns) {
     const double expected = factor * static_cast<double>(column.values.size());
     if (expected < most) reserve_mapped(column.values, static_cast<std::size_t>(expected));

@@ -14,12 +14,12 @@ namespace moviola {
 /// The start of the name of a column that has values but no header.
 inline constexpr std::string_view kUnnamedColumn = "unnamed_";
 
-/// One pass over the rows of a text file or a sheet: finds the header, and sorts the cells into columns.
+/// One pass over the rows of a text file or a sheet: finds the header, and sorts the fields into columns.
 class RowCollector {
  public:
   RowCollector(std::string file, const ReadOptions& options, bool all_text);
 
-  void add(std::size_t line, std::span<const WrittenCell> cells);
+  void add(std::size_t line, std::span<const WrittenField> fields);
   /// Makes room for `factor` times the rows so far, which spares copying the columns as they grow.
   void expect_more(double factor);
   /// Leaves the columns of equal length. Those with neither a name nor a value are marked as skipped.
@@ -33,7 +33,7 @@ class RowCollector {
  private:
   void start();
   [[gnu::noinline]] void add_column(std::string name);
-  void add_data(std::size_t line, std::span<const WrittenCell> cells);
+  void add_data(std::size_t line, std::span<const WrittenField> fields);
 
   std::string file_;
   const ReadOptions& options_;

@@ -91,16 +91,16 @@ Table table_as_written(RowCollector& rows) {
 
 }  // namespace
 
-LoadedTable build_table(const RowSource& source, ReadOptions options, CellReading reading) {
+LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading) {
   std::unique_ptr<RowCollector> rows;
   const auto collect = [&] {
-    rows = std::make_unique<RowCollector>(source.name, options, reading == CellReading::as_written);
+    rows = std::make_unique<RowCollector>(source.name, options, reading == FieldReading::as_written);
     source.read(*rows);
     rows->finish();
   };
   collect();
   if (resolve_last_rows(options, rows->origins)) collect();
-  if (reading == CellReading::as_written) return {table_as_written(*rows), {SourceFile()}, {}};
+  if (reading == FieldReading::as_written) return {table_as_written(*rows), {SourceFile()}, {}};
   if (!options.skip_rows) refuse_summary_rows(*rows);
   std::vector<ColumnSurvey> surveys = survey_columns(*rows, options);
   if (list_text_with_numbers(*rows, surveys, options)) {

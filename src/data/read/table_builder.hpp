@@ -16,9 +16,9 @@ struct RowSource {
   std::function<bool()> comma_separated;  ///< Asked after a pass.
 };
 
-enum class CellReading { typed, as_written };
+enum class FieldReading { typed, as_written };
 
 /// The result has one SourceFile, with only the settings filled in.
-LoadedTable build_table(const RowSource& source, ReadOptions options, CellReading reading);
+LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading);
 
 }  // namespace moviola

@@ -10,9 +10,9 @@ void require_table_size(std::size_t rows, std::size_t columns, std::string_view 
   if (columns > kMaxTableColumns) {
     throw InputError(fmt::format("{}: the table is past the limit of {} columns", place, kMaxTableColumns));
   }
-  if (rows * columns > kMaxTableCells) {
+  if (rows * columns > kMaxTableValues) {
     throw InputError(fmt::format("{}: {} rows of {} columns are past the limit of {} cells in a table", place,
-                                 rows, columns, kMaxTableCells));
+                                 rows, columns, kMaxTableValues));
   }
 }
 

@@ -8,7 +8,7 @@
 namespace moviola {
 
 inline constexpr std::size_t kMaxTableColumns = 16'384;  ///< As in Excel.
-inline constexpr std::size_t kMaxTableCells = 250'000'000;
+inline constexpr std::size_t kMaxTableValues = 250'000'000;
 inline constexpr std::size_t kMaxRowBytes = 16 * kMiB;
 inline constexpr std::size_t kMaxXmlItemBytes = 1 * kMiB;  ///< One tag or text in a workbook.
 

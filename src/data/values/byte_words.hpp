@@ -6,7 +6,7 @@
 
 namespace moviola {
 
-// Eight bytes of text at a time in one integer. A loop over a cell's letters ends where the processor cannot
+// Eight bytes of text at a time in one integer. A loop over a field's letters ends where the processor cannot
 // predict, and that, not arithmetic, is most of the cost of reading a file.
 
 static_assert(std::endian::native == std::endian::little, "the first byte of a text must be a word's lowest");

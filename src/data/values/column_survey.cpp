@@ -10,7 +10,7 @@ namespace moviola {
 namespace {
 
 struct SpellingCount {
-  std::size_t cells = 0;
+  std::size_t fields = 0;
   std::size_t distinct = 0;
 };
 
@@ -18,7 +18,7 @@ SpellingCount count_spellings(const ColumnSurvey& survey, std::initializer_list<
   SpellingCount total;
   for (const Spelling& spelling : survey.spellings) {
     if (std::ranges::find(meanings, spelling.meaning) == meanings.end()) continue;
-    total.cells += spelling.count;
+    total.fields += spelling.count;
     ++total.distinct;
   }
   return total;
@@ -48,31 +48,31 @@ bool has_one_unit(const RawColumn& column, const ColumnSurvey& survey) {
 ColumnKind infer_column_kind(const RawColumn& column, const ColumnSurvey& survey) {
   using enum Spelling::Meaning;
   SpellingCount numbers = count_spellings(survey, {number, run_time});
-  numbers.cells += column.number_count;
+  numbers.fields += column.number_count;
   const SpellingCount dates = count_spellings(survey, {date});
   const SpellingCount measures = count_spellings(survey, {with_unit});
   const SpellingCount words = count_spellings(survey, {word, with_unit});
-  if (dates.cells > numbers.cells) {
-    return dates.cells >= words.cells || dates.distinct > words.distinct ? ColumnKind::date
-                                                                         : ColumnKind::text;
+  if (dates.fields > numbers.fields) {
+    return dates.fields >= words.fields || dates.distinct > words.distinct ? ColumnKind::date
+                                                                           : ColumnKind::text;
   }
   constexpr std::size_t kMostLabelsWithUnits = 12;  // Such as 100m and 10km, or the classes 1A to 6B.
-  if (survey.one_unit || (measures.distinct > kMostLabelsWithUnits && 2 * measures.cells > words.cells)) {
+  if (survey.one_unit || (measures.distinct > kMostLabelsWithUnits && 2 * measures.fields > words.fields)) {
     return ColumnKind::number;
   }
-  if (words.cells == 0) return ColumnKind::number;
+  if (words.fields == 0) return ColumnKind::number;
   numbers.distinct += count_distinct_numbers(column, words.distinct + 2);
-  const bool labels = numbers.distinct <= 2 && words.cells >= 2 && 10 * words.cells >= numbers.cells &&
-                      words.cells > words.distinct;  // Such as 1, X and 2.
-  return !labels && (numbers.cells >= words.cells || numbers.distinct > words.distinct) ? ColumnKind::number
-                                                                                        : ColumnKind::text;
+  const bool labels = numbers.distinct <= 2 && words.fields >= 2 && 10 * words.fields >= numbers.fields &&
+                      words.fields > words.distinct;  // Such as 1, X and 2.
+  return !labels && (numbers.fields >= words.fields || numbers.distinct > words.distinct) ? ColumnKind::number
+                                                                                          : ColumnKind::text;
 }
 
 }  // namespace
 
 Spelling read_spelling(std::string_view text, const ReadOptions& options) {
   using enum Spelling::Meaning;
-  std::string folded = fold_cell(text);
+  std::string folded = fold_field(text);
   if (folded.empty() || (options.usual_missing_values && is_usual_missing_value(folded)) ||
       std::ranges::find(options.missing_values, folded, fold_name) != options.missing_values.end()) {
     return {missing};

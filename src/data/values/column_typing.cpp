@@ -211,7 +211,7 @@ class ColumnFinisher {
       if (survey_.spellings[code].meaning == error) misfit(code);
       std::string level = clean_text(raw_.spellings.texts[code]);
       if (level.empty()) continue;
-      if (std::string word = level.size() <= 5 ? fold_cell(level) : ""; word == "true" || word == "false") {
+      if (std::string word = level.size() <= 5 ? fold_field(level) : ""; word == "true" || word == "false") {
         level = std::move(word);  // Spreadsheets put these in capitals.
       }
       meanings_[code] = levels.position(level);
@@ -226,7 +226,7 @@ class ColumnFinisher {
     if (column_.levels.size() > kMostCategories) return;
     std::unordered_map<std::string, std::string_view> by_folded;
     for (std::size_t level = 0; level < column_.levels.size(); ++level) {
-      const auto [twin, alone] = by_folded.emplace(fold_cell(column_.levels[level]), column_.levels[level]);
+      const auto [twin, alone] = by_folded.emplace(fold_field(column_.levels[level]), column_.levels[level]);
       if (alone) continue;
       const std::size_t row =
           std::ranges::find(column_.values, static_cast<double>(level)) - column_.values.begin();

@@ -14,7 +14,7 @@ struct TypingContext {
   std::vector<std::string> notes;
 };
 
-/// Turns the cells into values of the surveyed kind. The first cell that does not fit becomes the fault. A
+/// Turns the fields into values of the surveyed kind. The first field that does not fit becomes the fault. A
 /// text column must have been collected as text, or hold no plain number.
 Column finish_column(RawColumn& raw, const ColumnSurvey& survey, TypingContext& context);
 

@@ -9,19 +9,19 @@
 
 namespace moviola {
 
-void RawColumn::add_any(std::size_t row, const WrittenCell& cell) {
+void RawColumn::add_any(std::size_t row, const WrittenField& field) {
   if (values.size() != row) values.resize(row, kMissing);
   const bool as_text = stated_kind == ColumnKind::text;
-  const auto stored = cell.stored_number ? parse_number(cell.text) : std::nullopt;
+  const auto stored = field.stored_number ? parse_number(field.text) : std::nullopt;
   if (as_text) {
     // A spreadsheet shows 15 digits, and the rest are noise.
-    values.push_back(stored ? intern(fmt::format("{:.15g}", *stored)) : intern(cell.text));
+    values.push_back(stored ? intern(fmt::format("{:.15g}", *stored)) : intern(field.text));
   } else if (stored) {
-    add_number(row, {*stored}, cell.text);
-  } else if (const auto number = scan_number(cell.text)) {
-    add_number(row, *number, cell.text);
+    add_number(row, {*stored}, field.text);
+  } else if (const auto number = scan_number(field.text)) {
+    add_number(row, *number, field.text);
   } else {
-    values.push_back(intern(cell.text));
+    values.push_back(intern(field.text));
   }
 }
 

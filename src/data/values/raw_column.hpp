@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "data/table/table.hpp"
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 #include "data/values/short_numbers.hpp"
 #include "data/values/text_index.hpp"
 
 namespace moviola {
 
-/// The cells of a column whose kind is not known yet, in eight bytes each. A plain number is kept as its
-/// value. Any other cell is a NaN whose payload points into `spellings`, so each spelling is later parsed
+/// The fields of a column whose kind is not known yet, in eight bytes each. A plain number is kept as its
+/// value. Any other field is a NaN whose payload points into `spellings`, so each spelling is later parsed
 /// only once.
 struct RawColumn {
   /// The numbers with one kind of decimal mark.
@@ -34,13 +34,13 @@ struct RawColumn {
   std::size_t number_count = 0;
 
   /// Rows come in order; those left out are missing.
-  [[gnu::always_inline]] void add(std::size_t row, const WrittenCell& cell) {
+  [[gnu::always_inline]] void add(std::size_t row, const WrittenField& field) {
     WrittenNumber number;
-    if (values.size() == row && stated_kind != ColumnKind::text && !cell.stored_number &&
-        scan_short_number(cell.text, number)) {
-      add_number(row, number, cell.text);
+    if (values.size() == row && stated_kind != ColumnKind::text && !field.stored_number &&
+        scan_short_number(field.text, number)) {
+      add_number(row, number, field.text);
     } else {
-      add_any(row, cell);
+      add_any(row, field);
     }
   }
 
@@ -66,7 +66,7 @@ struct RawColumn {
       count_mark(row, number.mark, text);
     }
   }
-  [[gnu::noinline]] void add_any(std::size_t row, const WrittenCell& cell);
+  [[gnu::noinline]] void add_any(std::size_t row, const WrittenField& field);
   double intern(std::string_view text);
 
   std::array<Tally, 5> tallies_;

@@ -34,7 +34,7 @@ inline double eight_digits(std::uint64_t word) {
 }
 
 /// scan_number for a minus sign and up to eight digits and marks, as most measurements are, without a loop.
-/// False for anything else, number or not. It runs for every cell, and a returned std::optional would go
+/// False for anything else, number or not. It runs for every field, and a returned std::optional would go
 /// through memory.
 [[gnu::always_inline]] inline bool scan_short_number(std::string_view text, WrittenNumber& number) {
   if (text.empty()) return false;

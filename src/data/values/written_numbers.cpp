@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 #include "data/values/short_numbers.hpp"
 #include "data/values/text_cursor.hpp"
 
@@ -120,7 +120,7 @@ std::optional<NumberWithUnit> scan_number_with_unit(std::string_view folded) {
   TextCursor cursor{folded};
   const bool currency = cursor.skip({"$", "€", "£", "¥"});
   const std::string_view before = folded.substr(0, folded.size() - cursor.rest.size());
-  const auto number = scan_number(trim_cell(cursor.take_while([](char letter) {
+  const auto number = scan_number(trim_field(cursor.take_while([](char letter) {
     return is_digit(letter) || std::string_view("+-., ").find(letter) != std::string::npos;
   })));
   if (!number || !(currency ? cursor.rest.empty() : may_be_unit(cursor.rest))) return std::nullopt;

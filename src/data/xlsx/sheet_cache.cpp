@@ -13,16 +13,16 @@ void read_rows_cached(const std::string& key, const std::function<void(const Row
   thread_local std::string kept_key;
   thread_local std::vector<HeldRow> kept;
   if (key == kept_key) {
-    for (const HeldRow& row : kept) take(row.line, row.cells());
+    for (const HeldRow& row : kept) take(row.line, row.fields());
     return;
   }
   std::vector<HeldRow> rows;
   std::size_t bytes = 0;
-  read([&](std::size_t line, std::span<const WrittenCell> cells) {
-    take(line, cells);
+  read([&](std::size_t line, std::span<const WrittenField> fields) {
+    take(line, fields);
     bytes += sizeof(HeldRow);
-    for (const WrittenCell& cell : cells) bytes += sizeof cell + sizeof(std::string) + cell.text.size();
-    if (bytes <= kBudget) rows.emplace_back(line, cells);
+    for (const WrittenField& field : fields) bytes += sizeof field + sizeof(std::string) + field.text.size();
+    if (bytes <= kBudget) rows.emplace_back(line, fields);
   });
   if (bytes > kBudget) return;
   kept_key = key;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 

@@ -17,7 +17,7 @@ namespace {
 
 /// -1 unless it is a whole number.
 int xml_index(std::string_view text) {
-  TextCursor cursor{trim_cell(text)};
+  TextCursor cursor{trim_field(text)};
   const int value = digits_value(cursor.digits());
   return cursor.rest.empty() ? value : -1;
 }
@@ -76,11 +76,11 @@ class Workbook::SheetReader {
 
   void open(const XmlTag& tag) {
     if (tag.name == "c") {
-      open_cell(tag);
+      open_field(tag);
     } else if (tag.name == "row") {
       line_ = tag["r"].empty() ? line_ + 1 : std::max(xml_index(tag["r"]), 0);
       column_ = 0;
-      cells_.clear();
+      fields_.clear();
       ends_.clear();
       texts_.clear();
     } else if (tag.name == "f") {
@@ -94,7 +94,7 @@ class Workbook::SheetReader {
     if (name == "v") {
       value_ = text;
     } else if (name == "c") {
-      close_cell();
+      close_field();
     } else if (name == "row") {
       close_row();
     } else {
@@ -107,7 +107,7 @@ class Workbook::SheetReader {
     book_.package_.refuse(fmt::format("row {} {}", line_, cause));
   }
 
-  void open_cell(const XmlTag& tag) {
+  void open_field(const XmlTag& tag) {
     std::size_t named = 0;
     for (const char letter : tag["r"].substr(0, 4)) {
       if (letter >= 'A' && letter <= 'Z') named = 26 * named + (letter - 'A' + 1);
@@ -123,40 +123,41 @@ class Workbook::SheetReader {
     const std::size_t index = xml_index(value_);
     const auto& starts = book_.string_starts_;
     if (index >= starts.size() - 1) refuse("refers to a text that is not there");
-    // A long text that many cells share costs as much time as if each held it.
+    // A long text that many fields share costs as much time as if each held it.
     book_.package_.require_size(book_.shared_bytes_ += starts[index + 1] - starts[index]);
     return std::string_view(book_.strings_).substr(starts[index], starts[index + 1] - starts[index]);
   }
 
-  void close_cell() {
+  void close_field() {
     bool number = type_.empty() || type_ == "n";
     if (value_.empty()) {
       if (!formula_ || !number) return;
       value_ = kUncalculated;
     }
-    const CellFormat format = style_ < book_.formats_.size() ? book_.formats_[style_] : CellFormat::number;
-    if (const auto days = number && format != CellFormat::number ? parse_number(value_) : std::nullopt) {
+    const NumberFormat format =
+        style_ < book_.formats_.size() ? book_.formats_[style_] : NumberFormat::number;
+    if (const auto days = number && format != NumberFormat::number ? parse_number(value_) : std::nullopt) {
       const auto shown = shown_date_or_time(*days, format, book_.from_1904_);
       value_ = shown.value_or("#NUM!");
       number = false;
     }
     if (type_ == "b") value_ = value_ == "0" || value_ == "false" ? "false" : "true";
-    const std::string_view text = trim_cell(type_ == "s" ? shared_string() : value_);
+    const std::string_view text = trim_field(type_ == "s" ? shared_string() : value_);
     if (text.empty()) return;
     if (column_ > kMaxTableColumns) refuse(fmt::format("is past the limit of {} columns", kMaxTableColumns));
-    if (!cells_.empty() && column_ - 1 <= cells_.back().column) refuse("has its cells out of order");
+    if (!fields_.empty() && column_ - 1 <= fields_.back().column) refuse("has its cells out of order");
     if (texts_.size() > kMaxRowBytes) refuse(fmt::format("is past the limit of {} MiB", kMaxRowBytes / kMiB));
-    cells_.push_back({static_cast<std::uint32_t>(column_ - 1), number, {}});
+    fields_.push_back({static_cast<std::uint32_t>(column_ - 1), number, {}});
     ends_.push_back(texts_.append(text).size());
   }
 
   void close_row() {
-    if (cells_.empty()) return;
+    if (fields_.empty()) return;
     if (line_ == 0) refuse("has no valid number");
-    for (std::size_t at = 0, start = 0; at < cells_.size(); start = ends_[at++]) {
-      cells_[at].text = std::string_view(texts_).substr(start, ends_[at] - start);
+    for (std::size_t at = 0, start = 0; at < fields_.size(); start = ends_[at++]) {
+      fields_[at].text = std::string_view(texts_).substr(start, ends_[at] - start);
     }
-    take_(line_, cells_);
+    take_(line_, fields_);
   }
 
   const Workbook& book_;
@@ -168,8 +169,8 @@ class Workbook::SheetReader {
   std::string type_;
   std::string value_;
   StringRuns runs_;
-  std::vector<WrittenCell> cells_;
-  std::string texts_;              // Of the row's cells, one after another.
+  std::vector<WrittenField> fields_;
+  std::string texts_;              // Of the row's fields, one after another.
   std::vector<std::size_t> ends_;  // Of each in `texts_`.
 };
 
@@ -205,7 +206,7 @@ void Workbook::read_strings(const std::string& part) {
 }
 
 void Workbook::read_formats(const std::string& part) {
-  std::map<int, CellFormat> custom;
+  std::map<int, NumberFormat> custom;
   std::string list;
   const auto open = [&](const XmlTag& tag) {
     if (tag.name == "numFmts" || tag.name == "cellXfs") list = tag.name;
@@ -232,9 +233,9 @@ int Workbook::likeness_to_table(const Sheet& sheet) const {
   std::size_t rows = 0;
   std::size_t with_numbers = 0;
   try {
-    read_rows(sheet, [&](std::size_t /*line*/, std::span<const WrittenCell> cells) {
-      const auto is_number = [](const WrittenCell& cell) { return scan_number(cell.text).has_value(); };
-      if (std::ranges::any_of(cells, is_number)) ++with_numbers;
+    read_rows(sheet, [&](std::size_t /*line*/, std::span<const WrittenField> fields) {
+      const auto is_number = [](const WrittenField& field) { return scan_number(field.text).has_value(); };
+      if (std::ranges::any_of(fields, is_number)) ++with_numbers;
       if (++rows == kRowsSeen) throw SeenEnough();
     });
   } catch (const SeenEnough&) {  // The rest of the sheet is not even unpacked.

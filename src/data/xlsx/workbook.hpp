@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "data/values/cell_text.hpp"
-#include "data/xlsx/cell_formats.hpp"
+#include "data/values/field_text.hpp"
+#include "data/xlsx/number_formats.hpp"
 #include "data/xlsx/xml_package.hpp"
 
 namespace moviola {
@@ -39,8 +39,8 @@ class Workbook {
   bool from_1904_ = false;
   std::string strings_;
   std::vector<std::uint32_t> string_starts_{0};
-  std::vector<CellFormat> formats_;       // By style.
-  mutable std::size_t shared_bytes_ = 0;  // Of the shared texts in all the cells read so far.
+  std::vector<NumberFormat> formats_;     // By style.
+  mutable std::size_t shared_bytes_ = 0;  // Of the shared texts in all the fields read so far.
 };
 
 }  // namespace moviola

@@ -8,15 +8,15 @@
 namespace moviola {
 
 /// How a workbook shows a number. Dates and times are numbers of days that only their format tells apart.
-enum class CellFormat : std::uint8_t { number, date, duration, hours_minutes };
+enum class NumberFormat : std::uint8_t { number, date, duration, hours_minutes };
 
 /// ECMA-376 part 1, section 18.8.30, with the formats of the Chinese editions.
-CellFormat built_in_format(int id);
+NumberFormat built_in_format(int id);
 /// From a code such as `dd/mm/yyyy` or `[h]:mm:ss` (section 18.8.31).
-CellFormat custom_format(std::string_view code);
+NumberFormat custom_format(std::string_view code);
 
 /// A date or time as it would be typed, so that it is read as in a text file: a run time typed as 3:45, which
 /// a spreadsheet stores as 3 hours and 45 minutes, is 3:45 again. Empty if the number is out of range.
-std::optional<std::string> shown_date_or_time(double days, CellFormat format, bool from_1904);
+std::optional<std::string> shown_date_or_time(double days, NumberFormat format, bool from_1904);
 
 }  // namespace moviola

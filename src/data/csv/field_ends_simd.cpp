@@ -1,9 +1,9 @@
-#include "data/csv/cell_ends_simd.hpp"
+#include "data/csv/field_ends_simd.hpp"
 
 #include <array>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "data/csv/cell_ends_simd.cpp"
+#define HWY_TARGET_INCLUDE "data/csv/field_ends_simd.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
@@ -36,7 +36,7 @@ namespace moviola {
 
 HWY_EXPORT(mark_words);
 
-void mark_cell_ends(std::string_view text, char separator, std::vector<std::uint64_t>& bits) {
+void mark_field_ends(std::string_view text, char separator, std::vector<std::uint64_t>& bits) {
   const std::size_t whole = text.size() / 64;
   bits.resize(whole + 1);
   HWY_DYNAMIC_DISPATCH(mark_words)(text.data(), whole, separator, bits.data());

@@ -1,4 +1,4 @@
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 
 #include <utf8proc.h>
 
@@ -12,8 +12,8 @@
 namespace moviola {
 namespace {
 
-constexpr std::array<std::string_view, 9> kCellSpaces{" ",      "\t",     "\r",     "\n",    "\u00A0",
-                                                      "\u202F", "\u3000", "\u200B", "\uFEFF"};
+constexpr std::array<std::string_view, 9> kFieldSpaces{" ",      "\t",     "\r",     "\n",    "\u00A0",
+                                                       "\u202F", "\u3000", "\u200B", "\uFEFF"};
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, text) != words.end();
@@ -44,7 +44,7 @@ bool is_plain_text(std::string_view text, bool accents) {
 std::string_view trim_unusual_spaces(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
-    for (const std::string_view space : kCellSpaces) {
+    for (const std::string_view space : kFieldSpaces) {
       if (text.starts_with(space)) text.remove_prefix(space.size());
       if (text.ends_with(space)) text.remove_suffix(space.size());
     }
@@ -52,7 +52,7 @@ std::string_view trim_unusual_spaces(std::string_view text) {
   return text;
 }
 
-std::string fold_cell(std::string_view text) {
+std::string fold_field(std::string_view text) {
   if (!is_plain_text(text, false)) return fold_name(text);
   std::string folded(text);
   for (char& letter : folded)
@@ -68,7 +68,7 @@ std::string clean_text(std::string_view text) {
                                           UTF8PROC_COMPOSE, plain_space, nullptr);
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
   if (length >= 0) text = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(length)};
-  std::string cleaned(trim_cell(text));
+  std::string cleaned(trim_field(text));
   const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
   cleaned.erase(std::unique(cleaned.begin(), cleaned.end(), both_spaces), cleaned.end());
   return cleaned;

@@ -1,4 +1,4 @@
-#include "data/xlsx/cell_formats.hpp"
+#include "data/xlsx/number_formats.hpp"
 
 #include <fmt/format.h>
 
@@ -29,33 +29,33 @@ std::string format_letters(std::string_view code) {
 
 }  // namespace
 
-CellFormat built_in_format(int id) {
-  if (id == 18 || id == 20 || id == 32 || id == 34 || id == 55) return CellFormat::hours_minutes;
+NumberFormat built_in_format(int id) {
+  if (id == 18 || id == 20 || id == 32 || id == 34 || id == 55) return NumberFormat::hours_minutes;
   if (id == 19 || id == 21 || id == 33 || id == 35 || id == 56 || (id >= 45 && id <= 47))
-    return CellFormat::duration;
+    return NumberFormat::duration;
   const bool date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-  return date ? CellFormat::date : CellFormat::number;
+  return date ? NumberFormat::date : NumberFormat::number;
 }
 
-CellFormat custom_format(std::string_view code) {
+NumberFormat custom_format(std::string_view code) {
   constexpr std::size_t kLongestCode = 255;
   const std::string letters = format_letters(code.substr(0, kLongestCode));
   const auto has = [&](std::string_view wanted) {
     return letters.find_first_of(wanted) != std::string::npos;
   };
   if (letters.find("general") != std::string::npos || letters.find("standard") != std::string::npos) {
-    return CellFormat::number;
+    return NumberFormat::number;
   }
-  if (has("yd")) return CellFormat::date;
-  if (has("s")) return CellFormat::duration;
-  if (has("h")) return CellFormat::hours_minutes;
-  return has("m") && !has("0#") ? CellFormat::date : CellFormat::number;
+  if (has("yd")) return NumberFormat::date;
+  if (has("s")) return NumberFormat::duration;
+  if (has("h")) return NumberFormat::hours_minutes;
+  return has("m") && !has("0#") ? NumberFormat::date : NumberFormat::number;
 }
 
-std::optional<std::string> shown_date_or_time(double days, CellFormat format, bool from_1904) {
+std::optional<std::string> shown_date_or_time(double days, NumberFormat format, bool from_1904) {
   constexpr double kLastDay = 2'950'000;  // In the year 9976.
   if (days < 0 || days > kLastDay) return std::nullopt;
-  if (format == CellFormat::date) {
+  if (format == NumberFormat::date) {
     // Excel counts a 29 February 1900 that never was.
     return format_date(days - kSerialOf1970 + (from_1904 ? 1462 : days < 61 ? 1 : 0));
   }
@@ -63,7 +63,7 @@ std::optional<std::string> shown_date_or_time(double days, CellFormat format, bo
   const long minutes = milliseconds / 60'000;
   const long rest = milliseconds % 60'000;
   std::string text = fmt::format("{}:{:02}", minutes / 60, minutes % 60);
-  if (format == CellFormat::duration || rest != 0) text += fmt::format(":{:02}", rest / 1000);
+  if (format == NumberFormat::duration || rest != 0) text += fmt::format(":{:02}", rest / 1000);
   if (rest % 1000 != 0) text += fmt::format(".{:03}", rest % 1000);
   return text;
 }

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace moviola {
+
+/// A field that is not empty, without the spaces around it.
+struct WrittenField {
+  std::uint32_t column = 0;
+  bool stored_number = false;  ///< A workbook holds it as a number, so no locale applies to the text.
+  std::string_view text;
+};
+
+/// Takes a row that is not empty and its line, counted from 1. The fields are in the order of their columns.
+using RowHandler = std::function<void(std::size_t line, std::span<const WrittenField> fields)>;
+
+std::string_view trim_unusual_spaces(std::string_view text);
+
+/// Without spaces, tabs, line ends, no-break spaces and ideographic spaces at either end.
+inline std::string_view trim_field(std::string_view text) {
+  const auto plain = [](char letter) { return letter > ' ' && letter <= '~'; };
+  return text.empty() || (plain(text.front()) && plain(text.back())) ? text : trim_unusual_spaces(text);
+}
+
+/// Text that looks the same becomes the same: composed accents, and one plain space for any run of white
+/// space or control characters.
+std::string clean_text(std::string_view text);
+
+/// fold_name, for columns of a million different texts.
+std::string fold_field(std::string_view text);
+
+/// Cleaned and cut to a length that suits a message or a table.
+std::string excerpt(std::string_view text);
+
+/// "1 row" or "3 rows".
+std::string count_of(std::size_t count, std::string_view noun);
+
+/// These take folded text (fold_name). A `weak` spelling, such as "none", is an ordinary word in a text
+/// column.
+bool is_usual_missing_value(std::string_view folded);
+bool is_weak_missing_value(std::string_view folded);
+bool is_spreadsheet_error(std::string_view folded);
+bool is_summary_label(std::string_view folded);
+
+/// Stands for a formula that was saved without its result.
+inline constexpr std::string_view kUncalculated = "#UNCALCULATED!";
+
+}  // namespace moviola

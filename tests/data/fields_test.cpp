@@ -1,0 +1,128 @@
+// What fields mean, and which type their column gets.
+#include "data/reading_support.hpp"
+#include "data/values/dates.hpp"
+
+namespace moviola::test {
+namespace {
+
+TEST(Numbers, InEverySpelling) {
+  EXPECT_EQ(
+      read_fields({"+1", "5e-4", ".5", "12.", "−2.5", "１２", "1,234.5", "1 234.5", "1'234", "1,234,567"}),
+      (Texts{"1", "0.0005", "0.5", "12", "-2.5", "12", "1234.5", "1234.5", "1234", "1234567"}));
+  EXPECT_EQ(read_fields({"1,5E+2", "1.234,5", "1\u00A0234,5", "3.049", "3.000", "3", "1,234"}),
+            (Texts{"150", "1234.5", "1234.5", "3049", "3000", "3", "1.234"}));
+}
+
+TEST(Numbers, AMarkThatMayBeEitherIsSettledByTheFileOrByAKey) {
+  EXPECT_EQ(texts_of(table_from("a;b\n3.049;8,9\n").table, "a"), Texts{"3049"});
+  EXPECT_EQ(texts_of(table_from("a;b\n3.049;8.9\n").table, "a"), Texts{"3.049"});
+  EXPECT_EQ(texts_of(table_from("a,b\n3.049,\"3,049\"\n").table, "a"), Texts{"3.049"});
+  EXPECT_EQ(texts_of(table_from("a,b\n8.9,\"3,049\"\n").table, "b"), Texts{"3049"});
+  EXPECT_REFUSED(table_from("a,b\n3.049,\"1,2\"\n").table.use({"a"}), "decimal: point");
+  EXPECT_REFUSED(read_fields({"3.049", "950"}), "t.csv:2: column 'x': '3.049'", "decimal: comma");
+  EXPECT_EQ(read_fields({"3.049", "950"}, "decimal: comma"), (Texts{"3049", "950"}));
+  EXPECT_EQ(read_fields({"3.049", "950"}, "decimal: '.'"), (Texts{"3.049", "950"}));
+}
+
+TEST(Numbers, AStrayMarkIsAFault) {
+  EXPECT_REFUSED(read_fields({"1.7", "1,8", "1.9"}), "t.csv:3:", "'1,8'");
+  EXPECT_REFUSED(read_fields({"1.7", "1,815", "1.9"}), "t.csv:3:", "'1,815'");
+  EXPECT_REFUSED(read_fields({"1.7"}, "decimal: comma"), "`decimal` states");
+}
+
+TEST(Numbers, OneMistypedFieldIsAFaultAndNeverMakesCategories) {
+  for (const char* slip :
+       {"17O", "1.7.0", "about 170", "170 cm", "inf", "1e999", "17²", "1,23,4", "2024-01-31"}) {
+    EXPECT_REFUSED(read_fields({"165", slip}), "t.csv:3: column 'x'", slip, "is not a number");
+  }
+  EXPECT_REFUSED(read_fields({"1", "0", "o", "1"}), "'o' is not a number");
+  EXPECT_REFUSED(read_fields({"DNF", "DNF", "DNF", "DNF", "12", "13", "14"}), "missing_values");
+  EXPECT_REFUSED(read_fields({"1", "#DIV/0!"}), "spreadsheet's error");
+}
+
+TEST(Numbers, AFaultMattersOnlyInAColumnInUse) {
+  EXPECT_EQ(texts_of(table_from("a,b\n1,2\n3,oops\n").table, "a"), (Texts{"1", "3"}));
+}
+
+TEST(Numbers, AUnitIsDroppedOnlyWhenAskedAndAlwaysTheSame) {
+  EXPECT_REFUSED(read_fields({"164 cm", "170cm"}), "has a unit", "types: {x: number}");
+  EXPECT_EQ(read_fields({"164 cm", "170,5cm", "NA"}, "types: {x: number}"), (Texts{"164", "170.5", ""}));
+  EXPECT_EQ(read_fields({"€5", "€6"}, "types: {x: number}"), (Texts{"5", "6"}));
+  EXPECT_REFUSED(read_fields({"164 cm", "1.7 m"}, "types: {x: number}"), "is not a number");
+}
+
+TEST(RunTimes, AreSeconds) {
+  for (const char* time :
+       {"3:45", "03:45", "0:03:45", "3'45\"", "3'45''", "3′45″", "3’45”", "3'45", "3分45秒", "3：45"}) {
+    EXPECT_EQ(read_fields({time}), Texts{"225"}) << time;
+  }
+  EXPECT_EQ(read_fields({"1:01.1", "1:01,1", "1'01\"1", "58.3", "58\"3", "1:02:03"}),
+            (Texts{"61.1", "61.1", "61.1", "58.3", "58.3", "3723"}));
+}
+
+TEST(RunTimes, SlipsAreFaults) {
+  EXPECT_REFUSED(read_fields({"3:40", "3.45", "3:50"}), "t.csv:3:", "too small to be seconds");
+  EXPECT_REFUSED(read_fields({"3:40", "3:75"}), "'3:75' is not a number");
+  EXPECT_REFUSED(read_fields({"23:10", "25:30:00"}), "t.csv:3:", "over a day");
+}
+
+TEST(MissingValues, HaveUsualAndStatedSpellings) {
+  EXPECT_EQ(read_fields({"1", "", "NA", "n/a", "-", "NaN", "#N/A", "null", "缺考", "."}),
+            (Texts{"1", "", "", "", "", "", "", "", "", ""}));
+  EXPECT_EQ(read_fields({"1", "dnf", "-999.0"}, "missing_values: [DNF, -999]"), (Texts{"1", "", ""}));
+  EXPECT_EQ(read_fields({"knee", "None", "NA"}), (Texts{"knee", "None", ""}));
+  EXPECT_EQ(read_fields({"ES", "NA"}, "usual_missing_values: false"), (Texts{"ES", "NA"}));
+}
+
+TEST(Dates, InEverySpelling) {
+  for (const char* date :
+       {"2024-01-31", "2024/1/31", "31/01/2024", "31.01.24", "1/31/2024", "31 Jan 2024", "31-ene-24",
+        "January 31, 2024", "31 de enero de 2024", "2024年1月31日", "2024-01-31T00:00:00Z"}) {
+    EXPECT_EQ(read_fields({date}), Texts{"2024-01-31"}) << date;
+  }
+  EXPECT_EQ(read_fields({"1/31/2024 1:05 PM", "1/2/93 12:00:30 am"}),
+            (Texts{"2024-01-31 13:05:00", "1993-01-02 00:00:30"}));
+  EXPECT_EQ(read_fields({"45322", "20240131"}, "types: {x: date}"), (Texts{"2024-01-31", "2024-01-31"}));
+}
+
+TEST(Dates, ThatFitBothOrdersNeedTheKey) {
+  const Texts dates{"01/02/24", "03/04/24"};
+  EXPECT_REFUSED(read_fields(dates), "t.csv:2: column 'x': '01/02/24'", "date_order: day_first");
+  EXPECT_EQ(read_fields(dates, "date_order: day_first")[0], "2024-02-01");
+  EXPECT_EQ(read_fields(dates, "date_order: month_first")[0], "2024-01-02");
+  EXPECT_EQ(read_fields(dates, "date_order: year_first")[0], "2001-02-24");
+  EXPECT_EQ(read_fields({"01/02/24", "13/02/24"})[0], "2024-02-01");
+}
+
+TEST(Dates, ImpossibleOnesAreFaults) {
+  EXPECT_REFUSED(read_fields({"13/01/2024", "01/13/2024"}), "t.csv:3:", "day_first");
+  EXPECT_REFUSED(read_fields({"2023-02-28", "2023-02-29"}), "t.csv:3:", "is not a date");
+  EXPECT_REFUSED(read_fields({"2023-02-27", "2023-02-28", "45322"}), "t.csv:4:", "not a date");
+}
+
+TEST(Dates, CountDaysFrom1970) {
+  EXPECT_EQ(parse_iso_date("2000-03-01"), 11'017);
+  EXPECT_EQ(format_date(-14'935), "1929-02-10");
+  EXPECT_EQ(weekday_of(-14'935), 6);
+  EXPECT_EQ(parse_iso_date("1900-02-29"), std::nullopt);
+  EXPECT_EQ(parse_iso_date("2000-3-011"), std::nullopt);
+}
+
+TEST(TextColumns, KeepTheirSpelling) {
+  for (const Texts& fields :
+       {Texts{"1", "X", "2", "X", "1"}, Texts{"007", "1.50", "a", "b", "c"}, Texts{"2010/11", "2011/12"},
+        Texts{"2:1", "0-0"}, Texts{"360102199001011234", "360102199001011235"}}) {
+    EXPECT_EQ(read_fields(fields), fields);
+  }
+  EXPECT_EQ(read_fields({"01", "1"}, "types: {X: text}"), (Texts{"01", "1"}));
+}
+
+TEST(TextColumns, WhatLooksTheSameIsTheSameAndANearTwinIsNoted) {
+  const LoadedTable loaded = table_from("a,b\nCádiz CF,TRUE\nCa\u0301diz\u00A0CF,true\ncádiz cf,false\n");
+  EXPECT_EQ(loaded.table.use({"a"}).levels, (Texts{"Cádiz CF", "cádiz cf"}));
+  EXPECT_EQ(loaded.table.use({"b"}).levels, (Texts{"true", "false"}));
+  EXPECT_THAT(loaded.notes, testing::ElementsAre(testing::HasSubstr("t.csv:4: column 'a' has both")));
+}
+
+}  // namespace
+}  // namespace moviola::test

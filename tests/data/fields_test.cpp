@@ -85,6 +85,30 @@ TEST(Dates, InEverySpelling) {
   EXPECT_EQ(read_fields({"45322", "20240131"}, "types: {x: date}"), (Texts{"2024-01-31", "2024-01-31"}));
 }
 
+TEST(Dates, APeriodIsItsFirstDay) {
+  for (const char* april : {"1949-04", "1949/4", "04/1949", "1949M04", "Apr 1949", "1949 April", "Apr-1949",
+                            "abril de 1949", "1949年4月", "1949 Q2", "1949Q2", "1949-Q2", "1949:Q2",
+                            "Q2 1949", "2Q 1949", "T2 1949", "1949年第2季度"}) {
+    EXPECT_EQ(read_fields({april}), Texts{"1949-04-01"}) << april;
+  }
+  EXPECT_EQ(read_fields({"2020-W01", "2020-W53"}), (Texts{"2019-12-30", "2020-12-28"}));
+  EXPECT_EQ(read_fields({"2010-11", "2010-12"}), (Texts{"2010-11-01", "2010-12-01"}));
+  EXPECT_EQ(read_fields({"2010-11"}, "types: {x: date}"), Texts{"2010-11-01"});
+  for (const char* other : {"1949", "1949.01", "2020 Q5", "2020 Q0", "2021-W53", "1234-05", "2020-13"}) {
+    EXPECT_EQ(read_fields({other}), Texts{other});
+  }
+}
+
+TEST(Dates, OfSeveralTimeZonesKeepTheirOrder) {
+  EXPECT_EQ(read_fields({"2024-10-27T02:30:00+02:00", "2024-10-27T02:15:00+0100"}),
+            (Texts{"2024-10-27 00:30:00", "2024-10-27 01:15:00"}));
+  EXPECT_EQ(read_fields({"2024-10-27 00:00:00+02:00", "2024-10-28 00:00:00+01:00"}),
+            (Texts{"2024-10-27", "2024-10-28"}));
+  EXPECT_EQ(read_fields({"2024-10-27 02:30-05"}), Texts{"2024-10-27 02:30:00"});
+  const auto ticks = table_from("x\n2024-01-31 10:00:00.25\n2024-01-31 10:00:00.5\n").table.use({"x"}).values;
+  EXPECT_LT(ticks.at(0), ticks.at(1));
+}
+
 TEST(Dates, ThatFitBothOrdersNeedTheKey) {
   const Texts dates{"01/02/24", "03/04/24"};
   EXPECT_REFUSED(read_fields(dates), "t.csv:2: column 'x': '01/02/24'", "date_order: day_first");
@@ -117,11 +141,30 @@ TEST(TextColumns, KeepTheirSpelling) {
   EXPECT_EQ(read_fields({"01", "1"}, "types: {X: text}"), (Texts{"01", "1"}));
 }
 
-TEST(TextColumns, WhatLooksTheSameIsTheSameAndANearTwinIsNoted) {
-  const LoadedTable loaded = table_from("a,b\nCádiz CF,TRUE\nCa\u0301diz\u00A0CF,true\ncádiz cf,false\n");
-  EXPECT_EQ(loaded.table.use({"a"}).levels, (Texts{"Cádiz CF", "cádiz cf"}));
-  EXPECT_EQ(loaded.table.use({"b"}).levels, (Texts{"true", "false"}));
-  EXPECT_THAT(loaded.notes, testing::ElementsAre(testing::HasSubstr("t.csv:4: column 'a' has both")));
+TEST(TextColumns, IdentifiersPastADoublesDigitsStayDistinct) {
+  const Texts ids{"9007199254740991", "9007199254740992", "9007199254740993", "9007199254740994"};
+  EXPECT_EQ(read_fields(ids), ids);
+  EXPECT_REFUSED(read_fields({"1", "2", "9007199254740993"}), "t.csv:4:", "types: {x: text}");
+}
+
+TEST(TextColumns, WhatLooksTheSameOrDiffersInWidthIsTheSame) {
+  EXPECT_EQ(read_fields({"Cádiz CF", "Ca\u0301diz\u00A0CF", "Cádiz\u3000ＣＦ"}), Texts(3, "Cádiz CF"));
+  EXPECT_EQ(read_fields({"ｶﾞｽ", "ガス", "m²"}), (Texts{"ガス", "ガス", "m²"}));
+  EXPECT_EQ(read_fields({"TRUE", "true", "false"}), (Texts{"true", "true", "false"}));
+}
+
+TEST(TextColumns, NearTwinsNeedAKeyIfTheColumnIsUsed) {
+  for (const char* twin : {"male", "Male.", "Male。"}) {
+    EXPECT_REFUSED(read_fields({"Male", "Female", twin}), "t.csv:4:", twin, "spellings: {x: merge}",
+                   "spellings: {x: keep}");
+    EXPECT_EQ(read_fields({"Male", "Female", twin}, "spellings: {X: merge}"),
+              (Texts{"male", "female", "male"}));
+  }
+  EXPECT_EQ(read_fields({"AA", "Aa", "aa"}, "spellings: {x: keep}"), (Texts{"AA", "Aa", "aa"}));
+  EXPECT_EQ(read_fields({"A", "A+", "A-"}), (Texts{"A", "A+", "A-"}));
+  const LoadedTable loaded = table_from("a,b\nok,1\nOk,2\n");
+  EXPECT_EQ(texts_of(loaded.table, "b"), (Texts{"1", "2"}));
+  EXPECT_THAT(loaded.notes, testing::IsEmpty());
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // How a text file is cut into a header, rows and fields.
+#include <algorithm>
+
 #include "data/fetch/files.hpp"
 #include "data/read/file_set.hpp"
 #include "data/reading_support.hpp"
@@ -24,6 +26,7 @@ TEST(Layout, OrdinaryFilesGiveTheCleanTable) {
            ",name,,height\n,Ana,,1.62\n,Li,,1.7\n",
            "name;height\nAna;1,62\nLi;1,7\n",
            "name,height\t\nAna,1.62\t\nLi,1.7\t\n",
+           "name|height\nAna|1,62\nLi|1,7\n",
            "sep=|\nname|height\nAna|1.62\nLi|1.7\n",
            " name \theight\u00A0\n\u3000Ana\t 1.62\nLi\t1.7\n",
            "\"name\", \"height\"\n\"Ana\" ,\"1,62\"\n\"Li\",\"1,7\"\n",
@@ -51,6 +54,8 @@ TEST(Layout, FindsTheHeaderUnderDetailsAndGroupNames) {
     EXPECT_EQ(listing_of(table_from(above + table).table), listing_of(table_from(table).table));
   }
   EXPECT_EQ(texts_of(table_from("name,2023,2024\nAna,1,2\n").table, "2024"), Texts{"2"});
+  EXPECT_EQ(texts_of(table_from("name,2024-01,Feb 2024\nAna,1,2\nLi,3,4\n").table, "2024-01"),
+            (Texts{"1", "3"}));
   EXPECT_EQ(texts_of(table_from(",value\n0,5\n1,6\n").table, "unnamed_1"), (Texts{"0", "1"}));
   EXPECT_EQ(texts_of(table_from("mark\n1,5\n2\n2,25\n").table, "mark"), (Texts{"1.5", "2", "2.25"}));
 }
@@ -87,6 +92,75 @@ TEST(Layout, AFieldPastTheHeaderIsAnErrorUnlessAKeySaysOtherwise) {
   EXPECT_EQ(table_from(bytes, "long_rows: trim").table.row_count(), 4);
 }
 
+TEST(Layout, AGapInASingleColumnIsAMissingValue) {
+  const auto values = [](const std::string& bytes) { return texts_of(table_from(bytes).table, "x"); };
+  EXPECT_EQ(values("x\n1.0\n\"\"\n5.0\n"), (Texts{"1", "", "5"}));
+  EXPECT_EQ(values("x\r\n1\r\n\r\n5\r\n\r\n\r\n"), (Texts{"1", "", "5"}));
+  EXPECT_EQ(values("x\n\"\"\n1,5\n\"\"\n\n"), (Texts{"", "1.5", ""}));
+  EXPECT_EQ(values("x\r\r\n1\r\r\n\"\"\r\r\n5\r\r\n"), (Texts{"1", "", "5"}));
+  EXPECT_EQ(values("x\n\n1\n2\n\n5\n"), (Texts{"1", "2", "", "5"}));
+  EXPECT_EQ(values("x,y\n1,1\n\"\"\n\n5,5\n"), (Texts{"1", "5"}));
+  EXPECT_THAT(table_from("x\n1\n\n5\n").table.place(1), testing::EndsWith("t.csv:3"));
+}
+
+TEST(Layout, RLeavesTheRowNamesOutOfTheHeader) {
+  for (const char separator : {' ', ',', ';', '\t'}) {
+    std::string bytes = "\"name\" \"height\"\n\"1\" \"Ana\" 1.62\n\"2\" \"Li\" 1.7\n";
+    std::ranges::replace(bytes, ' ', separator);
+    for (const char* keys : {"{}", "long_rows: trim"}) {
+      EXPECT_EQ(listing_of(table_from(bytes, keys).table),
+                std::string("unnamed_1 number: 1|2\n") + kTwoAthletes);
+    }
+  }
+  EXPECT_EQ(texts_of(table_from("\"x\"\n\"a\" 5\n\"b\" 6\n").table, "x"), (Texts{"5", "6"}));
+}
+
+TEST(Layout, OtherRowsThatAreAllTooLongNeedAKey) {
+  const std::string bytes = "a,b\n1,5,7\n2,6,8\n";
+  EXPECT_REFUSED(table_from(bytes), "t.csv:2:", "row_names: true");
+  EXPECT_REFUSED(table_from(bytes, "long_rows: trim"), "row_names: false");
+  EXPECT_EQ(texts_of(table_from(bytes, "row_names: true").table, "a"), (Texts{"5", "6"}));
+  EXPECT_EQ(texts_of(table_from(bytes, "{row_names: false, long_rows: trim}").table, "a"), (Texts{"1", "2"}));
+}
+
+TEST(Layout, RunsOfBlanksMaySeparate) {
+  const std::string keys = "separator: space";
+  EXPECT_EQ(listing_of(table_from("  name \t height \r\n\n\t\"Ana\"\t1.62\n Li      1.7  ", keys).table),
+            kTwoAthletes);
+  EXPECT_EQ(listing_of(table_from("a b c\n\"x y\" 2.310 \"\"\n", keys).table),
+            "a text: x y\nb number: 2.31\nc number: \n");
+  EXPECT_REFUSED(table_from("a b c\n1 2 3\n4   6\n", keys), "t.csv:3:", "2 values for 3 columns");
+  EXPECT_REFUSED(table_from("1 2\n3 4 5\n", "{separator: space, header_row: 0}"),
+                 "t.csv:2:", "'5' is in column 3");
+  EXPECT_THAT(table_from("a b\n1 2\n3 4\n").notes, Contains(HasSubstr("separator: space")));
+}
+
+TEST(Layout, ValuesMayStartBelowAnyProse) {
+  std::string prose = "A \"study\", of\r\n\r\n\"heights\r\n";
+  for (int line = 4; line < 5000; ++line) prose += "more; words, and 1 number\r\n";
+  const std::string bytes = prose + "Data: n h\r\n  Ana  1.62\r\n  Li   1.7\r\n";
+  const Table table =
+      table_from(bytes, "{separator: space, data_row: 5001, column_names: [name, height]}").table;
+  EXPECT_EQ(listing_of(table), kTwoAthletes);
+  EXPECT_THAT(table.place(1), testing::EndsWith("t.csv:5002"));
+  EXPECT_EQ(listing_of(table_from(prose + "name\theight\n\tm\nAna\t1.62\nLi\t1.7",
+                                  "{header_row: 5000, data_row: 5002}")
+                           .table),
+            kTwoAthletes);
+  EXPECT_REFUSED(table_from(bytes, "{header_row: 0, data_row: 9000}"), "no table");
+  EXPECT_REFUSED(table_from("a,b\n1,2\n", "data_row: 1"), "t.csv:1:", "header_row");
+}
+
+TEST(Layout, StatedNamesMustFitTheColumns) {
+  const std::string rows = "Ana,1.62\nLi,1.7\n";
+  EXPECT_EQ(listing_of(table_from(rows, "column_names: [name, height]").table), kTwoAthletes);
+  EXPECT_EQ(listing_of(table_from("a,b\n" + rows, "{column_names: [name, height], header_row: 1}").table),
+            kTwoAthletes);
+  EXPECT_REFUSED(table_from(rows, "column_names: [a, b, c]"), "3 names", "t.csv:1 has 2 columns");
+  EXPECT_REFUSED(table_from(rows, "column_names: [a]"), "t.csv:1:", "'1.62' is in column 2");
+  EXPECT_REFUSED(table_from(rows, "column_names: [a, A]"), "listed twice");
+}
+
 TEST(Layout, RowsOfUnitsAndTotalsAreNamedAndCanBeSkipped) {
   const std::string bytes = "name,height\n,m\nAna,1.62\nLi,1.7\nTotal,3.32\n";
   EXPECT_REFUSED(table_from(bytes), "t.csv:5:", "skip_rows: [-1]");
@@ -105,7 +179,7 @@ TEST(Layout, QuotesMustCloseAndLinesAreCountedInsideThem) {
   EXPECT_REFUSED(table_from("a,b\nx,1\n\"y,2\n\"z\",3\n"), "t.csv:3:", "closing quote");
 }
 
-TEST(Layout, TheEncodingIsStatedAndNeverGuessed) {
+TEST(Layout, TheEncodingIsStatedOrMarkedAndNeverGuessed) {
   const std::string latin = "a,b\nx,1\nLogro\xF1o,2\n";
   EXPECT_REFUSED(table_from(latin), "t.csv:3:", "encoding: windows-1252");
   EXPECT_EQ(texts_of(table_from(latin, "encoding: Windows-1252").table, "a")[1], "Logroño");
@@ -116,9 +190,8 @@ TEST(Layout, TheEncodingIsStatedAndNeverGuessed) {
       "7\0",
       8);
   EXPECT_EQ(texts_of(table_from(wide, "encoding: utf-16").table, "a"), Texts{"7"});
-  EXPECT_REFUSED(table_from(wide), "encoding: utf-16");
+  EXPECT_EQ(texts_of(table_from(wide).table, "a"), Texts{"7"});
   EXPECT_REFUSED(table_from(wide.substr(2)), "encoding: utf-16");
-  EXPECT_REFUSED(table_from("\xEF\xBB\xBFx\n1\n", "encoding: windows-1252"), "marked as UTF-8");
   EXPECT_REFUSED(table_from(latin, "encoding: utf-8//IGNORE"), "unknown encoding");
   EXPECT_REFUSED(decode_text("a\r\nb\rc\xE8\xBA", "utf-8", "f"), "f:3:");
 }
@@ -157,6 +230,28 @@ TEST(SeveralFiles, AreMatchedByColumnName) {
   EXPECT_THAT(table.place(2), testing::EndsWith("2.csv:3"));
   EXPECT_REFUSED(load_files({{{"*.csv", {source}}, {"./1.csv", {source}}}}, {}), "listed twice");
   EXPECT_REFUSED(load_files({{{"*.tsv", {source}}}}, {}), "there is no file");
+}
+
+TEST(SeveralFiles, AByteOrderMarkSpeaksForItsOwnFile) {
+  const Workspace folder;
+  const LoadedTable loaded = load_files({{{folder.write("1.csv", "team,x\nLogro\xF1o,1\n")},
+                                          {folder.write("2.csv", "\xEF\xBB\xBFteam,x\nLogroño,2\n")}},
+                                         {},
+                                         {.encoding = "windows-1252"}},
+                                        {});
+  EXPECT_EQ(loaded.table.use({"team"}).levels, Texts{"Logroño"});
+  EXPECT_THAT(loaded.files.at(1).settings, Contains(Pair("encoding", "utf-8")));
+}
+
+TEST(SeveralFiles, TwinSpellingsAreFoundAcrossThem) {
+  const auto stacked = [](const std::string& second, const std::string& keys) {
+    return stack(
+        {table_from("a,b\nMale,1\n", keys).table, table_from("a,b\n" + second + ",2\n", keys).table});
+  };
+  EXPECT_EQ(stacked("Ｍale", "{}").use({"a"}).levels, Texts{"Male"});
+  EXPECT_REFUSED(stacked("male", "{}").use({"a"}), "both 'Male' and 'male'");
+  EXPECT_EQ(stacked("male", "spellings: {a: merge}").use({"a"}).levels, Texts{"male"});
+  EXPECT_EQ(stacked("male", "spellings: {a: keep}").use({"a"}).levels, (Texts{"Male", "male"}));
 }
 
 TEST(SeveralFiles, AColumnThatChangesKindHasAFault) {

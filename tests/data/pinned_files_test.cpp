@@ -66,6 +66,7 @@ TEST_F(PinnedData, ADamagedCacheIsReplaced) {
 TEST_F(PinnedData, AFailedDownloadLeavesNothing) {
   EXPECT_REFUSED(fetch("/other.csv"), "so it is another file");
   EXPECT_REFUSED(fetch("/absent"), "404");
+  EXPECT_REFUSED(fetch("/my data.csv"), "cannot be downloaded: the address has a space; write it as %20");
   EXPECT_REFUSED(fetch("/loop"), "redirects");
   EXPECT_REFUSED(fetch("/local"), "\"file\"");
   EXPECT_REFUSED(fetch("/cut"), "remaining");

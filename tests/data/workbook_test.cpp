@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/limits.hpp"
 #include "data/reading_support.hpp"
 #include "data/shape/table_source.hpp"
 #include "support/paths.hpp"
@@ -19,13 +20,15 @@ Texts workbook_fields(const Texts& fields, WorkbookXml book = {}, const std::str
 }
 
 std::string formatted_field(const std::string& value, const std::string& code,
-                            const std::string& properties = "") {
+                            const std::string& properties = "", const std::string& type = "n") {
   const bool built_in = code.find_first_not_of("0123456789") == std::string::npos;
   const std::string styles = fmt::format(
       R"(<numFmts><numFmt numFmtId="164" formatCode='{}'/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>)"
       R"(<cellXfs><xf numFmtId="0"/><xf numFmtId="{}"/></cellXfs>)",
       code, built_in ? code : "164");
-  return workbook_fields({"<c s=\"1\"><v>" + value + "</v></c>"}, {{}, "", styles, properties}).at(0);
+  return workbook_fields({fmt::format(R"(<c s="1" t="{}"><v>{}</v></c>)", type, value)},
+                         {{}, "", styles, properties})
+      .at(0);
 }
 
 TEST(Workbooks, HoldEveryKindOfText) {
@@ -50,6 +53,66 @@ TEST(Workbooks, StoredNumbersHaveNoLocaleButTypedOnesDo) {
 TEST(Workbooks, AFormulaWithoutAResultIsAFault) {
   EXPECT_REFUSED(workbook_fields({"<c><f>1+1</f><v/></c>"}), "t.csv:2:", "saved without its result");
   EXPECT_REFUSED(workbook_fields({R"(<c t="e"><f>1/0</f><v>#DIV/0!</v></c>)"}), "spreadsheet's error");
+}
+
+TEST(Workbooks, AZeroThatAwaitsCalculationIsNoResult) {
+  const WorkbookXml awaiting{.calculation = R"(fullCalcOnLoad="1")"};
+  const std::string zero = "<c><f>A1-A1</f><v>0</v></c>";
+  EXPECT_REFUSED(workbook_fields({"<c><v>0</v></c>", zero}, awaiting),
+                 "t.csv:3:", "saved without its result");
+  EXPECT_EQ(workbook_fields({"<c><f>1+1</f><v>2</v></c>"}, awaiting), Texts{"2"});
+  EXPECT_EQ(workbook_fields({zero}), Texts{"0"});
+}
+
+TEST(Workbooks, AsianFormatsAreDatesOrTimesByTheirValue) {
+  for (const char* id : {"34", "35", "55", "56", "71", "81"})
+    EXPECT_EQ(formatted_field("45322", id), "2024-01-31") << id;
+  for (const char* id : {"34", "55", "75"}) EXPECT_EQ(formatted_field("0.15625", id), "225") << id;
+  for (const char* id : {"35", "56", "76"}) EXPECT_EQ(formatted_field("0.15625", id), "13500") << id;
+  EXPECT_EQ(formatted_field("45322.5", "h:mm"), "2024-01-31 12:00:00");
+}
+
+TEST(Workbooks, IsoTimesAreReadAsOrdinaryOnes) {
+  for (const char* time : {"03:45:00", "T03:45:00Z", "1899-12-31T03:45:00", "1899-12-30T03:45:00.000"}) {
+    EXPECT_EQ(formatted_field(time, "20", "", "d"), "225") << time;
+  }
+  EXPECT_EQ(formatted_field("00:03:45.1", "47", "", "d"), "225.1");
+  EXPECT_EQ(formatted_field("1900-01-01T01:00:00", "46", "", "d"), "90000");
+  EXPECT_EQ(formatted_field("1850-01-31T06:00:00", "22", "", "d"), "1850-01-31 06:00:00");
+}
+
+TEST(Workbooks, ElapsedMinutesOrHoursAreADuration) {
+  for (const char* code : {"[m]", "[mm]", "[h]", "[s]"})
+    EXPECT_EQ(formatted_field("0.125", code), "10800") << code;
+  EXPECT_EQ(formatted_field("1000", "[h]:mm:ss"), "86400000");
+}
+
+TEST(Workbooks, AnyCharacterMayBeEscaped) {
+  EXPECT_EQ(
+      workbook_fields({R"(<c t="s"><v>0</v></c>)", R"(<c t="str"><v>_xD83C__xDFC3_ _xD83C_ _xyz</v></c>)"},
+                      {{}, "<si><t>Pe_x00F1_a _x8EAB_</t></si>"}),
+      (Texts{"Peña 身", "🏃 \uFFFD _xyz"}));
+}
+
+TEST(Workbooks, LongIdentifiersStayDistinct) {
+  const Texts stored{"<c><v>9007199254740992</v></c>", "<c><v>9007199254740993</v></c>"};
+  for (const char* keys : {"{}", "types: {x: text}"}) {
+    EXPECT_EQ(workbook_fields(stored, {}, keys), (Texts{"9007199254740992", "9007199254740993"}));
+  }
+}
+
+TEST(Workbooks, AGapInASingleColumnIsAMissingValue) {
+  EXPECT_EQ(workbook_fields({"<c><v>1</v></c>", "", "<c><v>5</v></c>", ""}), (Texts{"1", "", "5"}));
+}
+
+TEST(Workbooks, AMemoChangesNothing) {
+  const Workspace folder;
+  const Memo memo(1024 * kMiB);
+  for (const std::string value : {"1", "2", "2"}) {
+    const WorkbookXml book{{{"s", sheet_row({"x"}) + sheet_row({value}) + "<row/>" + sheet_row({"1.234"})}}};
+    const auto path = folder.write("t.xlsx", zip_archive(workbook_parts(book)));
+    EXPECT_EQ(texts_of(read_table(path, {}, &memo).table, "x"), (Texts{value, "", "1.234"}));
+  }
 }
 
 TEST(Workbooks, FormatsTellDatesAndTimesFromNumbers) {
@@ -121,7 +184,6 @@ columns: [height_cm, weight_kg, vital_ml, sprint50_s, reach_cm, run_band_s, situ
   const DataSourcePtr source = source_in(Workspace(), table_dataset_type(), keys);
   const std::string expected = listing_of(read_table(reference, {}).table);
   EXPECT_EQ(listing_of(source->load({}).table), expected);
-  EXPECT_EQ(listing_of(source->load({}).table), expected) << "from the rows kept in memory";
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using namespace moviola;
 ReadOptions options_from(unsigned first, unsigned second) {
   ReadOptions options;
   options.encoding = std::array{"utf-8", "utf-8", "gb18030", "utf-16"}[first % 4];
-  options.separator = std::array{'\0', '\0', ',', ';'}[first / 4 % 4];
+  options.separator = std::array{'\0', ' ', ',', ';'}[first / 4 % 4];
   options.decimal = std::array{'\0', '\0', '.', ','}[first / 16 % 4];
   options.date_order = static_cast<DateOrder>(first / 64);
   if (second % 4 > 1) options.header_row = second % 2;
@@ -22,13 +22,16 @@ ReadOptions options_from(unsigned first, unsigned second) {
   if (second / 16 % 2 == 1) options.skip_rows = {2, -1};
   if (second / 32 % 4 > 0) options.types = {{{"a"}, static_cast<ColumnKind>(second / 32 % 4 - 1)}};
   if (second >= 128) options.missing_values = {"9", "x"};
+  if (first % 4 == 1) options.data_row = 3;
+  if (second % 4 == 2 && first / 16 % 4 == 1) options.column_names = {{"a"}, {"b"}};
+  if (second / 4 % 4 == 3) options.row_names = true;
   return options;
 }
 
-std::string split_in_blocks(std::string_view text, std::size_t block) {
+std::string split_in_blocks(std::string_view text, char separator, std::size_t block) {
   std::string seen;
   std::string rest;
-  CsvSplitter splitter(',', "f");
+  CsvSplitter splitter(separator, "f");
   try {
     for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
       rest += text.substr(0, block);
@@ -56,7 +59,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const ReadOptions options = options_from(data[0], data[1]);
   const std::string_view text(reinterpret_cast<const char*>(data) + 2, size - 2);
   const std::size_t block = 1 + size / 7;
-  if (split_in_blocks(text, block) != split_in_blocks(text, size)) std::abort();
+  const char separator = options.separator != 0 ? options.separator : ',';
+  if (split_in_blocks(text, separator, block) != split_in_blocks(text, separator, size)) std::abort();
   const ByteSource source{"f", text.size(), [&](const auto& take) {
                             for (std::size_t at = 0; at < text.size(); at += block)
                               take(text.substr(at, block));

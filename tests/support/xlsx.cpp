@@ -34,7 +34,8 @@ ZipParts workbook_parts(const WorkbookXml& book) {
   }
   parts["xl/_rels/workbook.xml.rels"] = "<Relationships>" + links + "</Relationships>";
   parts["xl/workbook.xml"] =
-      fmt::format("<workbook><workbookPr {}/><sheets>{}</sheets></workbook>", book.properties, sheets);
+      fmt::format("<workbook><workbookPr {}/><sheets>{}</sheets><calcPr {}/></workbook>", book.properties,
+                  sheets, book.calculation);
   return parts;
 }
 

@@ -15,9 +15,10 @@ struct WorkbookXml {
     std::string attributes;
   };
   std::vector<Sheet> sheets;
-  std::string strings;     ///< The <si> elements.
-  std::string styles;      ///< <numFmts> and <cellXfs>.
-  std::string properties;  ///< The attributes of <workbookPr>.
+  std::string strings;      ///< The <si> elements.
+  std::string styles;       ///< <numFmts> and <cellXfs>.
+  std::string properties;   ///< The attributes of <workbookPr>.
+  std::string calculation;  ///< Those of <calcPr>.
 };
 
 ZipParts workbook_parts(const WorkbookXml& book);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "data/csv/csv_splitter.hpp"
 #include "data/fetch/files.hpp"
 #include "data/table/table_limits.hpp"
@@ -9,13 +12,16 @@
 namespace moviola {
 namespace {
 
+bool has_space(const std::string& text) { return text.find(' ') != std::string::npos; }
+
 class CsvPass {
  public:
   CsvPass(const ByteSource& bytes, const ReadOptions& options, RowCollector& rows)
-      : bytes_(bytes), decoder_(options.encoding, bytes.name), rows_(rows), separator_(options.separator) {}
+      : bytes_(bytes), decoder_(options.encoding, bytes.name), rows_(rows) {
+    rows.separator = options.separator;
+  }
 
-  /// Returns the separator.
-  char run() {
+  void run() {
     std::size_t seen = 0;
     bytes_.read([&](std::string_view block) {
       if (!decoder_.decode(block, text_)) refuse_encoding();
@@ -28,34 +34,52 @@ class CsvPass {
     });
     if (!decoder_.complete()) refuse_encoding();
     split(true);
-    return separator_;
   }
 
  private:
   static constexpr std::size_t kSampleBytes = 32'768;
   static constexpr std::size_t kEstimateBytes = kMiB / 4;
 
-  [[noreturn]] void refuse_encoding() const { decoder_.refuse(splitter_ ? splitter_->line() : 1, text_); }
+  [[nodiscard]] std::size_t line() const { return splitter_ ? splitter_->line() : line_; }
+  [[noreturn]] void refuse_encoding() const { decoder_.refuse(line(), text_); }
 
-  void start() {
+  void read_first_line() {
     // UTF-16 without a byte-order mark is valid UTF-8, with a zero beside each letter.
     if (std::string_view(text_).substr(0, 2).find('\0') != std::string::npos) decoder_.refuse(1, "");
     // Excel's own convention: a first line such as "sep=;".
     if (text_.starts_with("sep=") && text_.find_first_of("\r\n") == 5 && text_.find_first_of(",;\t|") == 4) {
-      if (separator_ == 0) separator_ = text_[4];
+      if (rows_.separator == 0) rows_.separator = text_[4];
       text_.erase(0, 5);
     }
-    if (separator_ == 0) separator_ = infer_separator(std::string_view(text_).substr(0, kSampleBytes));
-    splitter_ = std::make_unique<CsvSplitter>(separator_, bytes_.name);
+  }
+
+  /// Drops the lines above the table, whose prose may hold any quotes and commas. False if more are to come.
+  bool drop_preamble() {
+    std::size_t at = 0;
+    for (; line_ < rows_.first_line(); ++line_) {
+      const std::size_t end = text_.find_first_of("\r\n", at);
+      if (end == std::string::npos || end + 1 == text_.size()) break;
+      at = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    }
+    text_.erase(0, at);
+    return line_ == rows_.first_line();
   }
 
   void split(bool last) {
-    if (!splitter_) start();
-    text_.erase(
-        0, splitter_->split(text_, last, [&](std::size_t line, auto fields) { rows_.add(line, fields); }));
+    if (!splitter_) {
+      if (line_ == 1) read_first_line();
+      if (drop_preamble() && (last || text_.size() >= kSampleBytes)) {
+        if (rows_.separator == 0)
+          rows_.separator = infer_separator(std::string_view(text_).substr(0, kSampleBytes));
+        splitter_ = std::make_unique<CsvSplitter>(rows_.separator, bytes_.name, line_);
+      }
+    }
+    if (splitter_)
+      text_.erase(
+          0, splitter_->split(text_, last, [&](std::size_t line, auto fields) { rows_.add(line, fields); }));
     if (text_.size() > kMaxRowBytes) {
       throw InputError(fmt::format("{}:{}: this row is past the limit of {} MiB; is a quote left open?",
-                                   bytes_.name, splitter_->line(), kMaxRowBytes / kMiB));
+                                   bytes_.name, line(), kMaxRowBytes / kMiB));
     }
     // Doubling keeps the time linear when one row spans many blocks.
     wanted_ = std::min(2 * text_.size(), kMaxRowBytes + 1);
@@ -64,7 +88,7 @@ class CsvPass {
   const ByteSource& bytes_;
   TextDecoder decoder_;
   RowCollector& rows_;
-  char separator_;
+  std::size_t line_ = 1;  // Of the start of `text_`, until the splitter counts.
   std::unique_ptr<CsvSplitter> splitter_;
   std::string text_;
   std::size_t wanted_ = kSampleBytes;
@@ -73,14 +97,16 @@ class CsvPass {
 }  // namespace
 
 LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading) {
-  char separator = 0;
-  const RowSource source{bytes.name,
-                         [&](RowCollector& rows) { separator = CsvPass(bytes, options, rows).run(); },
-                         [&] { return separator == ','; }};
-  LoadedTable loaded = build_table(source, options, reading);
+  LoadedTable loaded = build_table(
+      {bytes.name, [&](RowCollector& rows) { CsvPass(bytes, options, rows).run(); }}, options, reading);
   auto& settings = loaded.files.front().settings;
-  settings.insert(settings.begin(),
-                  {{"encoding", options.encoding}, {"separator", std::string(separator_name(separator))}});
+  settings.emplace(settings.begin(), "encoding", options.encoding);
+  const std::vector<Column>& columns = loaded.table.columns();
+  if (options.separator == 0 && columns.size() == 1 &&
+      std::ranges::any_of(columns.front().levels, has_space)) {
+    loaded.notes.push_back(fmt::format(
+        "{}: there is one column; if blanks separate the values, set `separator: space`", bytes.name));
+  }
   return loaded;
 }
 

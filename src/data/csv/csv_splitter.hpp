@@ -14,7 +14,8 @@ namespace moviola {
 /// stray quote swallow the rows below it, and it counts no lines.
 class CsvSplitter {
  public:
-  CsvSplitter(char separator, std::string file);
+  /// A space stands for any run of spaces and tabs. The text starts on `line`.
+  CsvSplitter(char separator, std::string file, std::size_t line = 1);
 
   /// Passes on the whole rows at the start of `text`, and returns their size. Unless the text is the `last`,
   /// the rest must be given again with what follows it.
@@ -33,7 +34,7 @@ class CsvSplitter {
 
   char separator_;
   std::string file_;
-  std::size_t line_ = 1;
+  std::size_t line_;
   std::size_t quoted_lines_ = 0;  // Line ends inside the fields of this row.
   std::uint32_t width_ = 0;
   std::vector<std::uint64_t> marks_;
@@ -41,7 +42,7 @@ class CsvSplitter {
   std::deque<std::string> unescaped_;
 };
 
-/// Tab, semicolon or comma: whichever cuts the most rows at the start of a file.
+/// The separator that cuts the most rows at the start of a file.
 char infer_separator(std::string_view sample);
 
 }  // namespace moviola

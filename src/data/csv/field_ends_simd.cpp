@@ -14,14 +14,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 void mark_words(const char* text, std::size_t words, char separator, std::uint64_t* bits) {
   const hn::CappedTag<std::uint8_t, 64> tag;
+  const auto second = hn::Set(tag, separator == ' ' ? '\t' : separator);
   for (std::size_t word = 0; word < words; ++word) {
     std::uint64_t found = 0;
     for (std::size_t at = 0; at < 64; at += hn::Lanes(tag)) {
       const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(text + 64 * word + at));
       const auto line_ends = hn::Or(hn::Eq(bytes, hn::Set(tag, '\n')), hn::Eq(bytes, hn::Set(tag, '\r')));
+      const auto separators = hn::Or(hn::Eq(bytes, hn::Set(tag, separator)), hn::Eq(bytes, second));
       std::uint64_t part = 0;
-      hn::StoreMaskBits(tag, hn::Or(line_ends, hn::Eq(bytes, hn::Set(tag, separator))),
-                        reinterpret_cast<std::uint8_t*>(&part));
+      hn::StoreMaskBits(tag, hn::Or(line_ends, separators), reinterpret_cast<std::uint8_t*>(&part));
       found |= part << at;
     }
     bits[word] = found;

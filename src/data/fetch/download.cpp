@@ -1,7 +1,6 @@
 #include "data/fetch/download.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <array>
@@ -12,15 +11,6 @@
 
 namespace moviola {
 namespace {
-
-/// libcurl is opened on first use: linking it and the thirty libraries behind it would slow every launch.
-template <class Function>
-Function* curl_function(const char* name) {
-  static void* const library = dlopen("libcurl.so.4", RTLD_NOW);
-  void* const function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr) throw InputError("libcurl.so.4 is not installed");
-  return reinterpret_cast<Function*>(function);
-}
 
 struct DownloadSink {
   std::ofstream file;
@@ -39,12 +29,10 @@ std::size_t write_download(char* bytes, std::size_t /*one*/, std::size_t size, v
 }  // namespace
 
 void download(const std::string& url, const std::filesystem::path& to, std::size_t most_bytes) {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(
-      curl_function<decltype(curl_easy_init)>("curl_easy_init")(),
-      curl_function<decltype(curl_easy_cleanup)>("curl_easy_cleanup"));
+  if (url.find(' ') != std::string::npos) throw InputError("the address has a space; write it as %20");
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), &curl_easy_cleanup);
   const auto set = [&](CURLoption option, auto value) {
-    if (curl_function<decltype(curl_easy_setopt)>("curl_easy_setopt")(handle.get(), option, value) !=
-        CURLE_OK) {
+    if (curl_easy_setopt(handle.get(), option, value) != CURLE_OK) {
       throw InputError(fmt::format("libcurl refuses option {}", static_cast<int>(option)));
     }
   };
@@ -69,12 +57,12 @@ void download(const std::string& url, const std::filesystem::path& to, std::size
   set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(most_bytes));
   set(CURLOPT_WRITEFUNCTION, &write_download);
   set(CURLOPT_WRITEDATA, &sink);
-  const CURLcode result = curl_function<decltype(curl_easy_perform)>("curl_easy_perform")(handle.get());
+  const CURLcode result = curl_easy_perform(handle.get());
   if (sink.overflowed || result == CURLE_FILESIZE_EXCEEDED) {
     throw InputError(fmt::format("it is past the limit of {} MiB on a download", most_bytes / kMiB));
   }
   if (!sink.file.flush()) throw InputError(fmt::format("{} cannot be written", to.string()));
-  if (result != CURLE_OK) throw InputError(cause.data());
+  if (result != CURLE_OK) throw InputError(cause.front() != '\0' ? cause.data() : curl_easy_strerror(result));
 }
 
 }  // namespace moviola

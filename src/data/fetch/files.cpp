@@ -14,6 +14,8 @@
 namespace moviola {
 namespace {
 
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
 bool is_ascii(std::string_view bytes) {
   std::uint64_t bits = 0;
   for (; bytes.size() >= sizeof bits; bytes.remove_prefix(sizeof bits))
@@ -54,6 +56,12 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+std::string file_encoding(std::string_view start, const std::string& stated) {
+  if (start.starts_with(kUtf8Mark)) return "utf-8";
+  if (start.starts_with(std::string_view("\xFF\xFE\0\0", 4))) return "utf-32";
+  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ? "utf-16" : stated;
+}
+
 TextDecoder::TextDecoder(std::string encoding, std::string file)
     : encoding_(std::move(encoding)),
       file_(std::move(file)),
@@ -76,13 +84,8 @@ bool TextDecoder::decode(std::string_view bytes, std::string& text) {
     text.resize(text.size() - to_left);
     pending_.erase(0, pending_.size() - from_left);
   }
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  if (!started_ && std::string_view(text).substr(start).starts_with(kMark)) {
-    text.erase(start, kMark.size());
-  } else if (!started_ && bytes.starts_with(kMark)) {
-    throw InputError(
-        fmt::format("{}:1: the file is marked as UTF-8, but `encoding` says {}", file_, encoding_));
-  }
+  if (!started_ && std::string_view(text).substr(start).starts_with(kUtf8Mark))
+    text.erase(start, kUtf8Mark.size());
   started_ = started_ || text.size() > start;
   return valid;
 }
@@ -95,7 +98,7 @@ void TextDecoder::refuse(std::size_t line, std::string_view text) const {
 }
 
 std::string decode_text(std::string_view bytes, const std::string& encoding, const std::string& file) {
-  TextDecoder decoder(encoding, file);
+  TextDecoder decoder(file_encoding(bytes, encoding), file);
   std::string text;
   if (!decoder.decode(bytes, text) || !decoder.complete()) decoder.refuse(1, text);
   return text;

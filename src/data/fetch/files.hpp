@@ -12,6 +12,9 @@ namespace moviola {
 void read_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
 std::string read_file(const std::filesystem::path& path);
 
+/// The encoding that a byte-order mark at the `start` of a file declares, or else the `stated` one.
+std::string file_encoding(std::string_view start, const std::string& stated);
+
 /// Turns bytes into UTF-8 a block at a time, without a byte-order mark.
 class TextDecoder {
  public:

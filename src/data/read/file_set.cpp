@@ -87,7 +87,7 @@ LoadedTable load_files(const FileSet& files, const LoadContext& context) {
       throw InputError(source.location,
                        fmt::format("'{}' is listed twice, which would repeat its rows", path.string()));
     }
-    LoadedTable loaded = read_table(path, files.reading);
+    LoadedTable loaded = read_table(path, files.reading, context.memo);
     all.files.push_back(loaded.files.front());
     all.files.back().url = url;
     all.notes.insert(all.notes.end(), loaded.notes.begin(), loaded.notes.end());
@@ -103,10 +103,9 @@ LoadedTable load_files(const FileSet& files, const LoadContext& context) {
     throw InputError(
         fmt::format("{}: there are no rows below the header", fmt::join(all.table.origins().files, ", ")));
   }
-  for (const auto& [name, kind] : files.reading.types) {
-    if (!files.types_may_be_absent && files.reading.only_columns.empty())
-      static_cast<void>(all.table.position(name));
-  }
+  if (files.types_may_be_absent || !files.reading.only_columns.empty()) return all;
+  for (const auto& entry : files.reading.types) static_cast<void>(all.table.position(entry.first));
+  for (const auto& entry : files.reading.spellings) static_cast<void>(all.table.position(entry.first));
   return all;
 }
 

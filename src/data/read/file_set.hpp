@@ -16,7 +16,7 @@ struct FileSet {
   std::vector<Name> paths;  ///< Each may be a glob.
   std::vector<PinnedFile> pinned;
   ReadOptions reading;
-  bool types_may_be_absent = false;  ///< `types` may name columns that no file has.
+  bool types_may_be_absent = false;  ///< `types` and `spellings` may name columns that no file has.
 };
 
 /// Declares and reads `path`, `url` with `sha256`, `files`, and the reading keys. It opens no file.

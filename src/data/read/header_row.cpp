@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/text.hpp"
 #include "data/values/column_survey.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct RowShape {
   std::vector<std::uint32_t> words;
   std::vector<std::uint32_t> values;
+  std::vector<std::uint32_t> dates;  ///< Among the values.
   std::size_t filled = 0;
   bool only_years = true;  ///< Its values are rising years, which often name columns.
 };
@@ -29,6 +31,7 @@ RowShape shape_of_row(const HeldRow& row) {
     if (meaning == word || meaning == with_unit) shape.words.push_back(field.column);
     if (meaning != number && meaning != run_time && meaning != date) continue;
     shape.values.push_back(field.column);
+    if (meaning == date) shape.dates.push_back(field.column);
     shape.only_years =
         shape.only_years && plain && field.text.size() == 4 && plain->value > year && plain->value < 2200;
     if (plain) year = plain->value;
@@ -39,6 +42,9 @@ RowShape shape_of_row(const HeldRow& row) {
 bool looks_like_data(const RowShape& row, const RowShape* next) {
   if (row.values.empty() || (row.only_years && row.values.size() > 1)) return false;
   if (next == nullptr) return true;
+  // Months over measurements name them, as in a table with a column for each.
+  if (row.dates == row.values && next->dates.empty() && std::ranges::includes(next->values, row.dates))
+    return false;
   // One word over a number may be a slip in a row of data, so it does not outweigh several numbers.
   const auto named = std::ranges::count_if(
       row.words, [&](std::uint32_t column) { return std::ranges::binary_search(next->values, column); });
@@ -82,10 +88,31 @@ std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& fil
   if (looks_like_data(shape_of_row(rows[first_wide]), next.filled > 0 ? &next : nullptr)) {
     throw InputError(
         fmt::format("{}:{}: this row looks like data, not like the columns' names; set `header_row` to "
-                    "the line of the names, or to 0 if there are none",
+                    "the line of the names or, if there are none, to 0, or give `column_names`",
                     file, rows[first_wide].line));
   }
   return first_wide;
+}
+
+RowNames find_row_names(std::span<const HeldRow> header_and_rows) {
+  if (header_and_rows.size() < 2) return RowNames::none;
+  const std::vector<WrittenField> header = header_and_rows.front().fields();
+  const std::size_t width = header.back().column + 1;
+  bool quoted = header.size() == width && std::ranges::all_of(header, &WrittenField::quoted);
+  bool quotes_everything = true;
+  std::size_t longer = 0;  // The others end in missing values.
+  std::set<std::string_view> names;
+  for (const HeldRow& row : header_and_rows.subspan(1)) {
+    const std::vector<WrittenField> fields = row.fields();
+    if (fields.front().column != 0 || fields.back().column > width ||
+        !names.insert(fields.front().text).second)
+      return RowNames::none;
+    longer += fields.back().column == width ? 1 : 0;
+    quoted = quoted && fields.front().quoted;
+    quotes_everything = quotes_everything && std::ranges::all_of(fields, &WrittenField::quoted);
+  }
+  if (2 * longer <= names.size()) return RowNames::none;
+  return quoted && !quotes_everything ? RowNames::as_r_writes : RowNames::possible;
 }
 
 std::vector<std::string> column_names(const HeldRow& header, const std::string& file,

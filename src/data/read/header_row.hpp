@@ -24,6 +24,11 @@ struct HeldRow {
 /// looks like data.
 std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& file);
 
+/// What the first rows show when each has one field more than the header. R writes such tables, with a name
+/// in quotes at the start of each row.
+enum class RowNames { none, possible, as_r_writes };
+RowNames find_row_names(std::span<const HeldRow> header_and_rows);
+
 /// A name for each column up to the header's last, empty where it has none. Names that would match each other
 /// get their column's number, so neither is used by mistake.
 std::vector<std::string> column_names(const HeldRow& header, const std::string& file,

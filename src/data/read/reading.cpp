@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "data/csv/csv_reader.hpp"
 #include "data/fetch/file_digest.hpp"
 #include "data/fetch/files.hpp"
-#include "data/xlsx/sheet_cache.hpp"
 #include "data/xlsx/workbook.hpp"
 
 namespace moviola {
@@ -45,30 +45,53 @@ const Workbook::Sheet& choose_sheet(const Workbook& book, const std::string& fil
                                fmt::join(names, ", "), names.front()));
 }
 
+/// The rows of a sheet that is small enough to keep. The variants of a spec each load their workbook, and
+/// nearly all of that time goes on its XML.
+using KeptSheet = std::optional<std::vector<HeldRow>>;
+constexpr std::size_t kKeptSheetBytes = 32 * kMiB;
+
+KeptSheet keep_sheet(const Workbook& book, const Workbook::Sheet& sheet) {
+  std::vector<HeldRow> rows;
+  std::size_t bytes = 0;
+  const bool whole = book.read_rows_while(sheet, [&](std::size_t line, std::span<const WrittenField> fields) {
+    rows.emplace_back(line, fields);
+    bytes += sizeof(HeldRow);
+    for (const WrittenField& field : fields) bytes += sizeof field + sizeof(std::string) + field.text.size();
+    return bytes <= kKeptSheetBytes;
+  });
+  return whole ? KeptSheet(std::move(rows)) : std::nullopt;
+}
+
 LoadedTable read_workbook(const std::filesystem::path& path, const std::string& file,
-                          const std::string& checksum, const ReadOptions& options, FieldReading reading) {
+                          const std::string& checksum, const ReadOptions& options, FieldReading reading,
+                          const Memo* memo) {
   const Workbook book(path);
   const Workbook::Sheet& sheet = choose_sheet(book, file, options);
+  const auto kept = memo == nullptr ? nullptr
+                                    : memo->get<KeptSheet>(checksum + sheet.part, kKeptSheetBytes,
+                                                           [&] { return keep_sheet(book, sheet); });
   const auto read = [&](RowCollector& rows) {
-    read_rows_cached(
-        checksum + sheet.part, [&](const RowHandler& take) { book.read_rows(sheet, take); },
-        [&](std::size_t line, auto fields) { rows.add(line, fields); });
+    if (kept && *kept) {
+      for (const HeldRow& row : **kept) rows.add(row.line, row.fields());
+    } else {
+      book.read_rows(sheet, [&](std::size_t line, auto fields) { rows.add(line, fields); });
+    }
   };
   const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
-  LoadedTable loaded = build_table({name, read, [] { return false; }}, options, reading);
+  LoadedTable loaded = build_table({name, read}, options, reading);
   auto& settings = loaded.files.front().settings;
   settings.emplace(settings.begin(), "sheet", sheet.name);
   return loaded;
 }
 
 std::string first_bytes(const std::filesystem::path& path) {
-  std::string start(4, '\0');
+  std::string start(4, ' ');
   std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
   return start;
 }
 
-LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& options,
-                          FieldReading reading) {
+LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options, FieldReading reading,
+                          const Memo* memo) {
   const std::string name = path.lexically_normal();
   std::error_code failure;
   const std::size_t size = std::filesystem::file_size(path, failure);
@@ -86,7 +109,7 @@ LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& 
   std::string checksum;
   if (start == "PK\x03\x04") {
     checksum = file_sha256(path);
-    loaded = read_workbook(path, name, checksum, options, reading);
+    loaded = read_workbook(path, name, checksum, options, reading, memo);
   } else {
     const auto read = [&](const std::function<void(std::string_view)>& take) {
       StreamDigest digest;
@@ -96,6 +119,7 @@ LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& 
       });
       checksum = digest.finish();
     };
+    options.encoding = file_encoding(start, options.encoding);
     loaded = read_csv({name, size, read}, options, reading);
   }
   if (loaded.table.columns().empty() && options.only_columns.empty()) {
@@ -108,12 +132,12 @@ LoadedTable read_any_file(const std::filesystem::path& path, const ReadOptions& 
 
 }  // namespace
 
-LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, FieldReading::typed);
+LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options, const Memo* memo) {
+  return read_any_file(path, options, FieldReading::typed, memo);
 }
 
 Table read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, FieldReading::as_written).table;
+  return read_any_file(path, options, FieldReading::as_written, nullptr).table;
 }
 
 }  // namespace moviola

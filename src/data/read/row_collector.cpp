@@ -34,37 +34,90 @@ RowCollector::RowCollector(std::string file, const ReadOptions& options, bool al
   }
   for (const std::string& name : options.only_columns) only_columns_.insert(fold_name(name));
   for (const auto& [name, kind] : options.types) kinds_[fold_name(name.text)] = kind;
-  for (const std::string& name : options.text_columns) kinds_[fold_name(name)] = ColumnKind::text;
+  for (const std::string& name : options.text_columns) {
+    kinds_[fold_name(name)] = ColumnKind::text;
+    twins_[fold_name(name)] = Twins::keep;
+  }
+  for (const auto& [name, twins] : options.spellings) twins_[fold_name(name.text)] = twins;
+}
+
+std::size_t RowCollector::first_line() const {
+  return options_.header_row == 0 ? options_.data_row.value_or(1) : options_.header_row.value_or(1);
 }
 
 void RowCollector::add(std::size_t line, std::span<const WrittenField> fields) {
   constexpr std::size_t kRowsSearchedForHeader = 60;
+  if (line < first_line()) return;
+  const bool empty = fields.empty() || (fields.size() == 1 && fields.front().text.empty());
   if (skipped_lines_.contains(line)) {
-    ++skipped_;
+    skipped_ += empty ? 0 : 1;
+  } else if (empty) {
+    if (started_ && columns.size() > 1) return;
+    require_table_size(empty_lines_.size(), 1, file_);
+    empty_lines_.push_back({static_cast<std::uint32_t>(line), !fields.empty()});
   } else if (started_) {
     add_data(line, fields);
-  } else if (line >= static_cast<std::size_t>(options_.header_row.value_or(0))) {
+  } else {
     held_.emplace_back(line, fields);
-    if (options_.header_row || held_.size() == kRowsSearchedForHeader) start();
+    if (held_.size() == kRowsSearchedForHeader) start();
   }
 }
 
 void RowCollector::start() {
   started_ = true;
+  const auto adjacent = [](const HeldRow& above, const HeldRow& below) {
+    return above.line + 1 == below.line;
+  };
+  double_spaced_ = std::ranges::adjacent_find(held_, adjacent) == held_.end();
   std::size_t first_data = 0;
   if (options_.header_row != 0) {
-    const std::size_t header = options_.header_row ? 0 : find_header(held_, file_);
-    header_line = held_[header].line;
-    if (options_.header_row && header_line != static_cast<std::size_t>(*options_.header_row)) {
-      throw InputError(fmt::format("{}:{}: `header_row` names an empty line", file_, *options_.header_row));
-    }
-    if (header > 0)
-      notes.push_back(fmt::format("{}: the rows above line {} were taken for titles", file_, header_line));
-    for (std::string& name : column_names(held_[header], file_, notes)) add_column(std::move(name));
-    first_data = header + 1;
+    first_data = read_header();
+  } else {
+    const auto width = [](const HeldRow& row) { return row.fields().back().column + 1; };
+    const HeldRow& widest = *std::ranges::max_element(held_, {}, width);
+    // A longer row is an error of its own, which `long_rows` can settle.
+    if (width(widest) < options_.column_names.size()) require_stated_names_fit(width(widest), widest.line);
+    for (const Name& name : options_.column_names) add_column(clean_text(name.text));
   }
   for (std::size_t at = first_data; at < held_.size(); ++at) add_data(held_[at].line, held_[at].fields());
   held_.clear();
+}
+
+std::size_t RowCollector::read_header() {
+  const bool first_is_header =
+      options_.header_row || options_.row_names == true || find_row_names(held_) == RowNames::as_r_writes;
+  const std::size_t header = first_is_header ? 0 : find_header(held_, file_);
+  header_line = held_[header].line;
+  if (options_.header_row && header_line != static_cast<std::size_t>(*options_.header_row)) {
+    throw InputError(fmt::format("{}:{}: `header_row` names an empty line", file_, *options_.header_row));
+  }
+  if (options_.data_row && static_cast<std::size_t>(*options_.data_row) <= header_line) {
+    throw InputError(
+        fmt::format("{}:{}: this row looks like the columns' names, but `data_row` is not below it; "
+                    "set `header_row` too",
+                    file_, header_line));
+  }
+  if (header > 0)
+    notes.push_back(fmt::format("{}: the rows above line {} were taken for titles", file_, header_line));
+  const RowNames row_names =
+      options_.row_names ? RowNames::none : find_row_names(std::span(held_).subspan(header));
+  may_have_row_names_ = row_names == RowNames::possible;
+  if (options_.row_names.value_or(row_names == RowNames::as_r_writes)) add_column("");
+  std::vector<std::string> names = column_names(held_[header], file_, notes);
+  require_stated_names_fit(names.size(), header_line);
+  for (std::size_t at = 0; at < names.size(); ++at)
+    add_column(options_.column_names.empty() ? std::move(names[at])
+                                             : clean_text(options_.column_names[at].text));
+  return header + 1;
+}
+
+void RowCollector::require_stated_names_fit(std::size_t width, std::size_t line) const {
+  const std::vector<Name>& names = options_.column_names;
+  if (names.empty() || names.size() == width) return;
+  throw InputError(
+      names.front().location,
+      fmt::format("`column_names` has {}, but {}:{} has {}; correct the list, or set `separator`",
+                  count_of(names.size(), "name"), file_, line, count_of(width, "column")));
 }
 
 void RowCollector::add_column(std::string name) {
@@ -74,30 +127,66 @@ void RowCollector::add_column(std::string name) {
   column.name = std::move(name);
   column.skipped = !all_text_ && !only_columns_.empty() && !only_columns_.contains(folded);
   if (const auto stated = kinds_.find(folded); stated != kinds_.end()) column.stated_kind = stated->second;
+  if (const auto stated = twins_.find(folded); stated != twins_.end()) column.twins = stated->second;
   if (all_text_) column.stated_kind = ColumnKind::text;
+}
+
+std::span<const WrittenField> RowCollector::fit_row(std::size_t line, std::span<const WrittenField> fields) {
+  // Between blanks, nothing shows which of a short row's values is missing.
+  const bool spaced = separator == ' ';
+  if (header_line == 0 && options_.column_names.empty() && (!spaced || columns.empty())) {
+    while (columns.size() <= fields.back().column) add_column(fmt::format("column_{}", columns.size() + 1));
+  }
+  const std::size_t width = columns.size();
+  if (spaced && fields.size() < width) {
+    throw InputError(
+        fmt::format("{0}:{1}: this row has {2} for {3}; write NA for a missing one, or leave the row out "
+                    "with `skip_rows: [{1}]`",
+                    file_, line, count_of(fields.size(), "value"), count_of(width, "column")));
+  }
+  const auto extra = std::ranges::lower_bound(fields, width, {}, &WrittenField::column);
+  if (extra == fields.end()) return fields;
+  if (options_.long_rows == LongRows::error || may_have_row_names_) {
+    throw InputError(fmt::format(
+        "{}:{}: '{}' is in column {}, but {} at column {}; {}", file_, line, excerpt(extra->text),
+        extra->column + 1,
+        header_line > 0 ? fmt::format("the header on line {} ends", header_line) : "the table ends", width,
+        may_have_row_names_
+            ? "set `row_names: true` if each row starts with a name that the header leaves out, as R writes "
+              "tables. If not, correct the file, or set `row_names: false` with `long_rows: trim` or "
+              "`long_rows: skip`"
+            : "correct the row, or set `long_rows: skip` to leave out such rows or `long_rows: trim` to "
+              "ignore "
+              "the extra values"));
+  }
+  ++long_rows_;
+  return fields.first(options_.long_rows == LongRows::skip ? 0 : extra - fields.begin());
+}
+
+/// In a table of one column, an empty line between the values is the only way to write a missing one. Passing
+/// over it would close up a series.
+void RowCollector::add_gaps_above(std::size_t line) {
+  const std::size_t first = options_.data_row.value_or(header_line + 1);
+  for (; !empty_lines_.empty() && empty_lines_.front().line < line; empty_lines_.pop_front()) {
+    const EmptyLine& empty = empty_lines_.front();
+    if (columns.size() != 1 || empty.line < first) continue;
+    if (empty.quoted || (!double_spaced_ && !origins.rows.empty())) add_row(empty.line);
+  }
+}
+
+std::size_t RowCollector::add_row(std::size_t line) {
+  require_table_size(origins.rows.size() + 1, columns.size(), file_);
+  origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
+  return origins.rows.size() - 1;
 }
 
 // Flattened, since in a large batch of files the compiler stops inlining the steps of a field.
 [[gnu::flatten]] void RowCollector::add_data(std::size_t line, std::span<const WrittenField> fields) {
-  while (header_line == 0 && columns.size() <= fields.back().column) {
-    add_column(fmt::format("column_{}", columns.size() + 1));
-  }
-  const std::size_t width = columns.size();
-  if (fields.back().column >= width) {
-    const auto extra = std::ranges::lower_bound(fields, width, {}, &WrittenField::column);
-    if (options_.long_rows == LongRows::error) {
-      throw InputError(fmt::format(
-          "{}:{}: '{}' is in column {}, but the header on line {} ends at column {}; correct the row, or set "
-          "`long_rows: skip` to leave out such rows or `long_rows: trim` to ignore the extra cells",
-          file_, line, excerpt(extra->text), extra->column + 1, header_line, width));
-    }
-    ++long_rows_;
-    fields = fields.first(extra - fields.begin());
-    if (options_.long_rows == LongRows::skip || fields.empty()) return;
-  }
-  const std::size_t row = origins.rows.size();
-  require_table_size(row + 1, width, file_);
-  origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
+  if (line < static_cast<std::size_t>(options_.data_row.value_or(0))) return;
+  if (fields.back().column + 1 != columns.size()) fields = fit_row(line, fields);
+  if (fields.empty()) return;
+  if (!empty_lines_.empty()) add_gaps_above(line);
+  const std::size_t row = add_row(line);
   for (const WrittenField& field : fields) {
     if (RawColumn& column = columns[field.column]; !column.skipped) column.add(row, field);
   }
@@ -114,6 +203,8 @@ void RowCollector::expect_more(double factor) {
 
 void RowCollector::finish() {
   if (!started_ && !held_.empty()) start();
+  while (!empty_lines_.empty() && !empty_lines_.back().quoted) empty_lines_.pop_back();
+  add_gaps_above(SIZE_MAX);
   std::set<std::string> names;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     RawColumn& column = columns[at];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -19,19 +20,35 @@ class RowCollector {
  public:
   RowCollector(std::string file, const ReadOptions& options, bool all_text);
 
+  /// Nothing above this line is wanted, so it need not even be well formed.
+  [[nodiscard]] std::size_t first_line() const;
   void add(std::size_t line, std::span<const WrittenField> fields);
   /// Makes room for `factor` times the rows so far, which spares copying the columns as they grow.
   void expect_more(double factor);
   /// Leaves the columns of equal length. Those with neither a name nor a value are marked as skipped.
   void finish();
 
+  char separator = 0;  ///< Set by the reader of a text file, before the first row.
   std::vector<RawColumn> columns;
   RowOrigins origins;
   std::size_t header_line = 0;
   std::vector<std::string> notes;
 
  private:
+  struct EmptyLine {
+    std::uint32_t line = 0;
+    bool quoted = false;  ///< It holds "".
+  };
+
   void start();
+  /// Returns the position in `held_` of the first row of values.
+  std::size_t read_header();
+  void require_stated_names_fit(std::size_t width, std::size_t line) const;
+  /// The part of a row that is to be kept, once it is known not to end in the header's last column.
+  [[gnu::noinline]] std::span<const WrittenField> fit_row(std::size_t line,
+                                                          std::span<const WrittenField> fields);
+  [[gnu::noinline]] void add_gaps_above(std::size_t line);
+  std::size_t add_row(std::size_t line);
   [[gnu::noinline]] void add_column(std::string name);
   void add_data(std::size_t line, std::span<const WrittenField> fields);
 
@@ -39,9 +56,13 @@ class RowCollector {
   const ReadOptions& options_;
   bool all_text_;
   std::set<std::size_t> skipped_lines_;
-  std::set<std::string> only_columns_;  // This and the next are by folded name.
+  std::set<std::string> only_columns_;  // This and the next two are by folded name.
   std::map<std::string, ColumnKind> kinds_;
+  std::map<std::string, Twins> twins_;
   std::vector<HeldRow> held_;
+  std::deque<EmptyLine> empty_lines_;  // Below the last row of values.
+  bool double_spaced_ = false;
+  bool may_have_row_names_ = false;
   bool started_ = false;
   std::size_t skipped_ = 0;
   std::size_t long_rows_ = 0;

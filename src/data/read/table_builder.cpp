@@ -56,13 +56,13 @@ std::vector<ColumnSurvey> survey_columns(RowCollector& rows, const ReadOptions& 
 /// are none.
 bool list_text_with_numbers(const RowCollector& rows, const std::vector<ColumnSurvey>& surveys,
                             ReadOptions& options) {
-  const std::size_t before = options.text_columns.size();
+  const std::size_t before = options.types.size();
   for (std::size_t at = 0; at < surveys.size(); ++at) {
     if (surveys[at].kind == ColumnKind::text && rows.columns[at].number_count > 0) {
-      options.text_columns.push_back(rows.columns[at].name);
+      options.types.emplace_back(Name{rows.columns[at].name}, ColumnKind::text);
     }
   }
-  return options.text_columns.size() > before;
+  return options.types.size() > before;
 }
 
 char agreed_decimal_mark(const RowCollector& rows, const std::vector<ColumnSurvey>& surveys) {
@@ -112,18 +112,19 @@ LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReadi
   }
 
   const char decimal = options.decimal != 0 ? options.decimal : agreed_decimal_mark(*rows, surveys);
-  TypingContext context{options,    rows->origins, decimal, source.comma_separated(), options.date_order,
-                        rows->notes};
+  TypingContext context{options, rows->origins, decimal, rows->separator};
+  if (options.date_order != DateOrder::inferred) context.date_orders = {options.date_order};
   std::vector<Column> columns;
   for (std::size_t at = 0; at < surveys.size(); ++at) {
     if (!rows->columns[at].skipped) columns.push_back(finish_column(rows->columns[at], surveys[at], context));
   }
   SourceFile file;
+  if (rows->separator != 0) file.settings.emplace_back("separator", separator_name(rows->separator));
   file.settings.emplace_back("header_row", std::to_string(rows->header_line));
-  if (decimal != 0) file.settings.emplace_back("decimal", decimal == '.' ? "point" : "comma");
-  if (context.date_order != DateOrder::inferred)
-    file.settings.emplace_back("date_order", date_order_name(context.date_order));
-  return {Table(std::move(columns), std::move(rows->origins)), {file}, std::move(context.notes)};
+  if (decimal != 0) file.settings.emplace_back("decimal", separator_name(decimal));
+  if (context.date_orders.size() == 1)
+    file.settings.emplace_back("date_order", date_order_name(*context.date_orders.begin()));
+  return {Table(std::move(columns), std::move(rows->origins)), {file}, std::move(rows->notes)};
 }
 
 }  // namespace moviola

@@ -13,7 +13,6 @@ struct RowSource {
   /// Passes every row to the collector. It is called again when a first pass shows that a column which began
   /// with numbers is text, or which lines the last rows are on.
   std::function<void(RowCollector&)> read;
-  std::function<bool()> comma_separated;  ///< Asked after a pass.
 };
 
 enum class FieldReading { typed, as_written };

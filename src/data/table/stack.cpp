@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "data/table/table.hpp"
 #include "data/table/table_limits.hpp"
+#include "data/values/twin_levels.hpp"
 
 namespace moviola {
 namespace {
@@ -20,6 +21,7 @@ struct StackedColumn {
 
   void append(Column part, const RowOrigins& origins) {
     if (column.fault.empty()) column.fault = part.fault;
+    column.twins_allowed = column.twins_allowed || part.twins_allowed;
     const auto first = std::ranges::find_if(part.values, [](double value) { return !std::isnan(value); });
     if (first == part.values.end()) return;
     const std::size_t row = first - part.values.begin();
@@ -89,6 +91,7 @@ Table stack(std::vector<Table> tables) {
   std::vector<Column> columns;
   for (StackedColumn& each : stacked) {
     each.column.values.resize(total, kMissing);
+    fault_twin_levels(each.column, all);
     columns.push_back(std::move(each.column));
   }
   return {std::move(columns), std::move(all)};

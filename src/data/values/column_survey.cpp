@@ -44,6 +44,25 @@ bool has_one_unit(const RawColumn& column, const ColumnSurvey& survey) {
          });
 }
 
+/// Whole numbers so long that some are not numbers (scan_number), beside no short ones.
+bool holds_long_identifiers(const RawColumn& column) {
+  constexpr double kShortest = 1e14;
+  return std::ranges::any_of(column.spellings.texts,
+                             [](const std::string& text) { return is_whole_number(text); }) &&
+         std::ranges::none_of(column.values, [](double value) { return std::abs(value) < kShortest; });
+}
+
+/// 2009/10 and 2010/11 are seasons, unless another value such as 2010/12 shows that they are months.
+void read_seasons_as_words(ColumnSurvey& survey) {
+  const auto is_date = [](const Spelling& each) { return each.meaning == Spelling::Meaning::date; };
+  if (std::ranges::any_of(survey.spellings,
+                          [&](const Spelling& each) { return is_date(each) && !each.date.may_be_season; }))
+    return;
+  for (Spelling& spelling : survey.spellings) {
+    if (is_date(spelling)) spelling.meaning = Spelling::Meaning::word;
+  }
+}
+
 /// Leans towards numbers and dates: a word among them is then a fault, not the start of a set of categories.
 ColumnKind infer_column_kind(const RawColumn& column, const ColumnSurvey& survey) {
   using enum Spelling::Meaning;
@@ -61,6 +80,7 @@ ColumnKind infer_column_kind(const RawColumn& column, const ColumnSurvey& survey
     return ColumnKind::number;
   }
   if (words.fields == 0) return ColumnKind::number;
+  if (holds_long_identifiers(column)) return ColumnKind::text;
   numbers.distinct += count_distinct_numbers(column, words.distinct + 2);
   const bool labels = numbers.distinct <= 2 && words.fields >= 2 && 10 * words.fields >= numbers.fields &&
                       words.fields > words.distinct;  // Such as 1, X and 2.
@@ -109,6 +129,7 @@ ColumnSurvey survey_column(RawColumn& column, const ReadOptions& options) {
       column.count_mark(row, spelling.number.mark, column.spellings.texts[*code]);
     }
   }
+  if (column.stated_kind != ColumnKind::date) read_seasons_as_words(survey);
   survey.one_unit = has_one_unit(column, survey);
   survey.kind = column.stated_kind ? *column.stated_kind : infer_column_kind(column, survey);
   return survey;

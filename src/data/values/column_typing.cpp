@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
+#include <set>
 
 #include "core/text.hpp"
+#include "data/values/dates.hpp"
+#include "data/values/twin_levels.hpp"
 
 namespace moviola {
 namespace {
@@ -134,13 +136,21 @@ class ColumnFinisher {
     }
     const auto& doubtful_points = raw_.tally(DecimalMark::point_or_group);
     const auto& doubtful_commas = raw_.tally(DecimalMark::comma_or_group);
-    if (mark == 0 && context_.comma_separated && doubtful_commas.count == 0) {
-      mark = context_.decimal == ',' ? 0 : '.';  // A quoted "1,2" elsewhere may be a list.
-    } else if (mark == 0) {
-      mark = context_.decimal;
-    }
+    if (mark == 0) mark = mark_from_outside(doubtful_points.count > 0, doubtful_commas.count > 0);
     if (mark != '.') read_as_thousands(doubtful_points, mark != 0);
     if (mark != ',') read_as_thousands(doubtful_commas, mark != 0);
+  }
+
+  /// The decimal mark of a column whose own numbers do not show it, or 0.
+  [[nodiscard]] char mark_from_outside(bool points, bool commas) const {
+    const bool point_is_usual = (context_.separator == ',' || context_.separator == ' ') && !commas;
+    if (point_is_usual && context_.decimal == ',') return 0;  // A quoted "1,2" elsewhere may be a list.
+    if (context_.decimal != 0) return context_.decimal;
+    const TrainingDialect& training = context_.options.training;
+    if (training.decimal == 0) return point_is_usual ? '.' : 0;
+    // Only a file that is laid out as the training files were is trusted to group its thousands as they did.
+    const bool groups = training.decimal == '.' ? commas : points;
+    return !groups || (training.separator == context_.separator && !point_is_usual) ? training.decimal : 0;
   }
 
   void read_as_thousands(const RawColumn::Tally& doubtful, bool known) {
@@ -160,6 +170,9 @@ class ColumnFinisher {
 
   DateOrder settle_date_order() {
     if (context_.options.date_order != DateOrder::inferred) return context_.options.date_order;
+    const DateOrder trained = context_.options.training.date_order;
+    const auto fits = [&](const Spelling& each) { return each.meaning != date || each.date.under(trained); };
+    if (trained != DateOrder::inferred && std::ranges::all_of(survey_.spellings, fits)) return trained;
     std::size_t day_first = 0;
     std::size_t month_first = 0;
     std::optional<std::size_t> doubtful;
@@ -172,13 +185,29 @@ class ColumnFinisher {
     }
     const DateOrder order = day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
     if (day_first + month_first > 0) {
-      context_.date_order = order;
+      context_.date_orders.insert(order);
     } else if (doubtful) {
       fault_spelling(*doubtful,
                      "may have the day or the month first; set `date_order: day_first` or "
                      "`date_order: month_first`");
     }
     return order;
+  }
+
+  /// Times of several zones, as when the clocks change, are in order only in UTC. Midnights are plain days.
+  void align_time_zones() {
+    std::set<double> zones;
+    bool has_times = false;
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      if (const auto zone = survey_.spellings[code].date.zone) zones.insert(*zone);
+      has_times = has_times || meanings_[code] > std::floor(meanings_[code]);
+    }
+    if (zones.size() < 2 || !has_times) return;
+    for (std::size_t code = 0; code < meanings_.size(); ++code) {
+      // In whole milliseconds, so that one instant is one number in whatever zone it was written.
+      const double utc = meanings_[code] - survey_.spellings[code].date.zone.value_or(0);
+      meanings_[code] = std::round(utc * kSecondsPerDay * 1000) / (kSecondsPerDay * 1000);
+    }
   }
 
   void finish_dates() {
@@ -193,6 +222,7 @@ class ColumnFinisher {
                                          date_order_name(order)));
       }
     }
+    align_time_zones();
     drop_sentinels();
     for (std::size_t row = 0; row < column_.values.size() && raw_.number_count > 0; ++row) {
       double& value = column_.values[row];
@@ -209,7 +239,9 @@ class ColumnFinisher {
     for (std::size_t code = 0; code < meanings_.size(); ++code) {
       if (survey_.spellings[code].meaning == missing) continue;
       if (survey_.spellings[code].meaning == error) misfit(code);
-      std::string level = clean_text(raw_.spellings.texts[code]);
+      std::string level =
+          (context_.options.training.kept_widths ? clean_text : clean_level)(raw_.spellings.texts[code]);
+      if (raw_.twins == Twins::merge) level = twin_key(level);
       if (level.empty()) continue;
       if (std::string word = level.size() <= 5 ? fold_field(level) : ""; word == "true" || word == "false") {
         level = std::move(word);  // Spreadsheets put these in capitals.
@@ -218,23 +250,8 @@ class ColumnFinisher {
     }
     column_.levels = std::move(levels.texts);
     put_meanings();
-    note_twin_levels();
-  }
-
-  void note_twin_levels() {
-    constexpr std::size_t kMostCategories = 1000;  // More are names or remarks.
-    if (column_.levels.size() > kMostCategories) return;
-    std::unordered_map<std::string, std::string_view> by_folded;
-    for (std::size_t level = 0; level < column_.levels.size(); ++level) {
-      const auto [twin, alone] = by_folded.emplace(fold_field(column_.levels[level]), column_.levels[level]);
-      if (alone) continue;
-      const std::size_t row =
-          std::ranges::find(column_.values, static_cast<double>(level)) - column_.values.begin();
-      context_.notes.push_back(fmt::format(
-          "{}: column '{}' has both '{}' and '{}', which count as two values", context_.origins.place(row),
-          column_.name, excerpt(twin->second), excerpt(column_.levels[level])));
-      return;
-    }
+    column_.twins_allowed = raw_.twins != Twins::error;
+    fault_twin_levels(column_, context_.origins);
   }
 
   RawColumn& raw_;

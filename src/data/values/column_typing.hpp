@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "data/values/column_survey.hpp"
 
 namespace moviola {
@@ -8,10 +10,9 @@ namespace moviola {
 struct TypingContext {
   const ReadOptions& options;
   const RowOrigins& origins;
-  char decimal = 0;  ///< The mark that the file's unambiguous numbers agree on, if they do.
-  bool comma_separated = false;
-  DateOrder date_order = DateOrder::inferred;  ///< Set to the order that a column turned out to have.
-  std::vector<std::string> notes;
+  char decimal = 0;                 ///< The mark that the file's unambiguous numbers agree on, if they do.
+  char separator = 0;               ///< None in a workbook.
+  std::set<DateOrder> date_orders;  ///< Those that columns turned out to have.
 };
 
 /// Turns the fields into values of the surveyed kind. The first field that does not fit becomes the fault. A

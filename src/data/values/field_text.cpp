@@ -27,6 +27,17 @@ utf8proc_int32_t plain_space(utf8proc_int32_t code, void* /*unused*/) {
              : code;
 }
 
+utf8proc_int32_t plain_space_and_width(utf8proc_int32_t code, void* /*unused*/) {
+  const auto type = utf8proc_get_property(code)->decomp_type;
+  utf8proc_int32_t plain = 0;
+  const bool other_width =
+      (type == UTF8PROC_DECOMP_TYPE_WIDE || type == UTF8PROC_DECOMP_TYPE_NARROW) &&
+      utf8proc_decompose_char(code, &plain, 1,
+                              static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT),
+                              nullptr) == 1;
+  return plain_space(other_width ? plain : code, nullptr);
+}
+
 /// Single spaces between printable ASCII or, with `accents`, composed Latin letters. utf8proc would change
 /// nothing but the case, and takes ten times as long to find that out.
 bool is_plain_text(std::string_view text, bool accents) {
@@ -37,6 +48,20 @@ bool is_plain_text(std::string_view text, bool accents) {
     previous = letter;
   }
   return previous != ' ';
+}
+
+std::string cleaned_with(utf8proc_custom_func replace, std::string_view text) {
+  if (is_plain_text(text, true)) return std::string(text);
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto length = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                          static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+                                          UTF8PROC_COMPOSE, replace, nullptr);
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
+  if (length >= 0) text = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(length)};
+  std::string cleaned(trim_field(text));
+  const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
+  cleaned.erase(std::unique(cleaned.begin(), cleaned.end(), both_spaces), cleaned.end());
+  return cleaned;
 }
 
 }  // namespace
@@ -60,19 +85,9 @@ std::string fold_field(std::string_view text) {
   return folded;
 }
 
-std::string clean_text(std::string_view text) {
-  if (is_plain_text(text, true)) return std::string(text);
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto length = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                          static_cast<utf8proc_ssize_t>(text.size()), &mapped,
-                                          UTF8PROC_COMPOSE, plain_space, nullptr);
-  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
-  if (length >= 0) text = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(length)};
-  std::string cleaned(trim_field(text));
-  const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
-  cleaned.erase(std::unique(cleaned.begin(), cleaned.end(), both_spaces), cleaned.end());
-  return cleaned;
-}
+std::string clean_text(std::string_view text) { return cleaned_with(plain_space, text); }
+
+std::string clean_level(std::string_view text) { return cleaned_with(plain_space_and_width, text); }
 
 std::string excerpt(std::string_view text) {
   std::string cleaned = clean_text(text);

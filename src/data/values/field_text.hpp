@@ -8,14 +8,17 @@
 
 namespace moviola {
 
-/// A field that is not empty, without the spaces around it.
+/// A field without the spaces around it. An empty one is left out of its row, unless only its quotes show
+/// that it is there: alone on a line, or between blanks.
 struct WrittenField {
   std::uint32_t column = 0;
   bool stored_number = false;  ///< A workbook holds it as a number, so no locale applies to the text.
+  bool quoted = false;
   std::string_view text;
 };
 
-/// Takes a row that is not empty and its line, counted from 1. The fields are in the order of their columns.
+/// Takes a row, which may be empty, and its line, counted from 1. The fields are in the order of their
+/// columns.
 using RowHandler = std::function<void(std::size_t line, std::span<const WrittenField> fields)>;
 
 std::string_view trim_unusual_spaces(std::string_view text);
@@ -29,6 +32,9 @@ inline std::string_view trim_field(std::string_view text) {
 /// Text that looks the same becomes the same: composed accents, and one plain space for any run of white
 /// space or control characters.
 std::string clean_text(std::string_view text);
+
+/// clean_text, with full-width and half-width characters in their ordinary form.
+std::string clean_level(std::string_view text);
 
 /// fold_name, for columns of a million different texts.
 std::string fold_field(std::string_view text);

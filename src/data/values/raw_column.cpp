@@ -12,10 +12,12 @@ namespace moviola {
 void RawColumn::add_any(std::size_t row, const WrittenField& field) {
   if (values.size() != row) values.resize(row, kMissing);
   const bool as_text = stated_kind == ColumnKind::text;
-  const auto stored = field.stored_number ? parse_number(field.text) : std::nullopt;
+  const auto stored =
+      field.stored_number && !loses_digits(field.text) ? parse_number(field.text) : std::nullopt;
   if (as_text) {
-    // A spreadsheet shows 15 digits, and the rest are noise.
-    values.push_back(stored ? intern(fmt::format("{:.15g}", *stored)) : intern(field.text));
+    // A spreadsheet shows 15 digits of a fraction, and the rest are noise.
+    const bool noisy = stored && !is_whole_number(field.text);
+    values.push_back(noisy ? intern(fmt::format("{:.15g}", *stored)) : intern(field.text));
   } else if (stored) {
     add_number(row, {*stored}, field.text);
   } else if (const auto number = scan_number(field.text)) {

@@ -11,6 +11,7 @@
 #include "data/values/field_text.hpp"
 #include "data/values/short_numbers.hpp"
 #include "data/values/text_index.hpp"
+#include "data/values/twin_levels.hpp"
 
 namespace moviola {
 
@@ -28,6 +29,7 @@ struct RawColumn {
 
   std::string name;  ///< Empty if the header has none.
   std::optional<ColumnKind> stated_kind;
+  Twins twins = Twins::error;
   bool skipped = false;
   std::vector<double> values;
   TextIndex spellings;

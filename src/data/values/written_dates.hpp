@@ -12,12 +12,15 @@ struct WrittenDate {
   std::optional<double> day_first;
   std::optional<double> month_first;
   std::optional<double> year_first;
+  bool may_be_season = false;  ///< 2010/11 is a month, or the season that ends in 2011.
+  std::optional<double> zone;  ///< How far the time is ahead of UTC, in days, if it says.
 
   [[nodiscard]] std::optional<double> under(DateOrder order) const;
 };
 
 /// 2024-01-31, 31/01/24, 1/31/2024, 31 Jan 2024, 31 de enero de 2024 or 2024年1月31日, folded (fold_name),
-/// with or without a time of day. Two-digit years are 1950 to 2049, and a time zone is ignored.
+/// with or without a time of day. Two-digit years are 1950 to 2049. A month, quarter or week (2024-01,
+/// Jan 2024, 2024 Q1, 2024-W05) is its first day.
 std::optional<WrittenDate> scan_date(std::string_view folded);
 
 /// 20240131, or a spreadsheet's serial number such as 45322 for the years 1927 to 2119.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "core/text.hpp"
 #include "data/values/field_text.hpp"
 #include "data/values/short_numbers.hpp"
@@ -86,11 +88,23 @@ std::optional<WrittenNumber> scan_long_number(std::string_view text) {
     const bool three_digits = decimals.size() == 3 && std::ranges::all_of(decimals, is_digit);
     return WrittenNumber{*value, mark_of(text[mark], mark - sign, three_digits ? 3 : 0, text[sign])};
   }
-  if (text.size() - sign > 16 && std::ranges::all_of(text.substr(sign), is_digit)) return std::nullopt;
+  if (loses_digits(text) || (text.size() - sign > 16 && is_whole_number(text))) return std::nullopt;
   return WrittenNumber{*value, DecimalMark::none};
 }
 
 }  // namespace
+
+bool is_whole_number(std::string_view text) {
+  TextCursor cursor{text};
+  cursor.skip({"-", "+"});
+  return !cursor.digits().empty() && cursor.rest.empty();
+}
+
+bool loses_digits(std::string_view text) {
+  if (text.size() <= std::numeric_limits<double>::digits10 || !is_whole_number(text)) return false;
+  const std::string_view digits = text.substr(std::min(text.find_first_not_of("+-0"), text.size() - 1));
+  return fmt::format("{:.0f}", parse_number(digits).value_or(0)) != digits;
+}
 
 std::optional<WrittenNumber> scan_number(std::string_view text) {
   if (WrittenNumber number; scan_short_number(text, number)) return number;

@@ -15,8 +15,13 @@ struct WrittenNumber {
   DecimalMark mark = DecimalMark::none;
 };
 
+/// Digits alone, perhaps with a sign.
+bool is_whole_number(std::string_view text);
+/// A whole number that a double would round, so that it would meet its neighbours.
+bool loses_digits(std::string_view text);
+
 /// A finite number in ASCII with either decimal mark, an exponent, or groups of three digits. A whole number
-/// of over 16 digits is an identifier that a double would round, and so is not a number.
+/// that loses digits, or has over 16, is an identifier and not a number.
 std::optional<WrittenNumber> scan_number(std::string_view text);
 
 struct RunTime {

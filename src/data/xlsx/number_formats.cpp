@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
 #include "data/values/dates.hpp"
+#include "data/values/written_numbers.hpp"
 
 namespace moviola {
 namespace {
+
+constexpr double kDaysFrom1900To1904 = 1462;
 
 /// The letters of a format's first section, without quoted text, escaped characters, colours and locales.
 std::string format_letters(std::string_view code) {
@@ -30,11 +34,15 @@ std::string format_letters(std::string_view code) {
 }  // namespace
 
 NumberFormat built_in_format(int id) {
-  if (id == 18 || id == 20 || id == 32 || id == 34 || id == 55) return NumberFormat::hours_minutes;
-  if (id == 19 || id == 21 || id == 33 || id == 35 || id == 56 || (id >= 45 && id <= 47))
-    return NumberFormat::duration;
-  const bool date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-  return date ? NumberFormat::date : NumberFormat::number;
+  const auto among = [&](std::initializer_list<int> ids) { return std::ranges::find(ids, id) != ids.end(); };
+  // 34, 35, 55 and 56 are times in Chinese editions, but dates in Japanese and Korean ones. The size of the
+  // value tells which (shown_date_or_time).
+  if (among({18, 20, 32, 34, 55, 75})) return {NumberFormat::hours_minutes};
+  if (among({19, 21, 33, 35, 45, 47, 56, 76, 78, 80})) return {NumberFormat::duration};
+  if (among({46, 79})) return {NumberFormat::duration, true};
+  const bool date =
+      (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
+  return {date ? NumberFormat::date : NumberFormat::number};
 }
 
 NumberFormat custom_format(std::string_view code) {
@@ -44,28 +52,42 @@ NumberFormat custom_format(std::string_view code) {
     return letters.find_first_of(wanted) != std::string::npos;
   };
   if (letters.find("general") != std::string::npos || letters.find("standard") != std::string::npos) {
-    return NumberFormat::number;
+    return {};
   }
-  if (has("yd")) return NumberFormat::date;
-  if (has("s")) return NumberFormat::duration;
-  if (has("h")) return NumberFormat::hours_minutes;
-  return has("m") && !has("0#") ? NumberFormat::date : NumberFormat::number;
+  if (has("yd")) return {NumberFormat::date};
+  const bool elapsed = has("[");
+  if (has("s") || (elapsed && has("h") != has("m"))) return {NumberFormat::duration, elapsed};
+  if (has("h")) return {NumberFormat::hours_minutes, elapsed};
+  return {has("m") && !has("0#") ? NumberFormat::date : NumberFormat::number};
 }
 
 std::optional<std::string> shown_date_or_time(double days, NumberFormat format, bool from_1904) {
   constexpr double kLastDay = 2'950'000;  // In the year 9976.
+  constexpr double kLongestTime = 366;    // More is a date, of which the format shows only a part.
   if (days < 0 || days > kLastDay) return std::nullopt;
-  if (format == NumberFormat::date) {
+  if (format.kind == NumberFormat::date || (!format.elapsed && days > kLongestTime)) {
     // Excel counts a 29 February 1900 that never was.
-    return format_date(days - kSerialOf1970 + (from_1904 ? 1462 : days < 61 ? 1 : 0));
+    return format_date(days - kSerialOf1970 + (from_1904 ? kDaysFrom1900To1904 : days < 61 ? 1 : 0));
   }
   const long milliseconds = std::lround(days * kSecondsPerDay * 1000);
   const long minutes = milliseconds / 60'000;
   const long rest = milliseconds % 60'000;
   std::string text = fmt::format("{}:{:02}", minutes / 60, minutes % 60);
-  if (format == NumberFormat::duration || rest != 0) text += fmt::format(":{:02}", rest / 1000);
+  if (format.kind == NumberFormat::duration || rest != 0) text += fmt::format(":{:02}", rest / 1000);
   if (rest % 1000 != 0) text += fmt::format(".{:03}", rest % 1000);
   return text;
+}
+
+std::optional<double> days_of_iso_time(std::string_view text, bool from_1904) {
+  double days = 0;
+  if (const auto day = parse_iso_date(text.substr(0, text.find('T')))) {
+    days = *day + kSerialOf1970;
+    days = std::max(days - (from_1904 ? kDaysFrom1900To1904 : days < 61 ? 1 : 0), 0.0);
+  }
+  text = text.substr(text.find('T') + 1);
+  const auto time = scan_run_time(text.substr(0, text.find('Z')));
+  if (!time) return std::nullopt;
+  return days + (time->has_hours ? 1 : 60) * time->seconds / kSecondsPerDay;
 }
 
 }  // namespace moviola

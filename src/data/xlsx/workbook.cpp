@@ -1,8 +1,10 @@
 #include "data/xlsx/workbook.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <set>
@@ -20,6 +22,38 @@ int xml_index(std::string_view text) {
   TextCursor cursor{trim_field(text)};
   const int value = digits_value(cursor.digits());
   return cursor.rest.empty() ? value : -1;
+}
+
+bool xml_flag(std::string_view text) { return text == "1" || text == "true"; }
+
+/// Moves past an escape such as _x000D_, and gives its UTF-16 code unit.
+std::optional<utf8proc_int32_t> take_escape(std::string_view& text) {
+  if (text.size() < 7 || !text.starts_with("_x") || text[6] != '_') return std::nullopt;
+  std::uint16_t unit = 0;
+  if (std::from_chars(&text[2], &text[6], unit, 16).ptr != &text[6]) return std::nullopt;
+  text.remove_prefix(7);
+  return unit;
+}
+
+void append_unescaped(std::string_view text, std::string& to) {
+  for (std::size_t at = 0; (at = text.find("_x")) != std::string_view::npos;) {
+    to += text.substr(0, at);
+    text.remove_prefix(at);
+    auto code = take_escape(text);
+    if (!code) {
+      code = '_';
+      text.remove_prefix(1);
+    } else if (std::string_view rest = text; *code >> 10 == 0xD800 >> 10) {  // The first of a surrogate pair.
+      if (const auto low = take_escape(rest); low && *low >> 10 == 0xDC00 >> 10) {
+        code = 0x10000 + (*code - 0xD800) * 0x400 + (*low - 0xDC00);
+        text = rest;
+      }
+    }
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    const auto size = utf8proc_encode_char(utf8proc_codepoint_valid(*code) ? *code : 0xFFFD, bytes.data());
+    to.append(bytes.begin(), bytes.begin() + size);
+  }
+  to += text;
 }
 
 struct PartLink {
@@ -55,18 +89,7 @@ struct Workbook::StringRuns {
   void open(const XmlTag& tag) { in_guide = in_guide || tag.name == "rPh"; }
   void close(std::string_view name, std::string_view text, std::string& to) {
     if (name == "rPh") in_guide = false;
-    if (name != "t" || in_guide) return;
-    // A control character is written as in _x000D_, and so is the underscore of a text that looks like that.
-    for (std::size_t at = 0; (at = text.find("_x00")) != std::string_view::npos && at + 7 <= text.size();) {
-      unsigned code = 0;
-      const char* const digits = text.data() + at + 4;
-      const bool escape =
-          std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2 && digits[2] == '_' && code < 128;
-      to += text.substr(0, at);
-      to += escape ? static_cast<char>(code) : '_';
-      text.remove_prefix(at + (escape ? 7 : 1));
-    }
-    to += text;
+    if (name == "t" && !in_guide) append_unescaped(text, to);
   }
 };
 
@@ -92,7 +115,8 @@ class Workbook::SheetReader {
 
   void close(std::string_view name, std::string_view text) {
     if (name == "v") {
-      value_ = text;
+      value_.clear();
+      append_unescaped(text, value_);
     } else if (name == "c") {
       close_field();
     } else if (name == "row") {
@@ -130,15 +154,17 @@ class Workbook::SheetReader {
 
   void close_field() {
     bool number = type_.empty() || type_ == "n";
-    if (value_.empty()) {
-      if (!formula_ || !number) return;
+    // A library that writes a formula stores nothing or 0, and asks the spreadsheet to calculate on opening.
+    if (formula_ && number && (value_.empty() || (book_.awaits_calculation_ && value_ == "0")))
       value_ = kUncalculated;
-    }
-    const NumberFormat format =
-        style_ < book_.formats_.size() ? book_.formats_[style_] : NumberFormat::number;
-    if (const auto days = number && format != NumberFormat::number ? parse_number(value_) : std::nullopt) {
-      const auto shown = shown_date_or_time(*days, format, book_.from_1904_);
-      value_ = shown.value_or("#NUM!");
+    if (value_.empty()) return;
+    const NumberFormat format = style_ < book_.formats_.size() ? book_.formats_[style_] : NumberFormat();
+    if (const auto days = format.kind == NumberFormat::number ? std::nullopt
+                          : number                            ? parse_number(value_)
+                          : type_ == "d"                      ? days_of_iso_time(value_, book_.from_1904_)
+                                                              : std::nullopt) {
+      const bool plain_date = type_ == "d" && format.kind == NumberFormat::date;
+      if (!plain_date) value_ = shown_date_or_time(*days, format, book_.from_1904_).value_or("#NUM!");
       number = false;
     }
     if (type_ == "b") value_ = value_ == "0" || value_ == "false" ? "false" : "true";
@@ -147,23 +173,27 @@ class Workbook::SheetReader {
     if (column_ > kMaxTableColumns) refuse(fmt::format("is past the limit of {} columns", kMaxTableColumns));
     if (!fields_.empty() && column_ - 1 <= fields_.back().column) refuse("has its cells out of order");
     if (texts_.size() > kMaxRowBytes) refuse(fmt::format("is past the limit of {} MiB", kMaxRowBytes / kMiB));
-    fields_.push_back({static_cast<std::uint32_t>(column_ - 1), number, {}});
+    fields_.push_back({static_cast<std::uint32_t>(column_ - 1), number});
     ends_.push_back(texts_.append(text).size());
   }
 
   void close_row() {
     if (fields_.empty()) return;
-    if (line_ == 0) refuse("has no valid number");
+    if (line_ == 0 || line_ > kMostSheetRows) refuse("has no valid number");
+    while (++last_line_ < line_) take_(last_line_, {});
     for (std::size_t at = 0, start = 0; at < fields_.size(); start = ends_[at++]) {
       fields_[at].text = std::string_view(texts_).substr(start, ends_[at] - start);
     }
     take_(line_, fields_);
   }
 
+  static constexpr std::size_t kMostSheetRows = 1U << 24U;  // LibreOffice's; Excel has fewer.
+
   const Workbook& book_;
   const RowHandler& take_;
   std::size_t line_ = 0;
-  std::size_t column_ = 0;  // From 1.
+  std::size_t last_line_ = 0;  // That was passed on.
+  std::size_t column_ = 0;     // From 1.
   std::size_t style_ = 0;
   bool formula_ = false;
   std::string type_;
@@ -181,8 +211,8 @@ Workbook::Workbook(const std::filesystem::path& path) : package_(path) {
   const auto links = read_links(package_, main);
   std::set<std::string> parts;
   const auto open = [&](const XmlTag& tag) {
-    if (tag.name == "workbookPr")
-      from_1904_ = from_1904_ || tag["date1904"] == "1" || tag["date1904"] == "true";
+    if (tag.name == "workbookPr" && xml_flag(tag["date1904"])) from_1904_ = true;
+    if (tag.name == "calcPr") awaits_calculation_ = xml_flag(tag["fullCalcOnLoad"]);
     const auto link = tag.name == "sheet" ? links.find(std::string(tag["id"])) : links.end();
     if (link == links.end() || link->second.type != "worksheet") return;
     if (!parts.insert(fold_name(link->second.part)).second) package_.refuse("two sheets share their cells");
@@ -227,19 +257,28 @@ void Workbook::read_rows(const Sheet& sheet, const RowHandler& take) const {
                   [&](std::string_view name, std::string_view text) { reader.close(name, text); }});
 }
 
-int Workbook::likeness_to_table(const Sheet& sheet) const {
+bool Workbook::read_rows_while(
+    const Sheet& sheet, const std::function<bool(std::size_t, std::span<const WrittenField>)>& take) const {
   struct SeenEnough {};
+  try {
+    read_rows(sheet, [&](std::size_t line, std::span<const WrittenField> fields) {
+      if (!take(line, fields)) throw SeenEnough();
+    });
+  } catch (const SeenEnough&) {
+    return false;
+  }
+  return true;
+}
+
+int Workbook::likeness_to_table(const Sheet& sheet) const {
   constexpr std::size_t kRowsSeen = 100;
   std::size_t rows = 0;
   std::size_t with_numbers = 0;
-  try {
-    read_rows(sheet, [&](std::size_t /*line*/, std::span<const WrittenField> fields) {
-      const auto is_number = [](const WrittenField& field) { return scan_number(field.text).has_value(); };
-      if (std::ranges::any_of(fields, is_number)) ++with_numbers;
-      if (++rows == kRowsSeen) throw SeenEnough();
-    });
-  } catch (const SeenEnough&) {  // The rest of the sheet is not even unpacked.
-  }
+  read_rows_while(sheet, [&](std::size_t /*line*/, std::span<const WrittenField> fields) {
+    const auto is_number = [](const WrittenField& field) { return scan_number(field.text).has_value(); };
+    if (std::ranges::any_of(fields, is_number)) ++with_numbers;
+    return fields.empty() || ++rows < kRowsSeen;
+  });
   return with_numbers > 1 ? 2 : rows > 0 ? 1 : 0;
 }
 

@@ -6,8 +6,8 @@
 
 #include "models/registry.hpp"
 #include "support/paths.hpp"
+#include "support/series.hpp"
 #include "support/trained.hpp"
-#include "support/workspace.hpp"
 
 namespace moviola::test {
 namespace {
@@ -18,38 +18,40 @@ using testing::HasSubstr;
 using testing::Pointwise;
 using ArimaValues = std::vector<double>;
 
-Samples arima_series(const arma::vec& values) {
-  Samples samples;
-  samples.x.set_size(values.n_elem, 0);
-  samples.y = values;
-  return samples;
+/// The tolerances against R are those of its optimiser. The test of the joint normal is the exact one.
+void expect_as_in_r(const Predictions& forecast, const Json& r) {
+  EXPECT_THAT(values_of(forecast.value), Pointwise(DoubleNear(1e-3), r.at("value").get<ArimaValues>()));
+  EXPECT_THAT(values_of(forecast.sd), Pointwise(DoubleNear(1e-3), r.at("sd").get<ArimaValues>()));
 }
 
-Predictions arima_forecast(const FittedModel& model, arma::uword steps) {
-  return model.predict({.x = arma::mat(steps, 0)});
+arma::vec arima_with_gaps(const Json& values) {
+  arma::vec series(values.size());
+  for (arma::uword step = 0; step < series.n_elem; ++step) {
+    series[step] = values[step].is_null() ? kGap : values[step].get<double>();
+  }
+  return series;
 }
-
-ArimaValues arima_listed(const arma::vec& values) { return {values.begin(), values.end()}; }
 
 TEST(Arima, MatchesR) {
-  OUTSIDE_FILE_OR_SKIP(oracles, "../oracles.json");
-  const Json cases = Json::parse(std::ifstream(oracles)).at("arima").at("cases");
+  const Json cases = Json::parse(std::ifstream(source_folder() / "tests/oracles/arima.json"));
   ASSERT_FALSE(cases.empty());
-  for (const Json& oracle : cases) {
-    SCOPED_TRACE(oracle.at("series").dump() + oracle.at("order").dump());
-    OUTSIDE_FILE_OR_SKIP(file, "series/" + oracle.at("series").get<std::string>() + ".csv");
-    ArimaValues values;
-    for (const CsvRow& row : Workspace().csv(file)) values.push_back(std::stod(row.at("value")));
-    const Fit fit = trained("{type: arima, order: " + oracle.at("order").dump() + "}", arima_series(values));
-    // R and statsmodels differ from each other by up to 6e-6, 5e-5 and 2e-3.
-    const Json& r = oracle.at("R");
-    EXPECT_THAT(fit.figures.at("coefficients"), Pointwise(DoubleNear(5e-5), r.at("coef").get<ArimaValues>()));
-    EXPECT_NEAR(fit.figures.at("log_likelihood")[0], r.at("loglik").get<double>(), 1e-4);
+  for (const Json& r : cases) {
+    SCOPED_TRACE(r.at("name").dump());
+    const Samples samples = series_of(arima_with_gaps(r.at("series")));
+    const Fit fit = trained(r.at("spec").get<std::string>(), samples);
+    const std::vector<NamedParameter> parameters = fit.parameters();
+    ASSERT_EQ(parameters.size(), r.at("names").size());
+    for (std::size_t at = 0; at < parameters.size(); ++at) {
+      EXPECT_EQ(parameters[at].name, r.at("names")[at].get<std::string>());
+      EXPECT_NEAR(parameters[at].value, r.at("values")[at].get<double>(), 5e-5);
+      EXPECT_NEAR(parameters[at].standard_error / r.at("standard_errors")[at].get<double>(), 1, 1e-3);
+    }
+    EXPECT_NEAR(fit.figures.at("log_likelihood")[0], r.at("log_likelihood").get<double>(), 1e-4);
     EXPECT_NEAR(fit.figures.at("sigma2")[0] / r.at("sigma2").get<double>(), 1, 1e-5);
-    const Predictions forecast = arima_forecast(*fit.model, 5);
-    EXPECT_THAT(arima_listed(forecast.value),
-                Pointwise(DoubleNear(5e-3), r.at("forecast").get<ArimaValues>()));
-    EXPECT_THAT(arima_listed(forecast.sd), Pointwise(DoubleNear(5e-3), r.at("se").get<ArimaValues>()));
+    const arma::uword steps = r.at("forecast").at("value").size();
+    expect_as_in_r(forecast_of(*fit.model, steps), r.at("forecast"));
+    const FittedModelPtr moved = reloaded(*fit.model, 0)->after(arima_with_gaps(r.at("later")));
+    expect_as_in_r(forecast_of(*reloaded(*moved, 0), steps), r.at("after"));
   }
 }
 
@@ -71,27 +73,40 @@ arma::mat arima_covariance(const Json& saved, arma::uword size) {
   return saved.at("sigma2").get<double>() * arma::toeplitz(by_lag);
 }
 
-TEST(Arima, LikelihoodAndForecastsAreThoseOfTheJointNormal) {
-  constexpr arma::uword kRows = 70;
+void expect_joint_normal(const std::string& options, const Samples& samples) {
+  SCOPED_TRACE(options);
   constexpr arma::uword kSteps = 8;
-  Samples samples = drawn_series(kRows, {0.5, -0.3}, 0, {0.6}, 4);
-  samples.y = 40 + 3 * samples.y;
-  for (const std::string order :
-       {"[0, 0, 0]", "[3, 0, 0]", "[0, 0, 4]", "[1, 0, 1]", "[4, 0, 1]", "[1, 0, 3]"}) {
-    SCOPED_TRACE(order);
-    const Fit fit = trained("{type: arima, order: " + order + "}", samples);
-    const double mean = fit.figures.at("coefficients").back();
-    const arma::mat joint = arima_covariance(fit.model->save(), kRows + kSteps);
-    const arma::mat past = joint.submat(0, 0, kRows - 1, kRows - 1);
-    const arma::vec solved = arma::solve(past, samples.y - mean);
-    const double likelihood =
-        -(arma::log_det(2 * arma::datum::pi * past).real() + arma::dot(solved, samples.y - mean)) / 2;
-    EXPECT_NEAR(fit.figures.at("log_likelihood")[0], likelihood, 1e-8);
-    EXPECT_NEAR(fit.figures.at("aic")[0], 2.0 * (fit.figures.at("coefficients").size() + 1) - 2 * likelihood,
-                1e-7);
-    EXPECT_NEAR(arma::accu(solved), 0, 1e-9);  // The mean is at its best.
-    const arma::vec expected = mean + joint.submat(kRows, 0, kRows + kSteps - 1, kRows - 1) * solved;
-    EXPECT_LT(arma::abs(arima_forecast(*fit.model, kSteps).value - expected).max(), 1e-8);
+  const Fit fit = trained("{type: arima, " + options + "}", samples);
+  const double mean = fit.figures.at("coefficients").back();
+  const arma::uvec seen = arma::find_finite(samples.y);
+  const arma::uvec ahead = samples.y.n_elem + arma::regspace<arma::uvec>(0, kSteps - 1);
+  const arma::mat joint = arima_covariance(fit.model->save(), samples.y.n_elem + kSteps);
+  const arma::mat past = joint(seen, seen);
+  const arma::mat across = joint(seen, ahead);
+  const arma::vec centred = samples.y(seen) - mean;
+  const arma::vec solved = arma::solve(past, centred);
+  const double likelihood =
+      -(arma::log_det(2 * arma::datum::pi * past).real() + arma::dot(solved, centred)) / 2;
+  EXPECT_NEAR(fit.figures.at("log_likelihood")[0], likelihood, 1e-8);
+  EXPECT_NEAR(fit.figures.at("aic")[0], 2.0 * (fit.figures.at("coefficients").size() + 1) - 2 * likelihood,
+              1e-7);
+  EXPECT_NEAR(arma::accu(solved), 0, 1e-9);  // The mean is at its best.
+  const Predictions forecast = forecast_of(*fit.model, kSteps);
+  EXPECT_LT(arma::abs(forecast.value - mean - across.t() * solved).max(), 1e-8);
+  const arma::mat uncertainty = joint(ahead, ahead) - across.t() * arma::solve(past, across);
+  EXPECT_LT(arma::abs(arma::square(forecast.sd) - uncertainty.diag()).max(), 1e-8);
+}
+
+TEST(Arima, LikelihoodAndForecastsAreThoseOfTheJointNormal) {
+  const Samples whole = series_of(40 + 3 * drawn_series(70, {0.5, -0.3}, 0, {0.6}, 4).y);
+  Samples gappy = series_of(whole.y);
+  gappy.y(arma::uvec{1, 9, 10, 11, 12, 13, 14, 30, 68}).fill(kGap);
+  for (const std::string options :
+       {"order: [0, 0, 0]", "order: [3, 0, 0]", "order: [0, 0, 4]", "order: [1, 0, 1]", "order: [4, 0, 1]",
+        "order: [1, 0, 3]", "order: [2, 0, 1], seasonal: [1, 0, 0, 7]",
+        "order: [1, 0, 3], seasonal: [0, 0, 2, 3]"}) {
+    expect_joint_normal(options, whole);
+    expect_joint_normal(options, gappy);
   }
 }
 
@@ -110,10 +125,10 @@ TEST(Arima, ReachesTheUnitRootOfAnOverdifferencedSeries) {
 }
 
 TEST(Arima, UndoesDifferencesInForecastsAndTheirErrors) {
-  const Fit fit = trained("{type: arima, order: [0, 2, 0]}", arima_series({0, 1, 4, 5, 8}));
-  const Predictions forecast = arima_forecast(*fit.model, 3);
-  EXPECT_THAT(arima_listed(forecast.value), ElementsAre(11, 14, 17));
-  EXPECT_THAT(arima_listed(arma::square(forecast.sd)), Pointwise(DoubleNear(1e-12), {4, 4 * 5, 4 * 14}));
+  const Fit fit = trained("{type: arima, order: [0, 2, 0]}", series_of({0, 1, 4, 5, 8}));
+  const Predictions forecast = forecast_of(*fit.model, 3);
+  EXPECT_THAT(values_of(forecast.value), ElementsAre(11, 14, 17));
+  EXPECT_THAT(values_of(arma::square(forecast.sd)), Pointwise(DoubleNear(1e-12), {4, 4 * 5, 4 * 14}));
 }
 
 TEST(Arima, ChoosesTheDifferencesAndAnOrderNoWorseThanTheTrueOne) {
@@ -130,7 +145,7 @@ TEST(Arima, FollowsADrift) {
   Samples samples = drawn_series(100, {}, 1, {}, 3);
   samples.y += 2 * arma::regspace(0, 99);
   for (const std::string spec : {"arima", "{type: arima, order: [0, 1, 0], constant: true}"}) {
-    const arma::vec forecast = arima_forecast(*trained(spec, samples).model, 50).value;
+    const arma::vec forecast = forecast_of(*trained(spec, samples).model, 50).value;
     EXPECT_NEAR(forecast[49] - forecast[48], 2, 0.3) << spec;
   }
 }
@@ -138,10 +153,10 @@ TEST(Arima, FollowsADrift) {
 TEST(Arima, ForecastsTheValueOfAConstantSeries) {
   for (const std::string spec :
        {"arima", "{type: arima, order: [2, 0, 1]}", "{type: arima, order: [1, 1, 1]}"}) {
-    const Fit fit = trained(spec, arima_series(arma::vec(20, arma::fill::value(0.1))));
-    const Predictions forecast = arima_forecast(*reloaded(*fit.model, 0), 3);
-    EXPECT_THAT(arima_listed(forecast.value), testing::Each(0.1));
-    EXPECT_THAT(arima_listed(forecast.sd), testing::Each(0));
+    const Fit fit = trained(spec, series_of(arma::vec(20, arma::fill::value(0.1))));
+    const Predictions forecast = forecast_of(*reloaded(*fit.model, 0), 3);
+    EXPECT_THAT(values_of(forecast.value), testing::Each(0.1));
+    EXPECT_THAT(values_of(forecast.sd), testing::Each(0));
     EXPECT_TRUE(std::isnan(fit.figures.at("log_likelihood")[0]));
   }
 }
@@ -149,7 +164,7 @@ TEST(Arima, ForecastsTheValueOfAConstantSeries) {
 TEST(Arima, ContinuesASeriesWithoutNoise) {
   const arma::vec steps = arma::regspace(0, 42);
   const auto expect_continued = [](const std::string& spec, const arma::vec& values) {
-    const arma::vec forecast = arima_forecast(*trained(spec, arima_series(values.head(40))).model, 3).value;
+    const arma::vec forecast = forecast_of(*trained(spec, series_of(values.head(40))).model, 3).value;
     EXPECT_LT(arma::abs(forecast - values.tail(3)).max(), 0.01) << spec;
   };
   expect_continued("arima", 0.1 * steps);
@@ -168,12 +183,32 @@ TEST(Arima, SaysHowManyRowsItNeeds) {
 
 TEST(Arima, ForecastsTheSameOnceSavedAndLoaded) {
   const Fit fit = trained("{type: arima, order: [1, 1, 2]}", drawn_series(60, {0.5}, 1, {0.3}, 1));
-  const Predictions loaded = arima_forecast(*reloaded(*fit.model, 0), 6);
-  EXPECT_EQ(arima_listed(loaded.value), arima_listed(arima_forecast(*fit.model, 6).value));
-  EXPECT_EQ(arima_listed(loaded.sd), arima_listed(arima_forecast(*fit.model, 6).sd));
-  Json damaged = fit.model->save();
-  damaged["next"] = {1};
-  EXPECT_THROW(restore_model(damaged, 0), InputError);
+  const Predictions loaded = forecast_of(*reloaded(*fit.model, 0), 6);
+  EXPECT_EQ(values_of(loaded.value), values_of(forecast_of(*fit.model, 6).value));
+  EXPECT_EQ(values_of(loaded.sd), values_of(forecast_of(*fit.model, 6).sd));
+  for (const char* list : {"ar", "ma", "differencing", "last", "state", "covariances"}) {
+    Json damaged = fit.model->save();
+    damaged[list].erase(0);
+    EXPECT_THROW(restore_model(damaged, 0), InputError) << list;
+  }
+}
+
+TEST(Arima, ForecastsFromAFileOfVersion1) {
+  Json saved = Json::parse(
+      R"({"type": "arima", "ar": [0.5], "ma": [], "mean": 1, "sigma2": 4, "next": [2], "last": [10]})");
+  const Predictions forecast = forecast_of(*restore_model(saved, 0), 2);
+  EXPECT_THAT(values_of(forecast.value), ElementsAre(13, 15));
+  EXPECT_THAT(values_of(forecast.sd), ElementsAre(2, std::sqrt(13)));
+  saved["next"] = {1, 2};
+  EXPECT_THROW(restore_model(saved, 0), InputError);
+}
+
+TEST(Arima, CanBeCancelled) {
+  Samples samples = drawn_series(50, {}, 0, {}, 1);
+  std::stop_source source;
+  source.request_stop();
+  samples.stop = source.get_token();
+  EXPECT_THROW(trained("arima", samples), Cancelled);
 }
 
 }  // namespace

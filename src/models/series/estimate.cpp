@@ -1,77 +1,54 @@
 #include "models/series/estimate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/error.hpp"
-#include "models/series/filter.hpp"
 #include "numeric/minimize.hpp"
 
 namespace moviola::arima {
 namespace {
 
-/// The Durbin-Levinson step: adds a lag with this partial autocorrelation to an autoregression.
-void add_lag(Lags& coefficients, std::size_t lag, double partial) {
-  for (std::size_t low = 1, high = lag - 1; low <= high; ++low, --high) {
-    const double old_low = coefficients[low];
-    coefficients[low] -= partial * coefficients[high];
-    if (low < high) coefficients[high] -= partial * old_low;
-  }
-  coefficients[lag] = partial;
-}
-
-std::size_t memory_of(const Shape& shape) { return std::max<std::size_t>({shape.p, shape.q, 1}); }
-
-/// Any point gives a stationary and invertible process, since it sets partial autocorrelations (Jones 1980).
-/// Those of the MA part are sines, so that the search can reach a unit root, where the maximum often lies.
-void set_process(Process& process, const Shape& shape, std::span<const double> point) {
-  const std::size_t memory = memory_of(shape);
-  std::array<double, 2 * kMaxLags + 1> of_ar;  // The autocorrelations of the AR part alone.
-  of_ar[0] = 1;
-  double unexplained = 1;
-  for (std::size_t lag = 1; lag <= memory + shape.q; ++lag) {
-    of_ar[lag] = 0;
-    for (std::size_t back = 1; back < lag && back <= shape.p; ++back) {
-      of_ar[lag] += process.ar[back] * of_ar[lag - back];
-    }
-    if (lag > shape.p) continue;
-    const double partial = std::tanh(point[lag - 1]);
-    of_ar[lag] += partial * unexplained;
-    unexplained *= 1 - partial * partial;
-    add_lag(process.ar, lag, partial);
-  }
-  for (std::size_t lag = 1; lag <= shape.q; ++lag)
-    add_lag(process.ma, lag, std::sin(point[shape.p + lag - 1]));
-  for (std::size_t lag = 1; lag <= shape.q; ++lag) process.ma[lag] = -process.ma[lag];
-  process.ma[0] = 1;
-
-  std::fill_n(process.autocovariances.begin(), memory + 1, 0);
-  for (std::size_t gap = 0; gap <= shape.q; ++gap) {
-    double of_ma = 0;
-    for (std::size_t at = gap; at <= shape.q; ++at) of_ma += process.ma[at] * process.ma[at - gap];
-    of_ma /= gap == 0 ? 2 * unexplained : unexplained;
-    for (std::size_t lag = 0; lag <= memory; ++lag) {
-      process.autocovariances[lag] += of_ma * (of_ar[lag + gap] + of_ar[lag > gap ? lag - gap : gap - lag]);
-    }
-  }
-}
-
 /// Minus twice the log likelihood per value, less a constant, with the mean and the variance at their best.
+double deviance_of(const Process& process, const Filtered& filtered, double count) {
+  // So near a unit root of the AR part, the filter loses too many digits.
+  constexpr double kLargestVariance = 1e11;
+  if (!(process.autocovariances[0] < kLargestVariance)) return arma::datum::nan;
+  // The 1 keeps the value away from zero, where a relative tolerance would never be met.
+  return std::log(filtered.squares / count) + filtered.log_determinant / count - 1;
+}
+
+/// The partial autocorrelation that a coordinate of the search stands for. Those of the MA parts are sines,
+/// so that the search can reach a unit root, where the maximum often lies.
+double partial_at(const Shape& shape, std::size_t index, double coordinate) {
+  const bool is_ar =
+      index < shape.p || (index >= shape.p + shape.q && index < shape.terms() - shape.seasonal_q);
+  return is_ar ? std::tanh(coordinate) : std::sin(coordinate);
+}
+
+void set_partials(const Shape& shape, std::span<const double> point, std::vector<double>& partials) {
+  partials.resize(point.size());
+  for (std::size_t at = 0; at < point.size(); ++at) partials[at] = partial_at(shape, at, point[at]);
+}
+
 class Deviance {
  public:
-  Deviance(std::span<const double> series, const Shape& shape)
-      : series_(series), shape_(shape), processes_(2 * (shape.p + shape.q)), filtered_(processes_.size()) {}
+  Deviance(const Likelihood& likelihood, const Shape& shape)
+      : likelihood_(likelihood), shape_(shape), processes_(2 * shape.terms()), filtered_(processes_.size()) {}
 
   /// Central differences cost one pass over the series, since their points fill the lanes of a vector. Their
   /// mean stands in for the value.
   double operator()(std::span<const double> point, std::span<double> gradient) {
     constexpr double kStep = 1e-5;
     if (point.empty()) return 0;
+    set_partials(shape_, point, partials_);
     for (std::size_t index = 0; index < processes_.size(); ++index) {
-      moved_.assign(point.begin(), point.end());
-      moved_[index / 2] += index % 2 == 0 ? kStep : -kStep;
-      set_process(processes_[index], shape_, moved_);
+      const std::size_t at = index / 2;
+      moved_ = partials_;
+      moved_[at] = partial_at(shape_, at, point[at] + (index % 2 == 0 ? kStep : -kStep));
+      partials_to_coefficients(shape_, moved_);
+      processes_[index].set(shape_, moved_);
     }
-    filter(series_, shape_.with_mean, memory_of(shape_), processes_, filtered_);
+    likelihood_.filter(processes_, filtered_);
     double sum = 0;
     for (std::size_t at = 0; at < point.size(); ++at) {
       const double above = value(2 * at);
@@ -80,25 +57,21 @@ class Deviance {
       sum += above + below;
     }
     if (std::isfinite(sum)) return sum / processes_.size();
-    constexpr double kWall = 100;  // White noise has a value of -1.
+    constexpr double kWall = 100;  // White noise has a value near -1.
     std::ranges::copy(point, gradient.begin());
     return kWall;
   }
 
  private:
   [[nodiscard]] double value(std::size_t index) const {
-    // So near a unit root of the AR part, the filter loses too many digits.
-    constexpr double kLargestVariance = 1e11;
-    if (!(processes_[index].autocovariances[0] < kLargestVariance)) return arma::datum::nan;
-    // The 1 keeps the value away from zero, where a relative tolerance would never be met.
-    return std::log(filtered_[index].squares / series_.size()) +
-           filtered_[index].log_determinant / series_.size() - 1;
+    return deviance_of(processes_[index], filtered_[index], likelihood_.count());
   }
 
-  std::span<const double> series_;
+  const Likelihood& likelihood_;
   Shape shape_;
   std::vector<Process> processes_;
   std::vector<Filtered> filtered_;
+  std::vector<double> partials_;
   std::vector<double> moved_;
 };
 
@@ -106,23 +79,28 @@ class Deviance {
 /// often beside an AR root that almost cancels it. Each start puts such roots at another frequency.
 std::vector<std::vector<double>> starting_points(const Shape& shape) {
   std::vector<std::vector<double>> points;
-  const auto add = [&](const std::vector<double>& partials) {
-    if (partials.size() > shape.q) return;
-    std::vector<double>& point = points.emplace_back(shape.p + shape.q);
+  const auto add = [&](const std::vector<double>& partials, bool seasonal = false) {
+    std::vector<double> point(shape.terms());
+    const Factors<double> factors(shape, point);
+    const std::span ar = seasonal ? factors.seasonal_ar : factors.ar;
+    const std::span ma = seasonal ? factors.seasonal_ma : factors.ma;
+    if (partials.size() > ma.size()) return;
     for (std::size_t at = 0; at < partials.size(); ++at) {
-      if (partials.size() <= shape.p) point[at] = std::atanh(partials[at]);
-      point[shape.p + at] = std::asin(partials[at]);
+      if (partials.size() <= ar.size()) ar[at] = std::atanh(partials[at]);
+      ma[at] = std::asin(partials[at]);
     }
+    points.push_back(std::move(point));
   };
   add({});
   add({0.9});
   add({-0.9});
   for (const double cosine : {-0.7, 0.0, 0.7}) add({cosine, -0.8});
+  add({0.9}, true);
   return points;
 }
 
-Minimum lowest_deviance(std::span<const double> series, const Shape& shape) {
-  const SmoothObjective deviance = Deviance(series, shape);
+Minimum lowest_deviance(const Likelihood& likelihood, const Shape& shape) {
+  const SmoothObjective deviance = Deviance(likelihood, shape);
   Minimum best{.value = arma::datum::inf};
   for (std::vector<double>& start : starting_points(shape)) {
     Minimum found =
@@ -134,35 +112,65 @@ Minimum lowest_deviance(std::span<const double> series, const Shape& shape) {
 
 }  // namespace
 
-Estimate estimate(const arma::vec& series, const Shape& shape) {
-  const std::size_t forecasts = std::max(shape.p, shape.q);
-  if (series.min() == series.max() && (shape.with_mean || series[0] == 0)) {
-    return {shape, arma::vec(shape.p), arma::vec(shape.q),  series[0],
-            0,     arma::datum::inf,   arma::vec(forecasts)};
-  }
-  const double count = series.n_elem;
-  const double centre = shape.with_mean ? arma::mean(series) : 0;
-  const double scale = arma::norm(series - centre) / std::sqrt(count);
-  if (!std::isnormal(scale * scale))
-    throw FitError("arima cannot square numbers of this size; rescale the target");
-  const arma::vec scaled = (series - centre) / scale;
-  const std::span values(scaled.memptr(), scaled.n_elem);
+Estimate estimate(const Likelihood& likelihood, const Shape& shape) {
+  Estimate found{shape, std::vector<double>(shape.terms()), likelihood.centre(), 0, arma::datum::inf};
+  const double scale = likelihood.scale();
+  if (scale == 0) return found;
 
-  const Minimum best = lowest_deviance(values, shape);
+  const Minimum best = lowest_deviance(likelihood, shape);
+  set_partials(shape, best.point, found.coefficients);
+  partials_to_coefficients(shape, found.coefficients);
   Process process;
-  set_process(process, shape, best.point);
+  process.set(shape, found.coefficients);
   Filtered filtered;
-  filter(values, shape.with_mean, memory_of(shape), {&process, 1}, {&filtered, 1});
-  const double variance = scale * scale * (filtered.squares / count);
-  return {.shape = shape,
-          .ar = arma::vec(process.ar.data() + 1, shape.p),
-          .ma = arma::vec(process.ma.data() + 1, shape.q),
-          .mean = centre + scale * filtered.mean,
-          .variance = variance,
-          .log_likelihood =
-              -(count * (std::log(2 * arma::datum::pi * variance) + 1) + filtered.log_determinant) / 2,
-          .next = scale * arma::vec(filtered.next.data(), forecasts),
-          .cap_reached = best.status == Minimum::Status::cap_reached};
+  likelihood.filter({&process, 1}, {&filtered, 1});
+  const double count = likelihood.count();
+  found.mean += scale * filtered.mean;
+  found.variance = scale * scale * (filtered.squares / count);
+  found.log_likelihood =
+      -(count * (std::log(2 * arma::datum::pi * found.variance) + 1) + filtered.log_determinant) / 2;
+  found.cap_reached = best.status == Minimum::Status::cap_reached;
+  return found;
+}
+
+arma::vec standard_errors(const Likelihood& likelihood, const Estimate& found) {
+  constexpr double kStep = 5e-5;
+  const std::size_t terms = found.shape.terms();
+  arma::vec errors(found.shape.parameters() - 1, arma::fill::value(arma::datum::nan));
+  if (likelihood.scale() == 0) return errors;
+
+  arma::mat information(terms, terms);
+  arma::vec mean_slopes(terms);
+  std::vector<Process> corners(4);
+  std::vector<Filtered> filtered(corners.size());
+  for (std::size_t one = 0; one < terms; ++one) {
+    for (std::size_t other = 0; other <= one; ++other) {
+      for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        std::vector<double> moved = found.coefficients;
+        moved[one] += corner < 2 ? kStep : -kStep;
+        moved[other] += corner % 2 == 0 ? kStep : -kStep;
+        corners[corner].set(found.shape, moved);
+      }
+      likelihood.filter(corners, filtered);
+      const auto at = [&](std::size_t corner) {
+        return deviance_of(corners[corner], filtered[corner], likelihood.count());
+      };
+      information(one, other) = information(other, one) =
+          likelihood.count() / 2 * (at(0) - at(1) - at(2) + at(3)) / (4 * kStep * kStep);
+    }
+    mean_slopes[one] = likelihood.scale() * (filtered[0].mean - filtered[3].mean) / (4 * kStep);
+  }
+  arma::mat covariance;
+  if (!information.is_finite() || !arma::inv_sympd(covariance, information)) return errors;
+  errors.head(terms) = arma::sqrt(covariance.diag());
+  if (found.shape.with_mean) {
+    // The mean's variance at given coefficients, and what it takes on from their uncertainty.
+    corners[0].set(found.shape, found.coefficients);
+    likelihood.filter({corners.data(), 1}, {filtered.data(), 1});
+    errors.back() = std::sqrt(found.variance / filtered[0].mean_precision +
+                              arma::dot(mean_slopes, covariance * mean_slopes));
+  }
+  return errors;
 }
 
 }  // namespace moviola::arima

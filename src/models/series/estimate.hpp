@@ -1,33 +1,27 @@
 #pragma once
 
-#include <armadillo>
+#include <vector>
+
+#include "models/series/likelihood.hpp"
 
 namespace moviola::arima {
 
-/// An ARMA model of the differenced series.
-struct Shape {
-  std::size_t p = 0;
-  std::size_t q = 0;
-  bool with_mean = false;
-
-  /// The shocks' variance counts too.
-  [[nodiscard]] std::size_t parameters() const { return p + q + (with_mean ? 2 : 1); }
-};
-
 struct Estimate {
   Shape shape;
-  arma::vec ar;
-  arma::vec ma;  ///< With a plus sign.
+  std::vector<double> coefficients;
   double mean = 0;
   double variance = 0;        ///< Of the shocks.
   double log_likelihood = 0;  ///< Infinite when the variance is zero.
-  arma::vec next;             ///< The first max(p, q) forecasts, less the mean.
   bool cap_reached = false;
 
   [[nodiscard]] double aic() const { return 2 * (shape.parameters() - log_likelihood); }
 };
 
 /// Exact Gaussian maximum likelihood, over stationary and invertible models.
-Estimate estimate(const arma::vec& series, const Shape& shape);
+Estimate estimate(const Likelihood& likelihood, const Shape& shape);
+
+/// Of the coefficients, then of the mean if there is one, from the likelihood's curvature. They are NaN where
+/// the maximum is no peak.
+arma::vec standard_errors(const Likelihood& likelihood, const Estimate& found);
 
 }  // namespace moviola::arima

@@ -1,23 +1,32 @@
 #pragma once
 
 #include "models/model.hpp"
+#include "models/series/estimate.hpp"
 
 namespace moviola::arima {
 
-/// Its members are the saved fields, which docs/models/arima.md describes.
-struct Forecaster : FittedModel {
+/// A fitted model at one point of its series. docs/models/arima.md describes the saved fields.
+class Forecaster : public FittedModel {
+ public:
+  Forecaster() = default;
+  /// At the end of the series that was estimated on. `forecasts` receives the forecast of each of its values.
+  Forecaster(const arma::vec& series, const Differences& differences, const Estimate& found,
+             arma::vec& forecasts);
   static FittedModelPtr restore(const Json& saved, arma::uword inputs);
 
-  /// A forecast for each row: the steps that follow the training rows.
+  /// A forecast for each row: the steps that follow.
   [[nodiscard]] Predictions predict(const Inputs& inputs) const override;
+  [[nodiscard]] FittedModelPtr after(const arma::vec& values) const override;
   [[nodiscard]] Json save() const override;
 
-  arma::vec ar;
-  arma::vec ma;
-  double mean = 0;
-  double sigma2 = 0;
-  arma::vec next;
-  arma::vec last;
+ private:
+  /// Filters the values in `stretch_` and these, and leaves only the earlier levels of what follows.
+  Forecasts take_in(const arma::vec& values);
+
+  Process process_;
+  double sigma2_ = 0;
+  Stretch stretch_;
+  Belief belief_;
 };
 
 }  // namespace moviola::arima

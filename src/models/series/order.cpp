@@ -129,12 +129,16 @@ class OrderSearch {
            (shape.terms() == least_.terms() || shape.terms() <= values / kValuesPerTerm);
   }
 
-  /// A seasonal MA root of 1 is sound: with a seasonal difference, it is a pattern that never changes.
   [[nodiscard]] bool is_sound(const Estimate& candidate) const {
     const Factors<const double> factors(candidate.shape, candidate.coefficients);
-    return (request_.plain ||
-            (!has_root_near_unit_circle(factors.ar, -1) && !has_root_near_unit_circle(factors.ma, 1))) &&
-           (request_.seasonal || !has_root_near_unit_circle(factors.seasonal_ar, -1));
+    if (!request_.plain &&
+        (has_root_near_unit_circle(factors.ar, -1) || has_root_near_unit_circle(factors.ma, 1))) {
+      return false;
+    }
+    if (request_.seasonal) return true;
+    // A lone seasonal MA term may cancel the seasonal difference: that is a pattern which never changes.
+    return !has_root_near_unit_circle(factors.seasonal_ar, -1) &&
+           (factors.seasonal_ma.size() == 1 || !has_root_near_unit_circle(factors.seasonal_ma, 1));
   }
 
   void consider(const Shape& shape) {

@@ -121,7 +121,7 @@ TEST(Dialects, ATableIsReadBackExactlyOrTheDoubtIsNamed) {
   EXPECT_LT(10 * doubts, columns_read);
 }
 
-TEST(Dialects, AShortNumberIsWhatTheCLibraryReads) {
+TEST(Dialects, ANumberIsWhatTheCLibraryReads) {
   EXPECT_TRUE(rc::check([] {
     for (int trial = 0; trial < 50; ++trial) {
       std::string text = pick_of({"", "", "-"});

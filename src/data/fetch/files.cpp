@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <system_error>
 
 #include "core/error.hpp"
-#include "data/values/byte_words.hpp"
 
 namespace moviola {
 namespace {
@@ -18,10 +18,12 @@ constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 bool is_ascii(std::string_view bytes) {
   std::uint64_t bits = 0;
-  for (; bytes.size() >= sizeof bits; bytes.remove_prefix(sizeof bits))
-    bits |= load_word<std::uint64_t>(bytes.data());
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    bits |= word;
+  }
   for (const unsigned char byte : bytes) bits |= byte;
-  return (bits & in_each_byte(0x80)) == 0;
+  return (bits & 0x8080808080808080U) == 0;
 }
 
 iconv_t open_converter(const std::string& encoding, const std::string& file) {

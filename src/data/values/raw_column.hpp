@@ -1,6 +1,9 @@
 #pragma once
 
+#include <fast_float/fast_float.h>
+
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,9 +12,9 @@
 
 #include "data/table/table.hpp"
 #include "data/values/field_text.hpp"
-#include "data/values/short_numbers.hpp"
 #include "data/values/text_index.hpp"
 #include "data/values/twin_levels.hpp"
+#include "data/values/written_numbers.hpp"
 
 namespace moviola {
 
@@ -37,13 +40,15 @@ struct RawColumn {
 
   /// Rows come in order; those left out are missing.
   [[gnu::always_inline]] void add(std::size_t row, const WrittenField& field) {
+    if (values.size() != row || stated_kind == ColumnKind::text || field.stored_number)
+      return add_any(row, field);
     WrittenNumber number;
-    if (values.size() == row && stated_kind != ColumnKind::text && !field.stored_number &&
-        scan_short_number(field.text, number)) {
-      add_number(row, number, field.text);
-    } else {
-      add_any(row, field);
+    if (tally(DecimalMark::point).count > 0 && scan_pointed(field.text, number.value)) {
+      number.mark = DecimalMark::point;  // The column has shown its mark, so it need not be sought.
+    } else if (!scan_ungrouped_number(field.text, number)) {
+      return add_any(row, field);
     }
+    add_number(row, number, field.text);
   }
 
   [[gnu::noinline]] void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
@@ -55,6 +60,11 @@ struct RawColumn {
   static std::optional<std::size_t> spelling_of(double value);
 
  private:
+  /// A number with a decimal point or none, too small to lose digits.
+  static bool scan_pointed(std::string_view text, double& value) {
+    const auto parsed = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    return parsed.ptr == text.data() + text.size() && parsed.ec == std::errc() && std::abs(value) < 1e15;
+  }
   [[gnu::always_inline]] void add_number(std::size_t row, WrittenNumber number, std::string_view text) {
     values.push_back(number.value);
     ++number_count;

@@ -1,12 +1,14 @@
 #include "data/values/written_numbers.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/text.hpp"
 #include "data/values/field_text.hpp"
-#include "data/values/short_numbers.hpp"
 #include "data/values/text_cursor.hpp"
 
 namespace moviola {
@@ -73,23 +75,12 @@ bool may_be_unit(std::string_view text) {
   return !text.empty() && text.size() <= kLongestUnit && std::ranges::none_of(text, is_digit);
 }
 
-std::optional<WrittenNumber> scan_long_number(std::string_view text) {
-  auto value = parse_number(text);
-  const std::size_t mark = text.find(value ? '.' : ',');
-  if (!value && mark != std::string_view::npos && mark + 1 < text.size() && is_digit(text[mark + 1])) {
-    std::string pointed(text);
-    pointed[mark] = '.';
-    value = parse_number(pointed);
-  }
-  if (!value) return scan_grouped(text);
-  const std::size_t sign = text[0] == '-' || text[0] == '+' ? 1 : 0;
-  if (mark != std::string_view::npos) {
-    const std::string_view decimals = text.substr(mark + 1);
-    const bool three_digits = decimals.size() == 3 && std::ranges::all_of(decimals, is_digit);
-    return WrittenNumber{*value, mark_of(text[mark], mark - sign, three_digits ? 3 : 0, text[sign])};
-  }
-  if (loses_digits(text) || (text.size() - sign > 16 && is_whole_number(text))) return std::nullopt;
-  return WrittenNumber{*value, DecimalMark::none};
+/// What the mark at `at` says, in a number without a sign.
+DecimalMark mark_of(std::string_view digits, std::size_t at) {
+  const bool may_group = at + 4 == digits.size() && at >= 1 && at <= 3 && digits.front() != '0' &&
+                         std::ranges::all_of(digits.substr(at + 1), is_digit);
+  if (digits[at] == '.') return may_group ? DecimalMark::point_or_group : DecimalMark::point;
+  return may_group ? DecimalMark::comma_or_group : DecimalMark::comma;
 }
 
 }  // namespace
@@ -106,9 +97,29 @@ bool loses_digits(std::string_view text) {
   return fmt::format("{:.0f}", parse_number(digits).value_or(0)) != digits;
 }
 
+bool scan_ungrouped_number(std::string_view text, WrittenNumber& number) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  if (text.empty()) return false;
+  const char* const end = text.data() + text.size();
+  char mark = '.';
+  auto parsed = fast_float::from_chars(text.data(), end, number.value);
+  if (parsed.ptr != end) {
+    const std::size_t comma = text.find(mark = ',');
+    if (comma >= text.size() - 1 || !is_digit(text[comma + 1])) return false;
+    const fast_float::parse_options options(fast_float::chars_format::general, mark);
+    parsed = fast_float::from_chars_advanced(text.data(), end, number.value, options);
+  }
+  if (parsed.ptr != end || parsed.ec != std::errc() || !std::isfinite(number.value)) return false;
+  const std::string_view digits = text.substr(text.front() == '-' ? 1 : 0);
+  const std::size_t at = digits.find(mark);
+  number.mark = at == std::string_view::npos ? DecimalMark::none : mark_of(digits, at);
+  return at != std::string_view::npos ||
+         !(digits.size() > 16 ? is_whole_number(text) : digits.size() == 16 && loses_digits(text));
+}
+
 std::optional<WrittenNumber> scan_number(std::string_view text) {
-  if (WrittenNumber number; scan_short_number(text, number)) return number;
-  return scan_long_number(text);
+  if (WrittenNumber number; scan_ungrouped_number(text, number)) return number;
+  return scan_grouped(text);
 }
 
 std::optional<RunTime> scan_run_time(std::string_view folded) {

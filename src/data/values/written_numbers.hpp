@@ -23,6 +23,9 @@ bool loses_digits(std::string_view text);
 /// A finite number in ASCII with either decimal mark, an exponent, or groups of three digits. A whole number
 /// that loses digits, or has over 16, is an identifier and not a number.
 std::optional<WrittenNumber> scan_number(std::string_view text);
+/// The same without groups, which is the usual case. It runs for every field, and a returned std::optional
+/// would go through memory.
+bool scan_ungrouped_number(std::string_view text, WrittenNumber& number);
 
 struct RunTime {
   double seconds = 0;

@@ -43,6 +43,9 @@ TEST(ArimaGaps, AreAllowedForWhenTheOrderIsChosen) {
     const Fit fit = trained("arima", samples);
     EXPECT_EQ(fit.figures.at("order")[1], sums);
     EXPECT_NEAR(fit.figures.at("sigma2")[0], 1, 0.2);
+    samples = drawn_series(301, {}, sums, {}, 2);
+    samples.y(arma::regspace<arma::uvec>(1, 2, 299)).fill(kGap);
+    EXPECT_EQ(trained("arima", samples).figures.at("order")[1], sums);
   }
 }
 

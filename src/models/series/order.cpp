@@ -15,6 +15,18 @@ constexpr std::size_t kValuesPerTerm = 8;      // AIC overfits with fewer.
 
 arma::vec without_gaps(const arma::vec& series) { return series(arma::find_finite(series)); }
 
+/// The differences, for a test that needs no even steps. A plain one across a gap is the change for each
+/// step, so that some are left however many values are missing.
+arma::vec slopes_of(const arma::vec& series, const Differences& differences) {
+  const arma::vec seasonal = differenced(series, {0, differences.seasonal, differences.period});
+  const arma::vec steps = arma::conv_to<arma::vec>::from(arma::find_finite(seasonal));
+  arma::vec slopes = without_gaps(seasonal);
+  for (std::size_t difference = 0; difference < differences.plain; ++difference) {
+    slopes = arma::diff(slopes) / arma::diff(steps.tail(slopes.n_elem));
+  }
+  return slopes;
+}
+
 /// The test of Kwiatkowski, Phillips, Schmidt and Shin (1992), at the 5% level.
 bool looks_stationary(const arma::vec& series) {
   constexpr double kCriticalValue = 0.463;
@@ -184,7 +196,7 @@ Differences choose_differences(const arma::vec& series, const Request& request) 
     chosen.seasonal = 1;
   }
   while (!request.plain && chosen.count() < kMostDifferences &&
-         !looks_stationary(without_gaps(differenced(series, chosen))) &&
+         !looks_stationary(slopes_of(series, chosen)) &&
          can_take({chosen.plain + 1, chosen.seasonal, chosen.period})) {
     ++chosen.plain;
   }

@@ -37,7 +37,8 @@ struct Shape {
   [[nodiscard]] std::size_t parameters() const { return terms() + (with_mean ? 2 : 1); }
   /// The longest lag, and at least 1.
   [[nodiscard]] std::size_t memory() const;
-  auto operator<=>(const Shape&) const = default;
+  auto operator<=>(const Shape&) const =
+      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 is mistaken.
 };
 
 /// The coefficients of a Shape, by kind. MA coefficients have a plus sign.

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "models/classifiers/class_counts.hpp"
@@ -25,7 +23,9 @@ class FittedFrequencies : public FittedModel {
 
 class Frequencies : public Model {
  public:
-  [[nodiscard]] Traits traits() const override { return {.uses_features = false, .classifies = true}; }
+  [[nodiscard]] Traits traits() const override {
+    return {.uses_features = false, .classifies = true, .takes_weights = true};
+  }
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
     return {.model = std::make_shared<FittedFrequencies>(training_class_shares(samples))};
   }

@@ -2,17 +2,15 @@
 
 #include "models/model.hpp"
 #include "numeric/matrix_json.hpp"
+#include "numeric/regression/class_rows.hpp"
 
 namespace moviola {
 
-/// A class that the training rows lack counts as this much of a row, so that it is never called impossible.
-inline constexpr double kAbsentClassWeight = 0.5;
-
-/// Rows of each class.
-inline arma::vec weighted_class_counts(const Samples& samples) {
-  arma::vec counts(samples.class_count);
-  for (const double label : samples.y) ++counts[static_cast<arma::uword>(label)];
-  return counts.replace(0, kAbsentClassWeight);
+inline std::vector<arma::uvec> rows_by_class(const Samples& samples) {
+  std::vector<std::vector<arma::uword>> rows(samples.class_count);
+  for (arma::uword row = 0; row < samples.y.n_elem; ++row)
+    rows[static_cast<arma::uword>(samples.y[row])].push_back(row);
+  return {rows.begin(), rows.end()};
 }
 
 inline arma::vec saved_class_shares(const Json& saved, std::optional<arma::uword> classes = std::nullopt) {
@@ -24,7 +22,7 @@ inline arma::vec saved_class_shares(const Json& saved, std::optional<arma::uword
 }
 
 inline arma::vec training_class_shares(const Samples& samples) {
-  return arma::normalise(weighted_class_counts(samples), 1);
+  return arma::normalise(ClassRows(samples.y, samples.weights, samples.class_count).counts, 1);
 }
 
 }  // namespace moviola

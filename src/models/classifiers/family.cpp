@@ -4,7 +4,8 @@
 namespace moviola {
 
 std::vector<ModelType> classifier_models() {
-  return {frequencies_type(), logistic_type(), ordered_logistic_type()};
+  return {frequencies_type(), logistic_type(), ordered_logistic_type(),
+          lda_type(),         qda_type(),      naive_bayes_type()};
 }
 
 }  // namespace moviola

@@ -1,8 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "models/classifiers/classifiers.hpp"
-#include "models/classifiers/logistic_design.hpp"
+#include "models/classifiers/logistic_options.hpp"
+#include "models/linear/choice.hpp"
 #include "numeric/matrix_json.hpp"
+#include "numeric/minimize.hpp"
+#include "numeric/regression/logistic_design.hpp"
 
 namespace moviola {
 namespace {
@@ -45,12 +48,12 @@ double add_margin_loss(double margin, double weight, double& loss) {
 /// logarithms of the gaps between cuts, which keeps them in order. Zero is the fit without inputs.
 class OrderedLoss {
  public:
-  OrderedLoss(const LogisticDesign& design, double ridge) : design_(design), ridge_(ridge) {
-    const arma::uword cuts = design.class_counts.n_elem - 1;
-    const arma::vec below = arma::cumsum(design.class_counts.head(cuts));
-    const arma::vec plain_cuts = arma::log(below / (arma::accu(design.class_counts) - below));
+  OrderedLoss(const LogisticDesign& design, std::stop_token stop) : design_(design), stop_(std::move(stop)) {
+    const arma::uword cuts = design.classes.counts.n_elem - 1;
+    const arma::vec below = arma::cumsum(design.classes.counts.head(cuts));
+    const arma::vec plain_cuts = arma::log(below / (arma::accu(design.classes.counts) - below));
     plain_steps_ = plain_cuts;
-    step_scales_ = 1 / arma::sqrt(design.class_counts.head(cuts));
+    step_scales_ = 1 / arma::sqrt(design.classes.counts.head(cuts));
     for (arma::uword cut = 1; cut < cuts; ++cut) plain_steps_[cut] -= plain_cuts[cut - 1];
     if (cuts > 0) step_scales_[0] = design.constant_scale;
   }
@@ -70,34 +73,37 @@ class OrderedLoss {
   }
 
   double operator()(std::span<const double> point, std::span<double> gradient) const {
+    stop_if_requested(stop_);
     const arma::vec w = weights(point);
     const arma::vec gaps = steps(point);
     const arma::vec cuts = arma::cumsum(gaps);
     const arma::vec scores = design_.x * w;
-    double loss = ridge_ / 2 * arma::dot(w, w);
+    double loss = 0;
     arma::vec score_slopes(scores.n_elem);
     arma::vec cut_slopes(cuts.n_elem);
     for (arma::uword row = 0; row < scores.n_elem; ++row) {
-      const arma::uword label = design_.labels[row];
+      const arma::uword label = design_.classes.labels[row];
       if (label < cuts.n_elem) {
-        const double pull = add_margin_loss(cuts[label] - scores[row], design_.row_weights[row], loss);
+        const double pull = add_margin_loss(cuts[label] - scores[row], design_.classes.weights[row], loss);
         cut_slopes[label] -= pull;
         score_slopes[row] += pull;
       }
       if (label > 0) {
-        const double pull = add_margin_loss(scores[row] - cuts[label - 1], design_.row_weights[row], loss);
+        const double pull =
+            add_margin_loss(scores[row] - cuts[label - 1], design_.classes.weights[row], loss);
         cut_slopes[label - 1] += pull;
         score_slopes[row] -= pull;
       }
     }
-    const arma::vec weight_slopes = design_.x.t() * score_slopes + ridge_ * w;
+    arma::vec weight_slopes = design_.x.t() * score_slopes;
+    loss += design_.penalise(w, weight_slopes);
     std::ranges::copy(arma::vec(design_.basis.t() * weight_slopes), gradient.begin());
     double later_cuts_slope = 0;  // A step moves its cut and all after it.
     for (arma::uword cut = cuts.n_elem; cut-- > 0;) {
       double slope = later_cuts_slope += cut_slopes[cut];
       if (cut > 0) {
-        loss -= design_.class_counts[cut] * std::log(-std::expm1(-gaps[cut]));
-        slope = gaps[cut] * (slope - design_.class_counts[cut] / std::expm1(gaps[cut]));
+        loss -= design_.classes.counts[cut] * std::log(-std::expm1(-gaps[cut]));
+        slope = gaps[cut] * (slope - design_.classes.counts[cut] / std::expm1(gaps[cut]));
       }
       gradient[design_.basis.n_cols + cut] = step_scales_[cut] * slope;
     }
@@ -106,7 +112,7 @@ class OrderedLoss {
 
  private:
   const LogisticDesign& design_;
-  double ridge_;
+  std::stop_token stop_;
   arma::vec plain_steps_;
   arma::vec step_scales_;
 };
@@ -115,17 +121,23 @@ class OrderedLogistic : public Model {
  public:
   explicit OrderedLogistic(const LogisticOptions& options) : options_(options) {}
   [[nodiscard]] Traits traits() const override {
-    return {.wants_scaled_inputs = true, .classifies = true, .vectors = {"weights", "cuts"}};
+    return {.wants_scaled_inputs = true,
+            .classifies = true,
+            .vectors = {"weights", "cuts"},
+            .takes_weights = true};
   }
-  void check(const TrainingShape& shape) const override { LogisticDesign::check(shape, 1); }
+  void check(const TrainingShape& shape) const override {
+    LogisticDesign::check(static_cast<double>(shape.rows), static_cast<double>(shape.inputs), 1);
+  }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    const LogisticDesign design(samples, options_.ridge);
-    const OrderedLoss loss(design, options_.ridge);
+    const LogisticDesign design(regression_rows(samples), samples.class_count, options_.ridge);
+    const OrderedLoss loss(design, samples.stop);
     const Minimum minimum =
         minimize(loss, std::vector<double>(loss.size()), {.max_evaluations = options_.max_evaluations});
-    const arma::vec weights = loss.weights(minimum.point);
-    const arma::vec cuts = arma::cumsum(loss.steps(minimum.point)) + arma::dot(design.mean, weights);
+    const arma::vec restored = design.restore(loss.weights(minimum.point), {0});
+    const arma::vec weights = restored.head(samples.x.n_cols);
+    const arma::vec cuts = arma::cumsum(loss.steps(minimum.point)) - restored.back();
     return {.model = std::make_shared<FittedOrderedLogistic>(weights, cuts),
             .figures = {{"weights", {weights.begin(), weights.end()}}, {"cuts", {cuts.begin(), cuts.end()}}},
             .cap_reached = minimum.cap_note()};

@@ -2,95 +2,117 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
 #include "core/limits.hpp"
+#include "models/linear/choice.hpp"
 #include "models/linear/linear_unit.hpp"
+#include "models/linear/named_weights.hpp"
+#include "models/linear/ridge_choice.hpp"
 
 namespace moviola {
 namespace {
 
 class Mean : public Model {
  public:
-  [[nodiscard]] Traits traits() const override { return {.uses_features = false}; }
+  [[nodiscard]] Traits traits() const override { return {.uses_features = false, .takes_weights = true}; }
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
     arma::vec weights(samples.x.n_cols + 1);
-    weights.back() = arma::mean(samples.y);
+    weights.back() = weighted_mean(samples.y, samples.weights);
     return {.model = std::make_shared<LinearUnit>("mean", std::move(weights))};
   }
 };
 
-/// The centred inputs as U diag(singular) V', with U'y. Every ridge value is then a sum over the columns of
-/// V.
-struct Spectrum {
-  arma::rowvec input_mean;
-  double target_mean = 0;
-  arma::vec singular;
-  arma::mat directions;
-  arma::vec projected_target;
-};
+std::shared_ptr<const LeastSquares> shared_problem(const Samples& samples, const std::string& key,
+                                                   LeastSquares (*factorise)(const RegressionRows&)) {
+  const arma::uword rank = std::min(samples.x.n_rows, samples.x.n_cols);
+  return samples.memo.get<LeastSquares>(key,
+                                        sizeof(LeastSquares) + sizeof(double) * samples.x.n_cols * (rank + 5),
+                                        [&] { return factorise(regression_rows(samples)); });
+}
 
-/// Least squares does not depend on the columns' units, so there `equilibrate` evens them out, which keeps a
-/// column of tiny numbers from being taken for a collinear one.
-Spectrum decompose(const Samples& samples, bool equilibrate) {
-  Spectrum spectrum{.input_mean = arma::mean(samples.x, 0), .target_mean = arma::mean(samples.y)};
-  const arma::uword inputs = samples.x.n_cols;
-  arma::mat centred(samples.x.n_rows, inputs + 1);
-  arma::vec scale(inputs, arma::fill::ones);
-  for (arma::uword input = 0; input < inputs; ++input) {
-    const arma::vec column = samples.x.unsafe_col(input);
-    if (column.min() == column.max()) continue;
-    centred.col(input) = column - spectrum.input_mean[input];
-    if (equilibrate) scale[input] = arma::norm(centred.col(input));
-    centred.col(input) /= scale[input];
-  }
-  centred.col(inputs) = samples.y - spectrum.target_mean;
-  // The triangular factor of [X y] holds all that the fit needs, so the SVD is of a small matrix.
-  arma::mat orthogonal;
-  arma::mat triangular;
-  arma::mat left;
-  if (!arma::qr_econ(orthogonal, triangular, centred) ||
-      !arma::svd_econ(left, spectrum.singular, spectrum.directions, triangular.head_cols(inputs))) {
-    throw FitError("least squares failed: the inputs are too large to factorise; standardize them");
-  }
-  spectrum.directions.each_col() /= scale;
-  spectrum.projected_target = left.t() * triangular.col(inputs);
-  return spectrum;
+/// By the quickest way that is safe for this ridge.
+arma::vec ridge_weights(const Samples& samples, const LeastSquares& quick, double ridge) {
+  if (quick.spectrum.resolves(ridge)) return quick.weights(ridge);
+  const auto exact = shared_problem(samples, "exact", LeastSquares::exact);
+  if (exact->spectrum.resolves(ridge)) return exact->weights(ridge);
+  return shared_problem(samples, "evened", LeastSquares::evened)->weights_in_any_units(ridge);
+}
+
+std::vector<NamedParameter> least_squares_parameters(const Samples& samples, const LeastSquares& problem,
+                                                     const arma::vec& weights) {
+  const auto rows = static_cast<double>(samples.y.n_elem);
+  const double freedom = rows - static_cast<double>(problem.spectrum.rank()) - 1;
+  if (freedom < 1) return named_weights(samples, weights);
+  const std::vector<long double> precise = precise_residuals(regression_rows(samples), weights);
+  const arma::vec residuals(std::vector<double>(precise.begin(), precise.end()));
+  const double noise = arma::norm(weigh_rows(residuals, samples.weights), "fro") / std::sqrt(freedom);
+  const arma::vec lengths = arma::join_cols(problem.spectrum.singular(), arma::vec{std::sqrt(rows)});
+  const WeightCovariance covariance{arma::diagmat(noise / lengths), problem.inputs, problem.spectrum};
+  return named_weights(samples, weights, &covariance);
+}
+
+Fit fit_least_squares(const Samples& samples) {
+  const auto problem = shared_problem(samples, "evened", LeastSquares::evened);
+  const arma::vec weights = problem->refined_weights(regression_rows(samples));
+  Fit fit = LinearUnit::fit_of("linear", weights);
+  fit.parameters = [&samples, problem, weights] {
+    return least_squares_parameters(samples, *problem, weights);
+  };
+  return fit;
 }
 
 class Linear : public Model {
  public:
-  explicit Linear(double ridge) : ridge_(ridge) {}
-  [[nodiscard]] Traits traits() const override { return {.vectors = {"weights"}}; }
+  /// Without a ridge, it chooses one.
+  explicit Linear(std::optional<double> ridge) : ridge_(ridge) {}
+  [[nodiscard]] Traits traits() const override {
+    Traits traits{.wants_scaled_inputs = !ridge_,
+                  .vectors = {"weights"},
+                  .takes_weights = true,
+                  .reports_parameters = true};
+    if (!ridge_) traits.figures = {"chosen_ridge"};
+    return traits;
+  }
   void check(const TrainingShape& shape) const override {
     require_model_memory(3.0 * sizeof(double) * shape.rows * shape.inputs, "least squares");
   }
 
-  [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    const arma::uword inputs = samples.x.n_cols;
-    if (inputs == 0) return LinearUnit::fit_of("linear", {arma::mean(samples.y)});
-    const auto spectrum = samples.memo.get<Spectrum>(ridge_ == 0 ? "least squares" : "ridge",
-                                                     sizeof(double) * inputs * (inputs + 3),
-                                                     [&] { return decompose(samples, ridge_ == 0); });
-    // Directions that rounding cannot tell from zero get no weight, which settles collinear columns.
-    constexpr double kRelativeRank = 1e-11;
-    arma::vec weights(inputs + 1);
-    for (arma::uword k = 0; k < spectrum->singular.n_elem; ++k) {
-      const double singular = spectrum->singular[k];
-      if (ridge_ == 0 && singular <= kRelativeRank * spectrum->singular[0]) break;
-      weights.head(inputs) += spectrum->projected_target[k] * singular / (singular * singular + ridge_) *
-                              spectrum->directions.col(k);
-    }
-    weights.back() = spectrum->target_mean - arma::dot(spectrum->input_mean, weights.head(inputs));
-    return LinearUnit::fit_of("linear", weights);
+  [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
+    if (ridge_ == 0) return fit_least_squares(samples);
+    const auto quick = shared_problem(samples, "quick", LeastSquares::quick);
+    const double ridge = ridge_ ? *ridge_ : chosen_ridge(samples, *quick, random);
+    const arma::vec weights = ridge_weights(samples, *quick, ridge);
+    Fit fit = LinearUnit::named_fit("linear", weights, samples);
+    fit.figures["weights"].assign(weights.begin(), weights.end());
+    if (!ridge_) fit.figures["chosen_ridge"] = {ridge};
+    return fit;
   }
 
  private:
-  double ridge_;
+  std::optional<double> ridge_;
 };
+
+ModelPtr read_linear(Parameters& parameters) {
+  const auto given = parameters.node("ridge",
+                                     "Penalty on the sum of squared weights: 0 by default, or `auto` to "
+                                     "standardise the inputs and choose it.");
+  if (!given) return std::make_shared<Linear>(0);
+  const std::optional<double> ridge = given->number();
+  if (ridge ? *ridge < 0 : given->text() != "auto") {
+    throw InputError(given->location(),
+                     fmt::format("'ridge' must be {}, not '{}'", ridge ? "at least 0" : "a number or 'auto'",
+                                 given->flow()));
+  }
+  return std::make_shared<Linear>(ridge);
+}
 
 class FixedWeights : public Model {
  public:
   explicit FixedWeights(const std::vector<double>& weights) : weights_(weights) {}
-  [[nodiscard]] Traits traits() const override { return {}; }
+  [[nodiscard]] Traits traits() const override { return {.takes_weights = true}; }
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
     if (weights_.n_elem != samples.x.n_cols + 1) {
       throw FitError(fmt::format("{} inputs need {} weights, the constant last, but {} are given",
@@ -111,11 +133,7 @@ ModelType mean_type() {
 }
 
 ModelType linear_type() {
-  return {"linear", "Least squares or ridge regression, with a constant that is not penalised.",
-          [](Parameters& parameters) {
-            return std::make_shared<Linear>(
-                parameters.real("ridge", 0, Range::at_least(0), "Penalty on the sum of squared weights."));
-          },
+  return {"linear", "Least squares or ridge regression, with a constant that is not penalised.", read_linear,
           LinearUnit::restore};
 }
 

@@ -6,6 +6,8 @@ namespace moviola {
 
 ModelType mean_type();
 ModelType linear_type();
+ModelType lasso_type();
+ModelType pls_type();
 ModelType fixed_weights_type();
 
 }  // namespace moviola

@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/linear/named_weights.hpp"
 #include "numeric/matrix_json.hpp"
+#include "numeric/regression/centred.hpp"
 
 namespace moviola {
 
@@ -16,13 +18,13 @@ Fit LinearUnit::fit_of(std::string type, const arma::vec& weights) {
           .figures = {{"weights", {weights.begin(), weights.end()}}}};
 }
 
+Fit LinearUnit::named_fit(std::string type, arma::vec weights, const Samples& samples) {
+  const auto unit = std::make_shared<LinearUnit>(std::move(type), std::move(weights));
+  return {.model = unit, .parameters = [unit, &samples] { return named_weights(samples, unit->weights_); }};
+}
+
 Predictions LinearUnit::predict(const Inputs& inputs) const {
-  // Column by column and not through BLAS, so that a row's bits do not depend on the rows around it.
-  arma::vec value(inputs.x.n_rows, arma::fill::value(weights_.back()));
-  for (arma::uword input = 0; input + 1 < weights_.n_elem; ++input) {
-    value += weights_[input] * inputs.x.unsafe_col(input);
-  }
-  return {.value = std::move(value)};
+  return {.value = linear_scores(inputs.x, weights_)};
 }
 
 Json LinearUnit::save() const { return {{"type", type_}, {"weights", vector_to_json(weights_)}}; }

@@ -4,7 +4,7 @@
 
 namespace moviola {
 
-/// w.x + b, which is what `mean`, `linear` and `lms` all learn.
+/// w.x + b, which is what `mean`, `linear`, `lasso`, `pls` and `lms` all learn.
 class LinearUnit : public FittedModel {
  public:
   /// A weight per input, and the constant last.
@@ -12,6 +12,8 @@ class LinearUnit : public FittedModel {
   static FittedModelPtr restore(const Json& saved, arma::uword inputs);
   /// A fit that reports the vector "weights".
   static Fit fit_of(std::string type, const arma::vec& weights);
+  /// The same, with the weights as named parameters in place of that vector.
+  static Fit named_fit(std::string type, arma::vec weights, const Samples& samples);
 
   [[nodiscard]] Predictions predict(const Inputs& inputs) const override;
   [[nodiscard]] Json save() const override;

@@ -1,0 +1,138 @@
+#include "numeric/regression/columns_simd.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/regression/columns_simd.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moviola::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kMostRowLanes = 8;
+using RowTag = hn::CappedTag<double, kMostRowLanes>;
+using RowValues = hn::Vec<RowTag>;
+
+/// The last rows of a column, of which `left` remain, go through the same instructions as the others.
+HWY_INLINE RowValues load_rows(const double* values, std::size_t left, double padding = 0) {
+  if (HWY_LIKELY(left >= hn::Lanes(RowTag()))) return hn::LoadU(RowTag(), values);
+  std::array<double, kMostRowLanes> padded{};
+  for (std::size_t lane = 0; lane < kMostRowLanes; ++lane)
+    padded[lane] = lane < left ? values[lane] : padding;
+  return hn::LoadU(RowTag(), padded.data());
+}
+
+HWY_INLINE void store_rows(RowValues values, double* out, std::size_t left) {
+  if (HWY_LIKELY(left >= hn::Lanes(RowTag()))) return hn::StoreU(values, RowTag(), out);
+  std::array<double, kMostRowLanes> padded{};
+  hn::StoreU(values, RowTag(), padded.data());
+  for (std::size_t lane = 0; lane < kMostRowLanes; ++lane) {
+    if (lane < left) out[lane] = padded[lane];
+  }
+}
+
+ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
+                             double factor) {
+  const RowTag tag;
+  RowValues sum = hn::Zero(tag);
+  RowValues squares = sum;
+  RowValues largest = sum;
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+    const RowValues value = hn::Mul(
+        hn::Sub(load_rows(values + row, rows - row, origin), hn::Set(tag, origin)), hn::Set(tag, factor));
+    const RowValues weighted =
+        weights == nullptr ? value : hn::Mul(value, load_rows(weights + row, rows - row));
+    sum = hn::Add(sum, weighted);
+    squares = hn::MulAdd(weighted, value, squares);
+    largest = hn::Max(largest, hn::Abs(value));
+  }
+  return {hn::GetLane(hn::SumOfLanes(tag, sum)), hn::GetLane(hn::SumOfLanes(tag, squares)),
+          hn::GetLane(hn::MaxOfLanes(tag, largest))};
+}
+
+void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out) {
+  const RowTag tag;
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+    const RowValues moved = hn::Sub(load_rows(values + row, rows - row), hn::Set(tag, origin));
+    store_rows(hn::Mul(moved, hn::Set(tag, factor)), out + row, rows - row);
+  }
+}
+
+void add_weighted_columns(const double* x, std::size_t rows, const double* weights, std::size_t columns,
+                          double* out) {
+  constexpr std::size_t kCachedRows = 2048;
+  const RowTag tag;
+  for (std::size_t first = 0; first < rows; first += kCachedRows) {
+    const std::size_t end = std::min(rows, first + kCachedRows);
+    for (std::size_t column = 0; column < columns; ++column) {
+      if (weights[column] == 0) continue;
+      const RowValues weight = hn::Set(tag, weights[column]);
+      for (std::size_t row = first; row < end; row += hn::Lanes(tag)) {
+        const RowValues value = load_rows(x + column * rows + row, end - row);
+        store_rows(hn::MulAdd(value, weight, load_rows(out + row, end - row)), out + row, end - row);
+      }
+    }
+  }
+}
+
+void softmax_rows(double* scores, std::size_t rows, std::size_t classes, double* normalisers) {
+  const RowTag tag;
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+    const std::size_t left = rows - row;
+    RowValues largest = load_rows(scores + row, left);
+    for (std::size_t label = 1; label < classes; ++label) {
+      largest = hn::Max(largest, load_rows(scores + label * rows + row, left));
+    }
+    RowValues total = hn::Zero(tag);
+    for (std::size_t label = 0; label < classes; ++label) {
+      double* at = scores + label * rows + row;
+      const RowValues exponent = hn::Sub(load_rows(at, left), largest);
+      // Highway's exponential of NaN is 0, which would hide a score that overflowed.
+      const RowValues power = hn::IfThenElse(hn::Eq(exponent, exponent), hn::Exp(tag, exponent), exponent);
+      total = hn::Add(total, power);
+      store_rows(power, at, left);
+    }
+    for (std::size_t label = 0; label < classes; ++label) {
+      double* at = scores + label * rows + row;
+      store_rows(hn::Div(load_rows(at, left), total), at, left);
+    }
+    if (normalisers != nullptr) store_rows(hn::Add(largest, hn::Log(tag, total)), normalisers + row, left);
+  }
+}
+
+}  // namespace moviola::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moviola {
+
+HWY_EXPORT(column_moments);
+HWY_EXPORT(rescale_column);
+HWY_EXPORT(add_weighted_columns);
+HWY_EXPORT(softmax_rows);
+
+ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
+                             double factor) {
+  return HWY_DYNAMIC_DISPATCH(column_moments)(values, weights, rows, origin, factor);
+}
+
+void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out) {
+  HWY_DYNAMIC_DISPATCH(rescale_column)(values, rows, origin, factor, out);
+}
+
+void add_weighted_columns(const double* x, std::size_t rows, const double* weights, std::size_t columns,
+                          double* out) {
+  HWY_DYNAMIC_DISPATCH(add_weighted_columns)(x, rows, weights, columns, out);
+}
+
+void softmax_rows(double* scores, std::size_t rows, std::size_t classes, double* normalisers) {
+  HWY_DYNAMIC_DISPATCH(softmax_rows)(scores, rows, classes, normalisers);
+}
+
+}  // namespace moviola
+#endif

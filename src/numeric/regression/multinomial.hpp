@@ -1,0 +1,26 @@
+#pragma once
+
+#include <armadillo>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "numeric/regression/logistic_design.hpp"
+
+namespace moviola {
+
+struct MultinomialFit {
+  /// A column per class: a weight for each column of the design, then the constant.
+  arma::mat weights;
+  double loss = 0;  ///< The negative log-likelihood, plus the penalty.
+  std::string cap_note;
+};
+
+MultinomialFit fit_multinomial(const LogisticDesign& design, int max_evaluations,
+                               const std::stop_token& stop);
+
+/// For each class after the first, a matrix R such that RR' is the covariance of its column of `weights`
+/// minus the first class's. It is for a fit without a penalty, and empty if the likelihood is flat there.
+std::vector<arma::mat> covariance_roots(const LogisticDesign& design, const arma::mat& weights);
+
+}  // namespace moviola

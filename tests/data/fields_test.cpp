@@ -93,6 +93,8 @@ TEST(Dates, APeriodIsItsFirstDay) {
   }
   EXPECT_EQ(read_fields({"2020-W01", "2020-W53"}), (Texts{"2019-12-30", "2020-12-28"}));
   EXPECT_EQ(read_fields({"2010-11", "2010-12"}), (Texts{"2010-11-01", "2010-12-01"}));
+  EXPECT_EQ(read_fields({"1960m1", "1960m2"}), (Texts{"1960-01-01", "1960-02-01"}));
+  EXPECT_EQ(read_fields({"95 m2", "1960 m2"}, "types: {x: number}"), (Texts{"95", "1960"}));
   EXPECT_EQ(read_fields({"2010-11"}, "types: {x: date}"), Texts{"2010-11-01"});
   for (const char* other : {"1949", "1949.01", "2020 Q5", "2020 Q0", "2021-W53", "1234-05", "2020-13"}) {
     EXPECT_EQ(read_fields({other}), Texts{other});

@@ -27,6 +27,7 @@ TEST(Layout, OrdinaryFilesGiveTheCleanTable) {
            "name;height\nAna;1,62\nLi;1,7\n",
            "name,height\t\nAna,1.62\t\nLi,1.7\t\n",
            "name|height\nAna|1,62\nLi|1,7\n",
+           "```csv\nname,height\nAna,1.62\nLi,1.7\n```\n",
            "sep=|\nname|height\nAna|1.62\nLi|1.7\n",
            " name \theight\u00A0\n\u3000Ana\t 1.62\nLi\t1.7\n",
            "\"name\", \"height\"\n\"Ana\" ,\"1,62\"\n\"Li\",\"1,7\"\n",

@@ -47,7 +47,8 @@ std::size_t RowCollector::first_line() const {
 
 void RowCollector::add(std::size_t line, std::span<const WrittenField> fields) {
   constexpr std::size_t kRowsSearchedForHeader = 60;
-  if (line < first_line()) return;
+  // A table that was copied from a page of Markdown keeps its fences.
+  if (line < first_line() || (fields.size() == 1 && fields.front().text.starts_with("```"))) return;
   const bool empty = fields.empty() || (fields.size() == 1 && fields.front().text.empty());
   if (skipped_lines_.contains(line)) {
     skipped_ += empty ? 0 : 1;

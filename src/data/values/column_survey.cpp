@@ -53,13 +53,12 @@ bool holds_long_identifiers(const RawColumn& column) {
 }
 
 /// 2009/10 and 2010/11 are seasons, unless another value such as 2010/12 shows that they are months.
-void read_seasons_as_words(ColumnSurvey& survey) {
-  const auto is_date = [](const Spelling& each) { return each.meaning == Spelling::Meaning::date; };
-  if (std::ranges::any_of(survey.spellings,
-                          [&](const Spelling& each) { return is_date(each) && !each.date.may_be_season; }))
-    return;
+void settle_doubtful_dates(ColumnSurvey& survey) {
+  using enum Spelling::Meaning;
+  const auto is_sure = [](const Spelling& each) { return each.meaning == date && !each.date.doubtful; };
+  if (std::ranges::any_of(survey.spellings, is_sure)) return;
   for (Spelling& spelling : survey.spellings) {
-    if (is_date(spelling)) spelling.meaning = Spelling::Meaning::word;
+    if (spelling.meaning == date) spelling.meaning = spelling.unit.empty() ? word : with_unit;
   }
 }
 
@@ -108,11 +107,17 @@ Spelling read_spelling(std::string_view text, const ReadOptions& options) {
       text.find("\xE2\x82") != std::string::npos || text.find("\xE2\x91") != std::string::npos;
   if (const auto value = raised ? std::nullopt : scan_number(folded)) return {number, *value};
   if (const auto time = scan_run_time(folded)) return {run_time, {time->seconds}, time->has_hours};
-  if (const auto day = scan_date(folded)) return {.meaning = date, .date = *day};
+  const auto day = scan_date(folded);
+  if (day && !day->doubtful) return {.meaning = date, .date = *day};
+  Spelling spelling{word};
   if (const auto measure = scan_number_with_unit(folded)) {
-    return {.meaning = with_unit, .number = measure->number, .unit = measure->unit};
+    spelling = {.meaning = with_unit, .number = measure->number, .unit = measure->unit};
   }
-  return {word};
+  if (day) {
+    spelling.meaning = date;
+    spelling.date = *day;
+  }
+  return spelling;
 }
 
 ColumnSurvey survey_column(RawColumn& column, const ReadOptions& options) {
@@ -129,7 +134,7 @@ ColumnSurvey survey_column(RawColumn& column, const ReadOptions& options) {
       column.count_mark(row, spelling.number.mark, column.spellings.texts[*code]);
     }
   }
-  if (column.stated_kind != ColumnKind::date) read_seasons_as_words(survey);
+  if (column.stated_kind != ColumnKind::date) settle_doubtful_dates(survey);
   survey.one_unit = has_one_unit(column, survey);
   survey.kind = column.stated_kind ? *column.stated_kind : infer_column_kind(column, survey);
   return survey;

@@ -10,14 +10,15 @@
 namespace moviola {
 
 std::string twin_key(std::string_view level) {
-  std::string key = fold_field(level);
+  const std::string folded = fold_field(level);
+  std::string_view key = folded;
   for (std::size_t before = 0; before != key.size();) {
     before = key.size();
     for (const std::string_view sign : {".", ",", ";", ":", "!", "?", "。", "、", " "}) {
-      if (key.size() > sign.size() && key.ends_with(sign)) key.resize(key.size() - sign.size());
+      if (key.size() > sign.size() && key.ends_with(sign)) key.remove_suffix(sign.size());
     }
   }
-  return key.empty() ? std::string(level) : key;
+  return std::string(key.empty() ? level : key);
 }
 
 void fault_twin_levels(Column& column, const RowOrigins& origins) {

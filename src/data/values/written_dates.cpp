@@ -137,7 +137,7 @@ std::optional<WrittenDate> scan_period(std::string_view folded) {
     start = days_since_1970({take_period_year(cursor), month, 1});
   }
   if (!start || !cursor.rest.empty()) return std::nullopt;
-  return WrittenDate{start, start, start, season};
+  return WrittenDate{start, start, start, season || folded.ends_with("m2") || folded.ends_with("m3")};
 }
 
 }  // namespace

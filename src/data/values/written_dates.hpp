@@ -12,7 +12,7 @@ struct WrittenDate {
   std::optional<double> day_first;
   std::optional<double> month_first;
   std::optional<double> year_first;
-  bool may_be_season = false;  ///< 2010/11 is a month, or the season that ends in 2011.
+  bool doubtful = false;       ///< It may be no date: 2010/11 is also a season, and 1960m2 an area.
   std::optional<double> zone;  ///< How far the time is ahead of UTC, in days, if it says.
 
   [[nodiscard]] std::optional<double> under(DateOrder order) const;

@@ -155,6 +155,22 @@ TEST(TextColumns, WhatLooksTheSameOrDiffersInWidthIsTheSame) {
   EXPECT_EQ(read_fields({"TRUE", "true", "false"}), (Texts{"true", "true", "false"}));
 }
 
+TEST(TextColumns, TwinsStopOnlyARunThatUsesThem) {
+  const Workspace folder;
+  std::string bytes = "gene,x,y\n";
+  for (int row = 0; row < 10; ++row) bytes += "AA,1,1\nAa,2,5\naa,4,2\n";
+  folder.write("t.csv", bytes);
+  folder.write("s.yaml", "dataset: {path: t.csv, target: y}\nmodel: linear\nmetrics: [rmse]\n");
+  const Outcome stopped = folder.runner("s.yaml --dry-run --set 'features=[gene]'");
+  EXPECT_EQ(stopped.status, 2);
+  EXPECT_THAT(stopped.err, testing::HasSubstr("t.csv:3: column 'gene' has both 'AA' and 'Aa'"));
+  EXPECT_EQ(folder.runner("s.yaml --dry-run --set 'features=[x]'").status, 0);
+  const Outcome kept =
+      folder.runner("s.yaml --out out --set 'features=[gene]' --set 'dataset.spellings={gene: keep}'");
+  ASSERT_EQ(kept.status, 0) << kept.err;
+  EXPECT_NEAR(std::stod(folder.csv("out/summary.csv").at(0).at("rmse")), 0, 1e-6);
+}
+
 TEST(TextColumns, NearTwinsNeedAKeyIfTheColumnIsUsed) {
   for (const char* twin : {"male", "Male.", "Male。"}) {
     EXPECT_REFUSED(read_fields({"Male", "Female", twin}), "t.csv:4:", twin, "spellings: {x: merge}",

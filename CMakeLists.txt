@@ -49,8 +49,8 @@ moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
 moviola_layer(run PRIVATE SQLite::SQLite3 spdlog::spdlog Threads::Threads)
 moviola_layer(report PRIVATE pugixml::pugixml)
-moviola_layer(experiment PRIVATE spdlog::spdlog)
-moviola_layer(cli PRIVATE spdlog::spdlog)
+moviola_layer(experiment)
+moviola_layer(cli PRIVATE spdlog::spdlog PkgConfig::utf8proc)
 moviola_enforce_layers()
 
 add_custom_target(moviola_version BYPRODUCTS version.cpp

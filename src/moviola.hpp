@@ -1,9 +1,11 @@
 #pragma once
 
-// What a program needs to add a model and be a runner of its own. examples/custom-model shows how.
+// What a program needs to run experiments, to add components, or to be a runner of its own: see
+// docs/library.md.
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command_line.hpp"
+#include "experiment/run_experiment.hpp"
 #include "models/registry.hpp"
 #include "numeric/matrix_json.hpp"

@@ -1,13 +1,13 @@
 #include "cli/command_line.hpp"
 
-#include <sched.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/console/terminal.hpp"
 #include "cli/pairings.hpp"
 #include "cli/predict.hpp"
 #include "cli/report_command.hpp"
@@ -21,17 +21,9 @@
 namespace moviola {
 namespace {
 
-/// Those that this process may use, which under Slurm or taskset are fewer than the machine has.
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 class CommandLine {
  public:
   explicit CommandLine(Cluster& cluster) : cluster_(cluster) {
-    // A launcher starts a rank for each core.
-    arguments_.options.execution.threads = cluster.launched() ? 1 : usable_cores();
     app_.set_version_flag("--version", fmt::format("Moviola {} ({})", kVersion, kCommit));
     app_.require_subcommand(0, 1);
     add_run();
@@ -46,7 +38,12 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : 2;
+      std::ostringstream out;
+      std::ostringstream complaint;
+      const int status = app_.exit(error, out, complaint);
+      print_text(out.view());
+      std::fputs(escape_controls(complaint.view()).c_str(), stderr);
+      return status == 0 ? 0 : 2;
     }
     if (!app_.get_subcommands().empty()) return status_;
     if (arguments_.inputs.empty())
@@ -72,11 +69,13 @@ class CommandLine {
     command.add_option("--out", arguments_.out, help)->type_name(type);
   }
   void add_loading(CLI::App& command) {
-    command.add_flag("--offline", arguments_.options.loading.offline, "Never download data");
+    command.add_flag("--offline", arguments_.options.offline, "Never download data");
+    command.add_flag("--allow-commands", arguments_.options.allow_commands,
+                     "Let python and command models run their programs");
   }
   void add_training(CLI::App& command) {
     add_loading(command);
-    command.add_option("--jobs,-j", arguments_.options.execution.threads, "Threads (default: every core)")
+    command.add_option("--jobs,-j", arguments_.options.jobs, "Threads (default: every core)")
         ->check(CLI::Range(1, 4096).description(""));
   }
   CLI::Option* add_junit(CLI::App& command) {
@@ -92,7 +91,7 @@ class CommandLine {
     app_.add_flag("--dry-run", arguments_.dry_run,
                   "Check the spec and the data, list the cells, and train nothing");
     app_.add_flag("--fresh", arguments_.options.fresh, "Train again the runs that are stored");
-    app_.add_flag("--fail-fast", arguments_.options.execution.fail_fast, "Stop at the first failed run");
+    app_.add_flag("--fail-fast", arguments_.options.fail_fast, "Stop at the first failed run");
     app_.add_option("--shard", arguments_.shard, "Train only this part of the runs, for merge")
         ->type_name("I/N")
         ->excludes(add_junit(app_));
@@ -141,6 +140,7 @@ class CommandLine {
     predict.add_option("DATA", data_, "A CSV file or workbook with the model's columns")->required();
     predict.add_flag("--sd", with_sd_, "Add each prediction's standard deviation");
     add_set(predict, reading_help);
+    add_loading(predict);
     predict.callback([this] { predict_command(name_, data_, reading(), with_sd_); });
   }
 
@@ -151,7 +151,7 @@ class CommandLine {
         command.add_flag("--markdown")->description("Print the whole reference page");
     const CLI::Option* schema = command.add_flag("--schema")->description("Print the spec's JSON Schema");
     command.callback([this, markdown, schema] {
-      fmt::print("{}", *schema ? spec_schema() : *markdown ? reference_page() : describe(name_));
+      print_text(*schema ? spec_schema() : *markdown ? reference_page() : describe(name_));
     });
   }
 
@@ -185,10 +185,6 @@ int status_of(Cluster& cluster, int argc, const char* const* argv) {
       throw OutputError("cannot write to standard output: " + std::generic_category().message(errno));
     }
     return status;
-  } catch (const Interrupted& interruption) {
-    spdlog::warn("{}", interruption.what());
-    std::raise(interruption.signal);  // So that a shell's loop stops too.
-    std::_Exit(128 + interruption.signal);
   } catch (const InputError& error) {
     spdlog::error("{}", error.what());
     return 2;
@@ -204,11 +200,9 @@ int status_of(Cluster& cluster, int argc, const char* const* argv) {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
-  spdlog::set_default_logger(
-      std::make_shared<spdlog::logger>("runner", std::make_shared<spdlog::sinks::stderr_sink_mt>()));
-  spdlog::set_pattern("%v");
+  log_to_standard_error();
   std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails with a message, as on a full disk.
-  Cluster cluster;
+  Cluster cluster(Ranks::join());
   const int status = status_of(cluster, argc, argv);
   cluster.finish(status);
   return status;

@@ -24,7 +24,8 @@ void report_command(const std::vector<std::string>& folders, std::size_t cell, c
   if (out.empty())
     path = folders.size() == 1 ? std::filesystem::path(folders.front()) / "report.html" : "comparison.html";
   if (std::filesystem::is_directory(path)) path /= "report.html";
-  write_file(path, html_report(experiments, cell > 0 ? std::optional(cell - 1) : std::nullopt));
+  write_file(path, html_report(experiments, cell > 0 ? std::optional(cell - 1) : std::nullopt),
+             FileKind::report);
   spdlog::info("the report is in {}", path.string());
 }
 

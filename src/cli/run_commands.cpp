@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "cli/console/terminal.hpp"
+#include "cli/console/watch.hpp"
 #include "core/limits.hpp"
 #include "report/report.hpp"
 #include "run/checks/agreement.hpp"
@@ -26,30 +28,33 @@ Shard parse_shard(const std::string& text) {
 void print_grid(const Plan& plan) {
   constexpr std::size_t kMostListed = 200;
   const Results& outline = plan.outline;
-  fmt::print("{}: {} cells, {} runs\n", outline.name, outline.cells.size(), plan.run_count);
+  print_line(fmt::format("{}: {} cells, {} runs", outline.name, outline.cells.size(), plan.run_count));
   for (std::size_t cell = 0; cell < std::min(outline.cells.size(), kMostListed); ++cell) {
     const DesignSummary& design = outline.design(cell);
-    fmt::print("  {}: {} x {}\n", outline.cell_name(cell), design.repeats, design.split);
+    print_line(fmt::format("  {}: {} x {}", outline.cell_name(cell), design.repeats, design.split));
   }
-  if (outline.cells.size() > kMostListed) fmt::print("  and {} more\n", outline.cells.size() - kMostListed);
-  for (const std::string& note : outline.notes) fmt::print("{}\n", note);
+  if (outline.cells.size() > kMostListed)
+    print_line(fmt::format("  and {} more", outline.cells.size() - kMostListed));
+  for (const std::string& note : outline.notes) print_line(note);
 }
 
 /// Prints experiments as they conclude, and keeps what --junit and the exit status need.
 class Conclusions {
  public:
-  explicit Conclusions(std::string junit) : junit_(std::move(junit)) {}
+  explicit Conclusions(std::string junit) : junit_(std::move(junit)) {
+    if (!junit_.empty()) require_replaceable(junit_, FileKind::junit);
+  }
 
   void add(Experiment& experiment) {
     Results results = experiment.conclude();
-    fmt::print("{}{}", std::exchange(separator_, "\n"), terminal_summary(results));
+    print_text(std::exchange(separator_, "\n") + terminal_summary(results));
     std::fflush(stdout);
     failed_ |= experiment.any_failure() || !std::ranges::all_of(results.checks, &Check::passed);
     if (!junit_.empty()) kept_.push_back(std::move(results));
   }
 
   [[nodiscard]] int finish() const {
-    if (!junit_.empty()) write_file(junit_, junit_xml(kept_));
+    if (!junit_.empty()) write_file(junit_, junit_xml(kept_), FileKind::junit);
     return failed_ ? 1 : 0;
   }
 
@@ -60,15 +65,11 @@ class Conclusions {
   bool failed_ = false;
 };
 
-std::filesystem::path default_folder(const Plan& plan) {
-  return std::filesystem::path("results") / plan.outline.name;
-}
-
 /// Every spec is checked before the first one trains.
-std::vector<std::shared_ptr<const Plan>> plan_all(const RunArguments& arguments) {
-  std::vector<std::shared_ptr<const Plan>> plans;
+std::vector<std::unique_ptr<Plan>> plan_all(const RunArguments& arguments) {
+  std::vector<std::unique_ptr<Plan>> plans;
   for (const std::string& path : arguments.inputs) {
-    auto plan = std::make_shared<const Plan>(Spec({path, arguments.overrides}), arguments.options.loading);
+    auto plan = make_plan(spec_file(path, arguments.overrides), arguments.options);
     for (const auto& earlier : plans) {
       if (earlier->outline.name != plan->outline.name) continue;
       throw InputError(fmt::format("{} and {} are both named '{}', and would write to one folder",
@@ -82,23 +83,25 @@ std::vector<std::shared_ptr<const Plan>> plan_all(const RunArguments& arguments)
 }  // namespace
 
 int run_command(const RunArguments& arguments, Cluster& cluster) {
-  const bool sharded = !arguments.shard.empty();
-  const Shard shard = sharded ? parse_shard(arguments.shard) : Shard();
+  const auto shard = arguments.shard.empty() ? std::nullopt : std::optional(parse_shard(arguments.shard));
+  Conclusions conclusions(arguments.junit);
   auto plans = plan_all(arguments);
-  Conclusions conclusions(arguments.dry_run ? "" : arguments.junit);
+  if (arguments.dry_run) {
+    for (const auto& plan : plans) print_grid(*plan);
+    return 0;
+  }
   bool shard_failed = false;
   for (auto& plan : plans) {
-    if (arguments.dry_run) {
-      print_grid(*plan);
-      continue;
-    }
-    std::filesystem::path folder = arguments.out;
-    if (plans.size() > 1) folder /= plan->outline.name;
-    if (arguments.out.empty()) folder = default_folder(*plan);
-    if (arguments.out.empty() && sharded) folder /= fmt::format("shard-{}-of-{}", shard.index, shard.count);
-    Experiment experiment(std::move(plan), folder, arguments.options);
+    Watch watch;
+    RunOptions options = watch.attach(arguments.options);
+    options.folder = arguments.out;
+    if (plans.size() > 1) options.folder /= plan->outline.name;
+    if (arguments.out.empty()) options.folder = default_folder(*plan);
+    if (arguments.out.empty() && shard)
+      options.folder /= fmt::format("shard-{}-of-{}", shard->index, shard->count);
+    Experiment experiment(std::move(plan), options);
     experiment.train(cluster, shard);
-    if (sharded) {
+    if (shard) {
       experiment.conclude_shard();
       shard_failed |= experiment.any_failure();
     } else {
@@ -109,13 +112,14 @@ int run_command(const RunArguments& arguments, Cluster& cluster) {
 }
 
 int merge_command(const RunArguments& arguments) {
-  const std::vector<std::filesystem::path> shards(arguments.inputs.begin(), arguments.inputs.end());
-  const auto plan = std::make_shared<const Plan>(Spec(Manifest::read(shards.front() / kShardFile).sources),
-                                                 arguments.options.loading);
-  Experiment experiment(
-      plan, arguments.out.empty() ? default_folder(*plan) : std::filesystem::path(arguments.out), {});
-  experiment.merge(shards);
   Conclusions conclusions(arguments.junit);
+  const std::vector<std::filesystem::path> shards(arguments.inputs.begin(), arguments.inputs.end());
+  auto plan = make_plan(Manifest::read(shards.front() / kShardFile).sources, arguments.options);
+  Watch watch;
+  RunOptions options = watch.attach(arguments.options);
+  options.folder = arguments.out;
+  Experiment experiment(std::move(plan), options);
+  experiment.merge(shards);
   conclusions.add(experiment);
   return conclusions.finish();
 }
@@ -123,23 +127,23 @@ int merge_command(const RunArguments& arguments) {
 int rerun_command(const RunArguments& arguments, Cluster& cluster) {
   const std::filesystem::path original = arguments.inputs.front();
   const Manifest manifest = Manifest::read(original / kManifestFile);
-  const auto plan = std::make_shared<const Plan>(Spec(manifest.sources), arguments.options.loading);
-  const std::filesystem::path folder =
-      arguments.out.empty() ? original / "rerun" : std::filesystem::path(arguments.out);
-  if (std::filesystem::exists(folder) && std::filesystem::equivalent(folder, original)) {
+  auto plan = make_plan(manifest.sources, arguments.options);
+  Watch watch;
+  RunOptions options = watch.attach(arguments.options);
+  options.folder = arguments.out.empty() ? original / "rerun" : std::filesystem::path(arguments.out);
+  options.fresh = true;
+  if (std::filesystem::exists(options.folder) && std::filesystem::equivalent(options.folder, original)) {
     throw InputError("--out must be another folder than the one that is compared with");
   }
-  RunOptions options = arguments.options;
-  options.fresh = true;
-  Experiment experiment(plan, folder, options);
+  Experiment experiment(std::move(plan), options);
   experiment.train(cluster);
   experiment.conclude();
 
-  const Agreement agreement = compare_results(original, folder);
-  fmt::print("{}\n", agreement.description);
-  const std::vector<std::string> changes = manifest.changes(*plan);
-  if (changes.empty()) fmt::print("The data, the build and the CPU are the same.\n");
-  for (const std::string& change : changes) fmt::print("Changed {}\n", change);
+  const Agreement agreement = compare_results(original, options.folder);
+  print_line(agreement.description);
+  const std::vector<ManifestChange> changes = manifest.changes(experiment.plan());
+  if (changes.empty()) print_line("The data, the build and the CPU are the same.");
+  for (const ManifestChange& change : changes) print_line("Changed " + change.description);
   return agreement.agrees ? 0 : 1;
 }
 

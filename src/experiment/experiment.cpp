@@ -1,103 +1,156 @@
 #include "experiment/experiment.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
+#include <sched.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
+#include "experiment/provenance.hpp"
+#include "experiment/saved_models.hpp"
 #include "report/report.hpp"
-#include "run/checks/checks.hpp"
-#include "run/output/saved_model.hpp"
+#include "run/output/json_file.hpp"
 #include "run/output/supplement.hpp"
 #include "run/output/tabulate.hpp"
-#include "run/store/build_info.hpp"
 
 namespace moviola {
 namespace {
 
+/// Those that this process may use, which under Slurm or taskset are fewer than the machine has.
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+PlanOptions plan_options(const RunOptions& options) { return {{options.offline}, options.allow_commands}; }
+
 std::vector<std::filesystem::path> input_paths(const Plan& plan) {
+  const SpecSources& sources = plan.spec.sources();
   std::vector<std::filesystem::path> paths;
-  paths.reserve(plan.files.size());
+  paths.reserve(plan.files.size() + sources.texts.size());
   for (const SourceFile& file : plan.files) paths.push_back(file.path);
+  for (const auto& [path, text] : sources.texts) paths.push_back(sources.base / path);
   return paths;
 }
 
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::strchr("_./=-,:+", c) != nullptr;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return quoted + "'";
+/// The files that are known to be coming, so that a clash with an input is found before training.
+std::vector<std::string> result_files(const Plan& plan) {
+  std::vector<std::string> names{"runs.csv",    "summary.csv", "checks.csv",  "summary.md", "summary.tex",
+                                 "report.html", kResultsFile,  kManifestFile, kStoreFile};
+  if (plan.spec.options().write_predictions) names.emplace_back("predictions.csv");
+  return names;
 }
 
-void add_provenance(const Plan& plan, Results& results) {
-  results.provenance = build_facts();
-  for (const SourceFile& file : plan.files) {
-    results.provenance.emplace_back(file.path.filename().string(), "sha256 " + file.sha256);
-  }
-  results.command = "runner " + shell_word(plan.spec.sources().path);
-  for (const std::string& override : plan.spec.sources().overrides)
-    results.command += " --set " + shell_word(override);
-}
-
-/// Nothing, unless the folder has a manifest that can be read: only that tells which files are the runner's.
-Manifest previous_manifest(const std::filesystem::path& folder) {
-  try {
-    Manifest manifest = Manifest::read(folder / kManifestFile);
-    manifest.files[kManifestFile] = std::filesystem::file_size(folder / kManifestFile);
-    return manifest;
-  } catch (const InputError&) {
-    return {};
-  }
-}
+Digest digest_of_machines(const Machines& machines) { return digest_of(json_text(machines)); }
 
 }  // namespace
 
-Experiment::Experiment(std::shared_ptr<const Plan> plan, const std::filesystem::path& folder,
-                       const RunOptions& options)
-    : plan_(std::move(plan)), options_(options), folder_(folder, input_paths(*plan_)) {
-  const std::filesystem::path path = folder / kStoreFile;
+std::unique_ptr<Plan> make_plan(const SpecSources& spec, const RunOptions& options) {
+  return std::make_unique<Plan>(Spec(spec), plan_options(options));
+}
+
+std::filesystem::path default_folder(const Plan& plan) {
+  return std::filesystem::path("results") / plan.outline.name;
+}
+
+Experiment::Experiment(std::unique_ptr<Plan> plan, const RunOptions& options)
+    : plan_(std::move(plan)),
+      options_(options),
+      monitor_{options.on_progress, options.on_message, options.stop},
+      stops_fits_(options.stop, [this] { plan_->stop.request_stop(); }),
+      folder_(options.folder.empty() ? default_folder(*plan_) : options.folder, input_paths(*plan_)) {
+  for (const std::string& name : result_files(*plan_)) folder_.require_no_input(name);
+  portable_keys_.reserve(plan_->cells.size());
+  for (const PlannedCell& cell : plan_->cells) portable_keys_.push_back(cell.key);
+}
+
+void Experiment::key_runs_by(const Machines& machines) {
+  effort_.machines = machines;
+  const Digest where = digest_of_machines(machines);
+  for (std::size_t cell = 0; cell < portable_keys_.size(); ++cell)
+    plan_->cells[cell].key = digest_of(portable_keys_[cell], where);
+}
+
+void Experiment::open_store() {
+  const std::filesystem::path path = folder_.path() / kStoreFile;
+  require_replaceable(path, FileKind::store);
   try {
     store_.emplace(path);
-    if (!options.fresh || store_->empty()) return;
+    if (!options_.fresh || store_->empty()) return;
     store_->transaction([&] {
       for (const PlannedCell& cell : plan_->cells) store_->erase(cell.key);
     });
   } catch (const DamagedStore&) {
-    if (!options.fresh) throw;
+    if (!options_.fresh) throw;
     store_.reset();
-    std::filesystem::rename(path, path.string() + ".damaged");
-    spdlog::warn("{0} is damaged, and is kept as {0}.damaged", path.string());
+    monitor_.say(
+        fmt::format("{} is damaged, and is kept as {}", path.string(), set_aside(path, "damaged").string()));
     store_.emplace(path);
   }
 }
 
-void Experiment::train(Cluster& cluster, Shard shard) {
-  const auto schedule = std::make_shared<Schedule>(*plan_, *store_, shard, true);
-  effort_ = {.trained = schedule->size(),
-             .reused = schedule->already_stored(),
-             .threads = options_.execution.threads};
-  spdlog::info("{}: {} runs to train{}", plan_->outline.name, effort_.trained,
-               effort_.reused > 0 ? fmt::format(", {} already stored", effort_.reused) : "");
-  cluster.begin(*plan_, options_.loading);
+void Experiment::train(Cluster& cluster, const std::optional<Shard>& shard) {
+  if (shard) require_replaceable(folder_.path() / kShardFile, FileKind::shard);
+  const Digest portable = plan_->digest();
+  key_runs_by(cluster.machines());
+  open_store();
+  Schedule schedule(*plan_, *store_, shard.value_or(Shard()), true);
+  effort_.trained = schedule.size();
+  effort_.reused = schedule.already_stored();
+  // A launcher starts a rank for each core.
+  effort_.threads = options_.jobs > 0 ? options_.jobs : cluster.launched() ? 1 : usable_cores();
+  monitor_.say(fmt::format("{}: {} runs to train{}", plan_->outline.name, effort_.trained,
+                           effort_.reused > 0 ? fmt::format(", {} already stored", effort_.reused) : ""));
+  cluster.begin(plan_->spec.sources(), plan_options(options_), portable);
   effort_.ranks = 1 + cluster.busy_ranks();
-  effort_.failed = execute(plan_, schedule, *store_, cluster, options_.execution);
+  effort_.failed =
+      execute(*plan_, schedule, *store_, cluster, {effort_.threads, options_.fail_fast}, monitor_);
+}
+
+void Experiment::take_runs(const std::filesystem::path& shard, const Machines& machines) {
+  const bool is_here = std::filesystem::equivalent(shard, folder_.path());
+  if (is_here && machines == effort_.machines) return;
+  std::optional<OutputFolder> held;
+  std::optional<Store> other;
+  if (!is_here) {
+    held.emplace(shard, std::vector<std::filesystem::path>());
+    require_replaceable(shard / kStoreFile, FileKind::store);
+    other.emplace(shard / kStoreFile);
+  }
+  const Digest where = digest_of_machines(machines);
+  store_->transaction([&] {
+    constexpr std::size_t kMostHeldRuns = 256;
+    for (std::size_t cell = 0; cell < portable_keys_.size(); ++cell) {
+      std::vector<RunRecord> records;
+      const auto add = [&] { store_->add(plan_->cells[cell].key, std::exchange(records, {})); };
+      (is_here ? store_ : other)->read(digest_of(portable_keys_[cell], where), [&](RunRecord& record) {
+        records.push_back(std::move(record));
+        if (records.size() == kMostHeldRuns) add();
+      });
+      add();
+    }
+  });
 }
 
 void Experiment::merge(const std::vector<std::filesystem::path>& shards) {
+  std::vector<Machines> of_shards;
+  Machines all;
   for (const auto& shard : shards) {
-    const auto changes = Manifest::read(shard / kShardFile).changes(*plan_);
-    for (const std::string& change : changes) {
-      if (change.starts_with("data:") || change.starts_with("build:")) {
-        throw InputError(fmt::format("{} cannot be merged here; {}", shard.string(), change));
-      }
-      spdlog::warn("{} ran elsewhere; {}", shard.string(), change);
+    const Manifest manifest = Manifest::read(shard / kShardFile);
+    for (const ManifestChange& change : manifest.changes(*plan_)) {
+      if (change.of != ManifestChange::Of::surroundings)
+        throw InputError(fmt::format("{} cannot be merged here; {}", shard.string(), change.description));
+      monitor_.say(fmt::format("{} ran elsewhere; {}", shard.string(), change.description));
     }
-    if (std::filesystem::equivalent(shard, folder_.path())) continue;
-    const OutputFolder held(shard, {});
-    Store other(shard / kStoreFile);
-    store_->absorb(other);
+    of_shards.push_back(manifest.machines);
+    all.insert(manifest.machines.begin(), manifest.machines.end());
+  }
+  key_runs_by(all);
+  open_store();
+  for (std::size_t at = 0; at < shards.size(); ++at) {
+    take_runs(shards[at], of_shards[at]);
+    monitor_.report({.stage = RunProgress::Stage::summarising});
+    stop_if_requested(monitor_.stop);
   }
   const Schedule missing(*plan_, *store_, {}, false);
   if (missing.size() > 0) {
@@ -109,63 +162,62 @@ void Experiment::merge(const std::vector<std::filesystem::path>& shards) {
   effort_.reused = plan_->run_count;
 }
 
-void Experiment::save_models(const Results& results) {
-  const auto save = [&](std::size_t cell, const std::string& name) {
-    try {
-      if (cell == results.cells.size()) throw FitError("no cell has a result");
-      const std::string text = model_file_text(*plan_, cell);
-      StagedFile& file = folder_.stage(name);
-      file.write(text);
-      file.close();
-    } catch (const FitError& error) {
-      spdlog::error("{} was not saved: {}", name, error.what());
-      save_failed_ = true;
-    }
-  };
-  const ExperimentOptions& options = plan_->spec.options();
-  if (options.save_best)
-    save(results.best_cell(find_measure(*options.save_best, results, true)), "models/best.json");
-  for (std::size_t cell = 0; options.save_all && cell < results.cells.size(); ++cell) {
-    save(cell, fmt::format("models/cell-{}.json", cell + 1));
-  }
-}
-
 std::string Experiment::manifest(const FileList& files) {
   effort_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   return manifest_text(*plan_, effort_, files);
 }
 
+void Experiment::publish(OutputFolder& folder, const FileList& previous) const {
+  for (std::filesystem::path& kept : folder.publish(previous)) {
+    const std::string new_name = kept;
+    monitor_.say(fmt::format("{} was not as the runner last wrote it, and is kept as {}",
+                             kept.replace_extension().string(), new_name));
+  }
+}
+
+void Experiment::keep_last_good(const Manifest& previous) {
+  OutputFolder copy(folder_.path() / "last-good", input_paths(*plan_));
+  for (const auto& [name, written] : previous.files) {
+    if (folder_.is_intact(name, written)) copy.stage_copy(name, folder_.path() / name);
+  }
+  publish(copy, Manifest::of_folder(copy.path()).files);
+  monitor_.say(fmt::format("the last results without a failure are kept in {}", copy.path().string()));
+}
+
 Results Experiment::conclude() {
-  Results results = tabulate(*plan_, *store_, folder_);
-  supplement(*plan_, results);
-  add_provenance(*plan_, results);
+  const Manifest previous = Manifest::of_folder(folder_.path());
+  Results results;
+  monitor_.attend({.stage = RunProgress::Stage::summarising}, plan_->stop, [&] {
+    results = tabulate(*plan_, *store_, folder_);
+    supplement(*plan_, results);
+  });
+  add_provenance(*plan_, effort_.machines, results);
   effort_.failed = 0;
   for (const CellResult& cell : results.cells) effort_.failed += cell.failed_runs;
-  folder_.stage("summary.md").write(markdown_summary(results));
-  folder_.stage("summary.tex").write(latex_summary(results));
-  folder_.stage("report.html").write(html_report({&results, 1}, std::nullopt));
-  StagedFile& stored = folder_.stage(kResultsFile);
-  write_results(stored.stream(), results);
-  stored.close();
-  save_models(results);
+  const StagedModels models =
+      stage_models(*plan_, results, folder_, options_.fresh ? FileList() : previous.files, monitor_);
+  save_failed_ = !models.failures.empty();
+  results.notes.insert(results.notes.end(), models.failures.begin(), models.failures.end());
 
-  const Manifest previous = previous_manifest(folder_.path());
-  if (any_failure() && !previous.files.empty() && previous.failed_runs == 0) {
-    folder_.keep_copy(previous.files, "last-good");
-    spdlog::warn("the last results without a failure are kept in {}",
-                 (folder_.path() / "last-good").string());
-  }
-  const std::string text = manifest(folder_.staged());
-  folder_.stage(kManifestFile).write(text);
-  folder_.publish(previous.files);
-  spdlog::info("{}: results and report.html are in {}", results.name, folder_.path().string());
+  monitor_.attend({.stage = RunProgress::Stage::summarising}, plan_->stop, [&] {
+    folder_.stage("summary.md").write(markdown_summary(results));
+    folder_.stage("summary.tex").write(latex_summary(results));
+    folder_.stage("report.html").write(html_report({&results, 1}, std::nullopt));
+    write_results(folder_.stage(kResultsFile).stream(), results);
+  });
+  FileList files = folder_.staged();
+  for (const auto& [name, origin] : models.made_from) files.at(name).made_from = origin;
+  if (any_failure() && !previous.files.empty() && previous.failed_runs == 0) keep_last_good(previous);
+  folder_.stage(kManifestFile).write(manifest(files));
+  publish(folder_, previous.files);
+  monitor_.say(fmt::format("{}: results and report.html are in {}", results.name, folder_.path().string()));
   return results;
 }
 
 void Experiment::conclude_shard() {
-  write_file(folder_.path() / kShardFile, manifest({}));
-  spdlog::info("{}: this shard is in {}; join the shards with runner merge", plan_->outline.name,
-               folder_.path().string());
+  write_file(folder_.path() / kShardFile, manifest({}), FileKind::shard);
+  monitor_.say(fmt::format("{}: this shard is in {}; join the shards with runner merge", plan_->outline.name,
+                           folder_.path().string()));
 }
 
 }  // namespace moviola

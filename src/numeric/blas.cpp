@@ -1,28 +1,50 @@
 #include "numeric/blas.hpp"
 
+#include <mutex>
+
 #include "core/error.hpp"
 
 // OpenBLAS's own header clashes with Armadillo's declarations of the same routines.
 extern "C" {
 void openblas_set_num_threads(int threads);
+int openblas_get_num_threads();
 int openblas_get_parallel();
 char* openblas_get_config();
-int blas_thread_shutdown_();
 }
 
 namespace moviola {
+namespace {
+
+std::recursive_mutex blas_setting;  // Setting the count, or asking for the description, is not thread-safe.
+int blas_pins = 0;
+int blas_threads_before = 1;
+
+}  // namespace
 
 void pin_blas_to_one_thread() {
   if (openblas_get_parallel() == 0) {
     throw InputError(
         "this OpenBLAS is the serial build, which is not thread-safe; install libopenblas0-pthread");
   }
-  // The pool was started as the library loaded, and would spin on the other cores for its first tens of
-  // milliseconds.
+  const std::scoped_lock lock(blas_setting);
   openblas_set_num_threads(1);
-  blas_thread_shutdown_();
 }
 
-std::string blas_description() { return openblas_get_config(); }
+BlasPin::BlasPin() {
+  const std::scoped_lock lock(blas_setting);
+  if (blas_pins == 0) blas_threads_before = openblas_get_num_threads();
+  pin_blas_to_one_thread();
+  ++blas_pins;
+}
+
+BlasPin::~BlasPin() {
+  const std::scoped_lock lock(blas_setting);
+  if (--blas_pins == 0) openblas_set_num_threads(blas_threads_before);
+}
+
+std::string blas_description() {
+  const std::scoped_lock lock(blas_setting);
+  return openblas_get_config();
+}
 
 }  // namespace moviola

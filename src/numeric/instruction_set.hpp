@@ -8,7 +8,7 @@ namespace moviola {
 /// other value. Call it before any work or thread starts.
 void limit_instruction_set_from_environment();
 
-/// Highway's name for the best instruction set that the vector code may use, such as "AVX2".
+/// Highway's name for the instruction set that the vector code runs with, such as "AVX2".
 std::string instruction_set_description();
 
 }  // namespace moviola

@@ -62,8 +62,107 @@ TEST_F(Sweep, ALinkIsWrittenThroughAndNotReplaced) {
 TEST_F(Sweep, ResultsNeverReplaceTheData) {
   const Outcome outcome =
       shell("cp cohort.csv runs.csv && runner s.yaml --set dataset.path=runs.csv --out .");
+  EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("would replace the experiment's own data"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("runs to train")));
   EXPECT_EQ(read("runs.csv"), read("cohort.csv"));
+}
+
+TEST_F(Sweep, AStaleResultThatIsNowTheDataStays) {
+  succeed(
+      "runner s.yaml && runner s.yaml --set predictions=false --set expect=[] --set model=mean "
+      "--set 'dataset={path: results/s/predictions.csv, target: truth}'");
+  EXPECT_TRUE(std::filesystem::exists(path("results/s/predictions.csv")));
+}
+
+TEST_F(Sweep, NoCommandReplacesAFileOfAnotherKind) {
+  write("page.html", "<!doctype html><p>mine");
+  write("theirs/shard.json", "{\"mine\": 1}");
+  succeed(R"(runner s.yaml --out done && runner s.yaml --shard 1/1 --out part && cp s.yaml t.yaml
+    ln -s cohort.csv link.xml
+    python3 -c 'import sqlite3; sqlite3.connect("theirs/store.sqlite").execute("create table mine(x)")' sha256sum s
+      .yaml t.yaml cohort.csv page.html theirs/* > sums)");
+  for (const auto& [arguments, file] : std::vector<std::pair<std::string, std::string>>{
+           {"--junit *.yaml", "s.yaml"},
+           {"s.yaml --junit cohort.csv", "cohort.csv"},
+           {"s.yaml --junit link.xml", "link.xml"},
+           {"s.yaml --junit theirs", "theirs"},
+           {"merge part --junit cohort.csv", "cohort.csv"},
+           {"report done --out cohort.csv", "cohort.csv"},
+           {"report done --out page.html", "page.html"},
+           {"s.yaml --shard 1/2 --out theirs", "theirs/shard.json"},
+           {"s.yaml --out theirs --fresh", "theirs/store.sqlite"},
+           {"rerun done --out theirs", "theirs/store.sqlite"},
+           {"merge part --out theirs", "theirs/store.sqlite"},
+           {"init cohort.csv --target jump --out t.yaml", "t.yaml"}}) {
+    const Outcome outcome = runner(arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(file), testing::Not(HasSubstr("runs to train"))));
+    succeed("sha256sum --check --quiet sums");
+  }
+}
+
+TEST_F(Sweep, ACommandReplacesItsOwnKindOfFile) {
+  succeed("runner s.yaml --junit out.xml && runner report results/s --out page.html");
+  succeed("runner s.yaml --junit out.xml --set name=second && runner report results/second --out page.html");
+  EXPECT_THAT(read("out.xml"), HasSubstr("second"));
+  EXPECT_THAT(read("page.html"), HasSubstr("second"));
+  EXPECT_THAT(runner("s.yaml --junit /dev/stdout").out, testing::AllOf(HasSubstr("rmse"), HasSubstr("<testsuites")));
+}
+
+TEST_F(Sweep, AnEditThatKeepsTheSizeIsKept) {
+  succeed("runner s.yaml && cp -p results/s/summary.md before && sed -i s/rmse/RMSE/ results/s/summary.md");
+  const std::string edited = read("results/s/summary.md");
+  ASSERT_NE(edited, read("before"));
+  EXPECT_THAT(succeed("touch -r before results/s/summary.md && runner s.yaml"),
+              HasSubstr("results/s/summary.md was not as the runner last wrote it"));
+  EXPECT_EQ(read("results/s/summary.md.kept"), edited);
+  EXPECT_EQ(shell("ls results/s | grep -c kept").out, "1\n");
+}
+
+TEST_F(Sweep, AnEditInAFolderOfVersion1IsKeptAndTheRestReplaced) {
+  succeed(R"(cp -r "$SOURCE"/tests/fixtures/results-v1 old && cd old
+    sed -i s/fold/FOLD/ results/runs.csv && cp results/runs.csv edited
+    find results -type f ! -name runs.csv -exec touch -d 2020-01-01 {} +
+    runner spec.yaml --out results --set seed=9)");
+  EXPECT_EQ(shell("cd old && find results -name '*.kept*'").out, "results/runs.csv.kept\n");
+  EXPECT_EQ(read("old/results/runs.csv.kept"), read("old/edited"));
+}
+
+TEST_F(Sweep, WhateverIsInTheWayOfAResultIsKept) {
+  write("results/s/last-good/runs.csv", "mine");
+  write("results/s/checks.csv/notes.txt", "mine");
+  write("target.txt", "mine");
+  succeed("ln -s ../../target.txt results/s/summary.csv && ln -s ../../target.txt results/s/.runs.csv.partial");
+  succeed("runner s.yaml");
+  EXPECT_EQ(runner(kDiverging).status, 1);
+  for (const char* file : {"target.txt", "results/s/summary.csv.kept", "results/s/checks.csv.kept/notes.txt",
+                           "results/s/last-good/runs.csv.kept"}) {
+    EXPECT_EQ(read(file), "mine") << file;
+  }
+}
+
+TEST_F(Sweep, ControlCharactersReachTheTerminalAsText) {
+  write("odd.csv", "x\x1b[31m,\xc2\x9b" "club,y\n1,a\x1b[2J,2\n2,b,3\n3,a\x1b[2J,5\n4,b,4\n5,b,7\n6,a\x1b[2J,8\n");
+  write("odd.yaml", R"(dataset: {path: odd.csv, target: y}
+title: "\e]0;title\a \x9b"
+model: {sweep: [{type: mean, label: "\e[2J"}, {type: linear, label: "\x9b2J"}]}
+)");
+  write("wrong.yaml", "dataset: {path: odd.csv, target: \"\\e[2J\"} # \x1b[2J\nmodel: mean\n");
+  for (const char* arguments : {"odd.yaml --dry-run", "odd.yaml", "wrong.yaml", "odd.yaml --jobs $'\\e[2J'",
+                                "odd.yaml --out $'\\e[2J'", "describe $'\\e[2J'"}) {
+    const Outcome outcome = runner(arguments);
+    const std::string shown = outcome.out + outcome.err;
+    EXPECT_THAT(shown, HasSubstr("2J")) << arguments;
+    EXPECT_EQ(shown.find_first_of("\x1b\a"), std::string::npos) << arguments;
+    EXPECT_EQ(shown.find("\xc2\x9b"), std::string::npos) << arguments;
+  }
+  EXPECT_THAT(runner("odd.yaml --dry-run").out, HasSubstr("model=\\x1b[2J"));
+}
+
+TEST_F(Sweep, PredictTakesOffline) {
+  succeed("runner s.yaml --set save=all && runner predict --offline results/s/models/cell-1.json cohort.csv > p.csv");
+  EXPECT_EQ(csv("p.csv").size(), 60);
 }
 
 // A cap on a file's size makes writes fail as they do on a full disk, and needs no privileges.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "run/sweep_fixture.hpp"
 
@@ -82,6 +83,74 @@ open("other", "wb").write(open(shutil.which("runner"), "rb").read().replace(buil
   EXPECT_THAT(succeed("runner s.yaml --set predictions=false"), Not(HasSubstr("stored")));
 }
 
+// OpenBLAS takes its kernel from this variable, as if the machine were another.
+constexpr const char* kOnAnOldMachine = "OPENBLAS_CORETYPE=Nehalem ";
+
+TEST_F(Sweep, RunsOfAnotherBlasKernelAreNotReused) {
+  succeed(kOnAnOldMachine + std::string("runner s.yaml"));
+  if (read("results/s/manifest.json").find("Nehalem") == std::string::npos) GTEST_SKIP() << "needs x86-64";
+  EXPECT_THAT(succeed("runner s.yaml"), Not(HasSubstr("stored")));
+  EXPECT_THAT(read("results/s/manifest.json"), Not(HasSubstr("Nehalem")));
+  EXPECT_THAT(succeed(kOnAnOldMachine + std::string("runner s.yaml")), HasSubstr("60 already stored"));
+}
+
+TEST_F(Sweep, RunsOfAnotherInstructionSetAreNotReused) {
+  succeed("RUNNER_SIMD= runner s.yaml");
+  if (read("results/s/manifest.json").find("AVX3") == std::string::npos) GTEST_SKIP() << "needs AVX-512";
+  EXPECT_THAT(succeed("RUNNER_SIMD=avx2 runner s.yaml"), Not(HasSubstr("stored")));
+  EXPECT_THAT(read("results/s/manifest.json"), testing::AllOf(HasSubstr("\"AVX2\""), Not(HasSubstr("AVX3"))));
+}
+
+TEST_F(Sweep, ShardsOfUnlikeMachinesMergeAndTheManifestListsBoth) {
+  succeed(kOnAnOldMachine + std::string("runner s.yaml --shard 1/2 && runner s.yaml --shard 2/2"));
+  if (read("results/s/shard-1-of-2/shard.json").find("Nehalem") == std::string::npos)
+    GTEST_SKIP() << "needs x86-64";
+  for (const std::string out : {"results/s", "results/s/shard-2-of-2"}) {
+    EXPECT_THAT(succeed("runner merge results/s/shard-* --out " + out),
+                HasSubstr("shard-1-of-2 ran elsewhere; blas"));
+    EXPECT_EQ(Json::parse(read(out + "/manifest.json")).at("trained_on").size(), 2);
+    EXPECT_THAT(read(out + "/report.html"), HasSubstr("Nehalem"));
+  }
+  EXPECT_THAT(succeed("runner s.yaml"), Not(HasSubstr("stored")));
+  EXPECT_EQ(Json::parse(read("results/s/manifest.json")).at("trained_on").size(), 1);
+}
+
+TEST_F(Sweep, ShardsOfOtherDataAreRefused) {
+  succeed("runner s.yaml --shard 1/1");
+  write("cohort.csv", cohort_csv(60, 2));
+  const Outcome outcome = runner("merge results/s/shard-*");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("cannot be merged here; data: .*cohort.csv has changed"));
+}
+
+TEST_F(Sweep, OpenBlasWithOpenMpGivesTheSameBytesOnAnyThreadCount) {
+  if (shell("ls -d /usr/lib/*/openblas-openmp").status != 0) GTEST_SKIP() << "needs libopenblas0-openmp";
+  write("cohort.csv", cohort_csv(500));
+  succeed(R"(set -e; export LD_LIBRARY_PATH=$(ls -d /usr/lib/*/openblas-openmp)
+    for n in 1 2; do
+      OMP_NUM_THREADS=$n runner s.yaml --out $n --set repeats=1 --set save=all \
+        --set 'model={type: rbf_network, centres: 150}' --set expect=[]
+    done)");
+  EXPECT_THAT(read("2/manifest.json"), HasSubstr("USE_OPENMP"));
+  expect_same_tables("1", "2");
+  EXPECT_TRUE(read("1/models/cell-1.json") == read("2/models/cell-1.json"));
+}
+
+TEST_F(Sweep, ASavedModelIsRefittedOnlyIfItsCellOrItsFileChanged) {
+  EXPECT_THAT(succeed("runner s.yaml --set save=all"), HasSubstr("s: refitting 3 models to save"));
+  const std::string second = read("results/s/models/cell-2.json");
+  EXPECT_THAT(succeed("runner s.yaml --set save=all"), Not(HasSubstr("refitting")));
+  EXPECT_THAT(succeed("runner s.yaml --set save=all --set 'model.restarts={sweep: [2, 4]}'"),
+              HasSubstr("refitting 1 model to"));
+  EXPECT_EQ(read("results/s/models/cell-1.json"), second);
+  succeed("runner s.yaml --set save=all && sed -i s/height/HEIGHT/ results/s/models/cell-2.json");
+  EXPECT_THAT(succeed("runner s.yaml --set save=all"), HasSubstr("refitting 1 model to"));
+  EXPECT_EQ(read("results/s/models/cell-2.json"), second);
+  EXPECT_THAT(succeed("runner s.yaml --set 'save={best: rmse}'"), Not(HasSubstr("refitting")));
+  EXPECT_THAT(succeed("runner s.yaml --set 'save={best: rmse}' --fresh"), HasSubstr("refitting 1 model to"));
+  EXPECT_THAT(succeed("runner s.yaml --set 'save={best: rmse}' --set seed=1"), HasSubstr("refitting"));
+}
+
 TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
   succeed("runner s.yaml --out whole && runner s.yaml --shard 1/3 && runner s.yaml --shard 3/3");
   const Outcome early = runner("merge results/s/shard-*");
@@ -109,6 +178,8 @@ TEST_F(Sweep, RerunSaysWhetherTheResultsAgreeAndWhatChanged) {
   const Outcome same = shell("cd / && runner rerun \"$OLDPWD\"/results/s");
   EXPECT_EQ(same.status, 0) << same.err;
   EXPECT_THAT(same.out, HasSubstr("agree, byte for byte"));
+  succeed("cut -d, -f1,2,4 results/s/summary.csv > fewer && mv fewer results/s/summary.csv");
+  EXPECT_THAT(runner("rerun results/s").out, HasSubstr("agree to six digits"));
   write("cohort.csv", cohort_csv(60, 2));
   const Outcome changed = runner("rerun results/s");
   EXPECT_EQ(changed.status, 1);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "core/text.hpp"
 #include "data/fetch/files.hpp"
@@ -13,13 +15,70 @@ namespace {
 
 constexpr double kAgreementTolerance = 1e-6;
 
-/// Takes the text up to the next comma or line end. Both files quote alike, so quotes need no parsing.
-std::string_view take_field(std::string_view& text, std::size_t& line) {
-  const std::size_t end = std::min(text.find_first_of(",\n"), text.size());
-  const std::string_view field = text.substr(0, end);
-  if (end < text.size() && text[end] == '\n') ++line;
-  text.remove_prefix(std::min(end + 1, text.size()));
-  return field;
+/// The rows of one of the runner's CSV files. Both files quote alike, so fields keep their quotes.
+class ResultRows {
+ public:
+  explicit ResultRows(std::string_view text) : rest_(text) {}
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  [[nodiscard]] std::size_t line() const { return line_; }
+
+  std::vector<std::string_view> take() {
+    std::vector<std::string_view> fields;
+    bool quoted = false;
+    for (std::size_t at = 0; at < rest_.size();) {
+      const char letter = rest_[at++];
+      quoted ^= letter == '"';
+      line_ += letter == '\n' ? 1 : 0;
+      if (quoted || (letter != ',' && letter != '\n')) continue;
+      fields.push_back(rest_.substr(0, at - 1));
+      rest_.remove_prefix(std::exchange(at, 0));
+      if (letter == '\n') return fields;
+    }
+    fields.push_back(std::exchange(rest_, {}));
+    return fields;
+  }
+
+ private:
+  std::string_view rest_;
+  std::size_t line_ = 1;
+};
+
+bool fields_agree(std::string_view then, std::string_view now) {
+  if (then == now) return true;
+  const auto old_value = parse_number(then);
+  const auto new_value = parse_number(now);
+  return old_value && new_value &&
+         std::abs(*old_value - *new_value) <= kAgreementTolerance * std::abs(*old_value) + 1e-12;
+}
+
+/// Empty if there is none. A later release may write more columns, so only the old file's are compared.
+std::string first_difference(const char* name, std::string_view old_text, std::string_view new_text) {
+  ResultRows then(old_text);
+  ResultRows now(new_text);
+  const std::vector<std::string_view> old_header = then.take();
+  std::vector<std::string_view> new_header = now.take();
+  std::vector<std::size_t> positions;
+  positions.reserve(old_header.size());
+  for (const std::string_view column : old_header) {
+    const auto found = std::ranges::find(new_header, column);
+    if (found == new_header.end()) return fmt::format("{} no longer has the column '{}'", name, column);
+    positions.push_back(found - new_header.begin());
+    *found = "\n";  // Taken, in case two columns share a name.
+  }
+  while (!then.at_end() || !now.at_end()) {
+    const std::size_t line = then.line();
+    std::vector<std::string_view> old_row = then.take();
+    std::vector<std::string_view> new_row = now.take();
+    old_row.resize(old_header.size());
+    new_row.resize(new_header.size());
+    for (std::size_t at = 0; at < positions.size(); ++at) {
+      if (fields_agree(old_row[at], new_row[positions[at]])) continue;
+      return fmt::format("line {} of {} had '{}' and now has '{}'", line, name, old_row[at],
+                         new_row[positions[at]]);
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -31,23 +90,9 @@ Agreement compare_results(const std::filesystem::path& then, const std::filesyst
     const std::string new_text = read_file(now / name);
     if (old_text == new_text) continue;
     identical = false;
-    std::string_view old_rest = old_text;
-    std::string_view new_rest = new_text;
-    for (std::size_t old_line = 1, new_line = 1; !old_rest.empty() || !new_rest.empty();) {
-      const std::size_t line = old_line;
-      const std::string_view old_field = take_field(old_rest, old_line);
-      const std::string_view new_field = take_field(new_rest, new_line);
-      const auto old_value = parse_number(old_field);
-      const auto new_value = parse_number(new_field);
-      const bool close =
-          old_value && new_value &&
-          std::abs(*old_value - *new_value) <= kAgreementTolerance * std::abs(*old_value) + 1e-12;
-      if (close || old_field == new_field) continue;
-      return {
-          false,
-          fmt::format("The results differ: line {} of {} had '{}' and now has '{}'. The new ones are in {}.",
-                      line, name, old_field, new_field, now.string())};
-    }
+    if (const std::string difference = first_difference(name, old_text, new_text); !difference.empty())
+      return {false,
+              fmt::format("The results differ: {}. The new ones are in {}.", difference, now.string())};
   }
   return {true, identical ? "The results agree, byte for byte." : "The results agree to six digits."};
 }

@@ -8,6 +8,11 @@
 #include "run/output/manifest.hpp"
 
 namespace moviola {
+namespace {
+
+constexpr const char* kWhichMachine = "machine?";
+
+}  // namespace
 
 std::string Cluster::receive() {
   // MPI's own wait spins, which would take a core from a rank that shares it.
@@ -17,11 +22,22 @@ std::string Cluster::receive() {
   }
 }
 
-void Cluster::begin(const Plan& plan, const LoadContext& context) {
+const Machines& Cluster::machines() {
+  if (!machines_.empty()) return machines_;
+  machines_.insert(this_machine());
+  for (int rank = 1; ranks_ && rank < ranks_->size(); ++rank) {
+    ranks_->send(rank, kWhichMachine);
+    machines_.insert(Json::parse(receive()).get<Machine>());
+  }
+  return machines_;
+}
+
+void Cluster::begin(const SpecSources& sources, const PlanOptions& options, const Digest& digest) {
   if (!ranks_) return;
-  const Json order = {{"sources", sources_to_json(plan.spec.sources())},
-                      {"offline", context.offline},
-                      {"digest", plan.digest()}};
+  const Json order = {{"sources", sources_to_json(sources)},
+                      {"offline", options.offline},
+                      {"allow_commands", options.allow_commands},
+                      {"digest", digest}};
   for (int rank = 1; rank < ranks_->size(); ++rank, ++busy_ranks_) ranks_->send(rank, order.dump());
 }
 
@@ -37,10 +53,16 @@ void Cluster::serve(const Exchange& exchange) {
 
 void Cluster::follow() {
   for (std::string message = receive(); !message.empty(); message = receive()) {
+    if (message == kWhichMachine) {
+      ranks_->send(0, Json(this_machine()).dump());
+      continue;
+    }
     const Json order = Json::parse(message);
-    const Plan plan(Spec(sources_from_json(order.at("sources"))), {{order.at("offline").get<bool>()}});
+    const Plan plan(Spec(sources_from_json(order.at("sources"))),
+                    {{order.at("offline").get<bool>()}, order.at("allow_commands").get<bool>()});
     if (plan.digest() != order.at("digest").get<Digest>()) {
-      throw InputError(fmt::format("rank {} has other data or another build than rank 0", ranks_->rank()));
+      throw InputError(fmt::format(
+          "rank {} has other data, other outside models or another build than rank 0", ranks_->rank()));
     }
     work(plan, [&](const Batch& finished) {
       ranks_->send(0, pack(finished));

@@ -4,6 +4,7 @@
 
 #include "run/execute/ranks.hpp"
 #include "run/execute/worker.hpp"
+#include "run/store/build_info.hpp"
 
 namespace moviola {
 
@@ -11,15 +12,18 @@ namespace moviola {
 /// launcher there are no others.
 class Cluster {
  public:
-  Cluster() : ranks_(Ranks::join()) {}
+  Cluster() = default;
+  explicit Cluster(std::unique_ptr<Ranks> ranks) : ranks_(std::move(ranks)) {}
 
   [[nodiscard]] bool launched() const { return ranks_ != nullptr; }
   [[nodiscard]] bool is_leader() const { return !ranks_ || ranks_->rank() == 0; }
   /// How many ranks have not yet been told that the current experiment has no more runs.
   [[nodiscard]] int busy_ranks() const { return busy_ranks_; }
 
-  /// On the leader: sends the others the spec to work on.
-  void begin(const Plan& plan, const LoadContext& context);
+  /// On the leader: those of all the ranks.
+  const Machines& machines();
+  /// On the leader: sends the others the spec to work on. Their own plans must come to the same `digest`.
+  void begin(const SpecSources& sources, const PlanOptions& options, const Digest& digest);
   /// On the leader: answers the ranks that wait for a job.
   void serve(const Exchange& exchange);
   /// On the others: works on each experiment that the leader begins.
@@ -31,6 +35,7 @@ class Cluster {
   std::string receive();
 
   std::unique_ptr<Ranks> ranks_;
+  Machines machines_;
   int busy_ranks_ = 0;
 };
 

@@ -1,37 +1,17 @@
 #include "run/execute/executor.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <condition_variable>
-#include <csignal>
 #include <thread>
 
-#include "run/execute/progress.hpp"
+#include "numeric/blas.hpp"
 
 namespace moviola {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::atomic<int> caught_signal = 0;
-
-/// While it lives, SIGINT and SIGTERM only set caught_signal.
-class SignalTrap {
- public:
-  SignalTrap() : interrupt_(std::signal(SIGINT, note)), terminate_(std::signal(SIGTERM, note)) {}
-  SignalTrap(const SignalTrap&) = delete;
-  SignalTrap& operator=(const SignalTrap&) = delete;
-  ~SignalTrap() {
-    std::signal(SIGINT, interrupt_);
-    std::signal(SIGTERM, terminate_);
-  }
-
- private:
-  static void note(int signal) { caught_signal = signal; }
-  void (*interrupt_)(int);
-  void (*terminate_)(int);
-};
 
 /// Where workers leave finished runs for the one thread that writes.
 struct Inbox {
@@ -62,8 +42,8 @@ struct Inbox {
 /// Stores and reports finished runs.
 class Recorder {
  public:
-  Recorder(const Plan& plan, Store& store, std::size_t total)
-      : plan_(plan), store_(store), progress_(total) {}
+  Recorder(const Plan& plan, Store& store, const Monitor& monitor)
+      : plan_(plan), store_(store), monitor_(monitor) {}
 
   [[nodiscard]] std::size_t done() const { return done_; }
   [[nodiscard]] std::size_t failed() const { return failed_; }
@@ -79,7 +59,7 @@ class Recorder {
         for (auto& [cell, records] : finished) record(cell, std::move(records));
       });
     }
-    progress_.update(done_);
+    for (const std::string& failure : std::exchange(failures_, {})) monitor_.say(failure);
   }
 
  private:
@@ -92,91 +72,120 @@ class Recorder {
       ++failed_;
       if (reported_.size() == kMostReportedCells || !reported_.insert(cell).second) continue;
       const std::size_t folds = plan_.design(cell).folds();
-      progress_.clear();
-      spdlog::error("{}, repeat {}, fold {} failed: {}", plan_.outline.cell_name(cell),
-                    record.run / folds + 1, record.run % folds + 1, record.failure);
+      failures_.push_back(fmt::format("{}, repeat {}, fold {} failed: {}", plan_.outline.cell_name(cell),
+                                      record.run / folds + 1, record.run % folds + 1, record.failure));
     }
     store_.add(plan_.cells[cell].key, std::move(records));
   }
 
   const Plan& plan_;
   Store& store_;
-  Progress progress_;
+  const Monitor& monitor_;
+  std::vector<std::string> failures_;
   std::size_t done_ = 0;
   std::size_t failed_ = 0;
   std::set<std::uint32_t> reported_;
 };
 
-void start_worker(std::shared_ptr<const Plan> plan, std::shared_ptr<Inbox> inbox, Exchange exchange) {
-  // It shares ownership of all that it touches, so that an interruption need not wait for a long fit.
-  std::thread([plan = std::move(plan), inbox = std::move(inbox), exchange = std::move(exchange)]() mutable {
+/// The threads that train, and the loop of the one that writes.
+class Execution {
+ public:
+  Execution(const Plan& plan, Schedule& schedule, Cluster& cluster, bool fail_fast)
+      : plan_(plan), schedule_(schedule), cluster_(cluster), fail_fast_(fail_fast) {}
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() {
+    if (!over_) halt();
+  }
+
+  void start(std::size_t threads) {
+    inbox_.working_threads = static_cast<int>(threads);
+    threads_.reserve(threads);
+    while (threads_.size() < threads) threads_.emplace_back([this] { train(); });
+  }
+
+  /// Stores and reports until all the threads and ranks are done.
+  void supervise(Recorder& recorder, const Monitor& monitor) {
+    RunProgress progress{.total = schedule_.size()};
+    monitor.report(progress);
+    auto last_stored = std::chrono::steady_clock::now();
+    while (!over_) {
+      const bool stopping = monitor.stop.stop_requested();
+      if (stopping) halt();
+      const bool serving = !stopping && cluster_.busy_ranks() > 0;
+      const bool due = wait(serving);
+      if (serving) cluster_.serve(exchange(false));
+      if (!over_ && !due && std::chrono::steady_clock::now() - last_stored < Monitor::kReportEvery) continue;
+      recorder.drain(inbox_);
+      last_stored = std::chrono::steady_clock::now();
+      progress.done = recorder.done();
+      progress.stopping = stopping;
+      monitor.report(progress);
+      const std::scoped_lock lock(inbox_.mutex);
+      if (inbox_.error) std::rethrow_exception(inbox_.error);
+    }
+  }
+
+ private:
+  Exchange exchange(bool may_wait) {
+    return [this, may_wait](Batch finished) {
+      if (inbox_.deliver(finished, may_wait) && fail_fast_) halt();
+      return schedule_.next(finished.cell, finished.wanted);
+    };
+  }
+
+  void train() {
     std::exception_ptr error;
     try {
-      work(*plan, exchange);
+      pin_blas_to_one_thread();
+      work(plan_, exchange(true));
+    } catch (const Cancelled&) {
+      if (!plan_.stop.stop_requested()) error = std::current_exception();
     } catch (...) {
       error = std::current_exception();
     }
-    exchange = nullptr;
-    plan.reset();
-    const std::scoped_lock lock(inbox->mutex);
-    if (error) inbox->error = error;
-    --inbox->working_threads;
-    inbox->changed.notify_all();
-  }).detach();
-}
+    const std::scoped_lock lock(inbox_.mutex);
+    if (error) inbox_.error = error;
+    --inbox_.working_threads;
+    inbox_.changed.notify_all();
+  }
+
+  /// Returns whether enough runs have finished to be worth a write.
+  bool wait(bool serving) {
+    std::unique_lock lock(inbox_.mutex);
+    const auto due = [&] { return inbox_.waiting >= Inbox::kWorthWriting; };
+    const auto done = [&] { return !serving && inbox_.working_threads == 0; };
+    inbox_.changed.wait_for(lock, serving ? 100us : Monitor::kReportEvery, [&] { return due() || done(); });
+    over_ = done();
+    return due();
+  }
+
+  void halt() {
+    schedule_.cancel();
+    std::stop_source(plan_.stop).request_stop();
+    const std::scoped_lock lock(inbox_.mutex);
+    inbox_.closed = true;
+    inbox_.changed.notify_all();
+  }
+
+  const Plan& plan_;
+  Schedule& schedule_;
+  Cluster& cluster_;
+  bool fail_fast_;
+  bool over_ = false;
+  Inbox inbox_;
+  std::vector<std::jthread> threads_;  // Last, so that they are joined while the rest is whole.
+};
 
 }  // namespace
 
-std::size_t execute(const std::shared_ptr<const Plan>& plan, const std::shared_ptr<Schedule>& schedule,
-                    Store& store, Cluster& cluster, const ExecutionOptions& options) {
-  constexpr auto kStoreEvery = 100ms;
-  const SignalTrap trap;
-  const auto inbox = std::make_shared<Inbox>();
-  const auto exchange = [&](bool may_wait) -> Exchange {
-    return [inbox, schedule, may_wait, fail_fast = options.fail_fast](Batch finished) {
-      if (inbox->deliver(finished, may_wait) && fail_fast) schedule->cancel();
-      return schedule->next(finished.cell, finished.wanted);
-    };
-  };
-  const int threads = static_cast<int>(std::min<std::size_t>(options.threads, schedule->size()));
-  inbox->working_threads = threads;
-  for (int thread = 0; thread < threads; ++thread) start_worker(plan, inbox, exchange(true));
-
-  Recorder recorder(*plan, store, schedule->size());
-  auto last_stored = std::chrono::steady_clock::now();
-  std::unique_lock lock(inbox->mutex, std::defer_lock);
-  const auto threads_done = [&] { return inbox->working_threads == 0; };
-  try {
-    for (bool over = false; !over;) {
-      lock.lock();
-      const auto due = [&] { return inbox->waiting >= Inbox::kWorthWriting; };
-      const bool serving = cluster.busy_ranks() > 0;
-      inbox->changed.wait_for(lock, serving ? 100us : kStoreEvery,
-                              [&] { return due() || (!serving && threads_done()); });
-      over = (!serving && threads_done()) || caught_signal != 0;
-      const bool store_now = over || due() || std::chrono::steady_clock::now() - last_stored >= kStoreEvery;
-      const std::exception_ptr error = inbox->error;
-      lock.unlock();
-      cluster.serve(exchange(false));
-      if (store_now) {
-        recorder.drain(*inbox);
-        last_stored = std::chrono::steady_clock::now();
-      }
-      if (error) std::rethrow_exception(error);
-    }
-  } catch (...) {
-    schedule->cancel();
-    lock.lock();
-    inbox->closed = true;
-    inbox->changed.notify_all();
-    inbox->changed.wait(lock, threads_done);
-    throw;
-  }
-  if (caught_signal != 0) {
-    schedule->cancel();
-    throw Interrupted(caught_signal, fmt::format("interrupted with {} runs stored; the same command resumes",
-                                                 recorder.done() + schedule->already_stored()));
-  }
+std::size_t execute(const Plan& plan, Schedule& schedule, Store& store, Cluster& cluster,
+                    const ExecutionOptions& options, const Monitor& monitor) {
+  Recorder recorder(plan, store, monitor);
+  Execution execution(plan, schedule, cluster, options.fail_fast);
+  execution.start(std::min<std::size_t>(options.threads, schedule.size()));
+  execution.supervise(recorder, monitor);
+  stop_if_requested(monitor.stop);
   if (options.fail_fast && recorder.failed() > 0)
     throw FitError("stopped at the first failed run (--fail-fast)");
   return recorder.failed();

@@ -7,18 +7,40 @@
 
 #include "data/fetch/files.hpp"
 #include "run/output/json_file.hpp"
-#include "run/store/build_info.hpp"
 
 namespace moviola {
 namespace {
 
 constexpr const char* kManifestFormat = "moviola manifest";
-constexpr int kManifestVersion = 1;
+constexpr int kManifestVersion = 2;
 
 Json as_object(const std::vector<std::pair<std::string, std::string>>& pairs) {
   Json object = Json::object();
   for (const auto& [key, value] : pairs) object[key] = value;
   return object;
+}
+
+Json files_to_json(const FileList& files) {
+  Json json = Json::object();
+  for (const auto& [name, file] : files) {
+    json[name] = {{"bytes", file.bytes}, {"xxh128", file.checksum}};
+    if (!file.made_from.empty()) json[name]["made_from"] = file.made_from;
+  }
+  return json;
+}
+
+FileList files_from_json(const Json& json) {
+  FileList files;
+  for (const auto& [name, file] : json.items()) {
+    files[name] = file.is_number()  // In version 1.
+                      ? WrittenFile{file.get<std::uintmax_t>()}
+                      : WrittenFile{file.at("bytes"), file.at("xxh128"), file.value("made_from", "")};
+  }
+  return files;
+}
+
+std::string then_and_now(const std::string& fact, const std::string& then, const std::string& now) {
+  return fmt::format("{}: {} then, {} now", fact, then, now);
 }
 
 }  // namespace
@@ -57,6 +79,8 @@ std::string manifest_text(const Plan& plan, const Effort& effort, const FileList
                     {"data", data},
                     {"notes", plan.outline.notes},
                     {"build", as_object(build_facts())},
+                    {"trained_on", effort.machines},
+                    {"outside_models", plan.fingerprints},
                     {"runs",
                      {{"total", plan.run_count},
                       {"trained", effort.trained},
@@ -67,7 +91,7 @@ std::string manifest_text(const Plan& plan, const Effort& effort, const FileList
                       {"seconds", effort.seconds},
                       {"threads", effort.threads},
                       {"ranks", effort.ranks}}},
-                    {"files", files},
+                    {"files", files_to_json(files)},
                     {"sources", sources_to_json(plan.spec.sources())}});
 }
 
@@ -79,24 +103,61 @@ Manifest Manifest::read(const std::filesystem::path& path) {
     for (const Json& file : json.at("data"))
       manifest.checksums.push_back(file.at("sha256").get<std::string>());
     json.at("runs").at("failed").get_to(manifest.failed_runs);
-    json.at("files").get_to(manifest.files);
+    manifest.files = files_from_json(json.at("files"));
+    if (json.at("version") == 1) return;
+    json.at("trained_on").get_to(manifest.machines);
+    json.at("outside_models").get_to(manifest.fingerprints);
   });
   return manifest;
 }
 
-std::vector<std::string> Manifest::changes(const Plan& plan) const {
-  std::vector<std::string> found;
+Manifest Manifest::of_folder(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / kManifestFile;
+  try {
+    if (!std::filesystem::is_regular_file(path)) return {};
+    Manifest manifest = read(path);
+    for (auto& [name, file] : manifest.files) {
+      // Version 1 has only sizes. It was written last, so a file that is newer has been edited.
+      if (file.checksum.empty() && std::filesystem::is_regular_file(folder / name) &&
+          std::filesystem::last_write_time(folder / name) <= std::filesystem::last_write_time(path)) {
+        file.checksum = describe_file(folder / name).checksum;
+      }
+    }
+    manifest.files[kManifestFile] = describe_file(path);
+    return manifest;
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+std::vector<ManifestChange> Manifest::changes(const Plan& plan) const {
+  using Of = ManifestChange::Of;
+  std::vector<ManifestChange> found;
   for (const SourceFile& file : plan.files) {
     if (std::ranges::count(checksums, file.sha256) == 0)
-      found.push_back("data: " + file.path.string() + " has changed");
+      found.push_back({Of::data, "data: " + file.path.string() + " has changed"});
   }
   if (plan.files.size() != checksums.size()) {
-    found.push_back(fmt::format("data: {} files then, {} now", checksums.size(), plan.files.size()));
+    found.push_back(
+        {Of::data, fmt::format("data: {} files then, {} now", checksums.size(), plan.files.size())});
+  }
+  for (const auto& [fact, now] : plan.fingerprints) {
+    const std::string then = fingerprints.contains(fact) ? fingerprints.at(fact) : "none";
+    if (then != now) found.push_back({Of::program, then_and_now(fact, then, now)});
+  }
+  for (const auto& [fact, then] : fingerprints) {
+    if (!plan.fingerprints.contains(fact)) found.push_back({Of::program, then_and_now(fact, then, "none")});
   }
   for (const auto& [fact, now] : build_facts()) {
-    const auto then = build.find(fact);
-    if (then != build.end() && then->second != now)
-      found.push_back(fmt::format("{}: {} then, {} now", fact, then->second, now));
+    std::set<std::string> values;
+    for (const Machine& machine : machines) {
+      if (machine.contains(fact)) values.insert(machine.at(fact));
+    }
+    if (values.empty() && build.contains(fact)) values.insert(build.at(fact));
+    for (const std::string& then : values) {
+      if (then != now)
+        found.push_back({fact == "build" ? Of::program : Of::surroundings, then_and_now(fact, then, now)});
+    }
   }
   return found;
 }

@@ -6,6 +6,7 @@
 
 #include "run/output/output_folder.hpp"
 #include "run/plan/plan.hpp"
+#include "run/store/build_info.hpp"
 
 namespace moviola {
 
@@ -24,20 +25,33 @@ struct Effort {
   int threads = 1;
   int ranks = 1;
   double seconds = 0;
+  Machines machines;  ///< Each run was trained on one of these.
 };
 
 std::string manifest_text(const Plan& plan, const Effort& effort, const FileList& files);
+
+/// Something that differs between a manifest and now.
+struct ManifestChange {
+  enum class Of { data, program, surroundings };
+  Of of;
+  std::string description;
+};
 
 /// The parts of a manifest that are read back.
 struct Manifest {
   /// Throws InputError if it is missing, damaged or from a later version.
   static Manifest read(const std::filesystem::path& path);
 
-  /// What differs between then and now, in words: data, build, CPU and so on.
-  [[nodiscard]] std::vector<std::string> changes(const Plan& plan) const;
+  /// Of an output folder, and among its own `files`. Empty unless it can be read, since nothing else tells
+  /// which files are the runner's.
+  static Manifest of_folder(const std::filesystem::path& folder);
+
+  [[nodiscard]] std::vector<ManifestChange> changes(const Plan& plan) const;
 
   SpecSources sources;
   std::map<std::string, std::string> build;
+  Machines machines;
+  std::map<std::string, std::string> fingerprints;
   std::vector<std::string> checksums;
   std::size_t failed_runs = 0;
   FileList files;

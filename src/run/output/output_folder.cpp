@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "data/fetch/files.hpp"
+#include "run/store/digest.hpp"
 
 namespace moviola {
 
@@ -22,19 +22,22 @@ namespace {
       fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
 }
 
-void set_aside(const fs::path& path) {
-  fs::path kept = path.string() + ".kept";
-  for (int number = 2; fs::exists(kept); ++number) kept = fmt::format("{}.kept{}", path.string(), number);
-  fs::rename(path, kept);
-  spdlog::warn("{} was not as the runner last wrote it, and is kept as {}", path.string(), kept.string());
-}
-
 }  // namespace
+
+WrittenFile describe_file(const fs::path& path) {
+  std::filebuf nowhere;
+  DigestingBuffer digesting(nowhere);
+  read_blocks(path, [&](std::string_view block) {
+    digesting.sputn(block.data(), static_cast<std::streamsize>(block.size()));
+  });
+  return {fs::file_size(path), fmt::format("{:016x}", fmt::join(digesting.digest(), ""))};
+}
 
 StagedFile::StagedFile(fs::path path)
     : path_(std::move(path)), hidden_(path_.parent_path() / ("." + path_.filename().string() + ".partial")) {
   std::error_code shown_by_open;
   fs::create_directories(path_.parent_path(), shown_by_open);
+  fs::remove(hidden_, shown_by_open);  // Were it a link, opening it would empty another file.
   stream_.open(hidden_, std::ios::binary);
   check();
 }
@@ -53,14 +56,11 @@ void StagedFile::write(std::string_view text) {
   check();
 }
 
-std::uintmax_t StagedFile::close() {
+const WrittenFile& StagedFile::close() {
   if (stream_.is_open()) stream_.close();
   check();
-  return fs::file_size(hidden_);
-}
-
-bool StagedFile::changes_a_file() const {
-  return fs::is_regular_file(path_) && read_file(path_) != read_file(hidden_);
+  if (written_.checksum.empty()) written_ = describe_file(hidden_);
+  return written_;
 }
 
 void StagedFile::publish() {
@@ -70,10 +70,13 @@ void StagedFile::publish() {
   if (error) throw OutputError(fmt::format("cannot write {}: {}", path_.string(), error.message()));
 }
 
-void write_file(const fs::path& path, std::string_view text) {
-  if (fs::exists(path) && !fs::is_regular_file(fs::symlink_status(path))) {
+void write_file(const fs::path& path, std::string_view text, FileKind kind) {
+  require_replaceable(path, kind);
+  const bool streams = is_stream(path);
+  if (streams || fs::is_symlink(path)) {
     // Renaming onto /dev/stdout or a link would replace it, not write to it.
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) refuse_writing(path);
+    std::ofstream target(path, std::ios::binary | (streams ? std::ios::app : std::ios::trunc));
+    if (!(target << text << std::flush)) refuse_writing(path);
     return;
   }
   StagedFile file(path);
@@ -104,16 +107,29 @@ OutputFolder::~OutputFolder() {
   ::close(lock_);
 }
 
-StagedFile& OutputFolder::stage(const std::string& name) {
-  const fs::path file = path_ / name;
+bool OutputFolder::is_input(const std::string& name) const {
   std::error_code absent;
-  if (fs::exists(file) && std::ranges::any_of(inputs_, [&](const fs::path& input) {
-        return fs::equivalent(input, file, absent);
-      })) {
-    throw OutputError(
-        fmt::format("writing {} would replace the experiment's own data; give another --out", file.string()));
-  }
-  return staged_.try_emplace(name, file).first->second;
+  return fs::exists(path_ / name, absent) && std::ranges::any_of(inputs_, [&](const fs::path& input) {
+           return fs::equivalent(input, path_ / name, absent);
+         });
+}
+
+void OutputFolder::require_no_input(const std::string& name) const {
+  if (!is_input(name)) return;
+  throw InputError(
+      fmt::format("writing {} would replace the experiment's own data or spec; give another --out",
+                  (path_ / name).string()));
+}
+
+StagedFile& OutputFolder::stage(const std::string& name) {
+  require_no_input(name);
+  return staged_.try_emplace(name, path_ / name).first->second;
+}
+
+void OutputFolder::stage_copy(const std::string& name, const fs::path& original) {
+  StagedFile& copy = stage(name);
+  read_blocks(original, [&](std::string_view block) { copy.write(block); });
+  copy.close();
 }
 
 FileList OutputFolder::staged() {
@@ -122,32 +138,29 @@ FileList OutputFolder::staged() {
   return files;
 }
 
-bool OutputFolder::is_ours(const std::string& name, std::uintmax_t size) const {
-  const fs::path relative(name);
+bool OutputFolder::is_intact(const std::string& name, const WrittenFile& written) const {
   std::error_code absent;
-  return relative.is_relative() && name.find("..") == std::string::npos &&
-         fs::file_size(path_ / name, absent) == size;
+  return fs::path(name).is_relative() && name.find("..") == std::string::npos &&
+         fs::is_regular_file(fs::symlink_status(path_ / name, absent)) &&
+         fs::file_size(path_ / name) == written.bytes &&
+         describe_file(path_ / name).checksum == written.checksum;
 }
 
-void OutputFolder::keep_copy(const FileList& files, const std::string& subfolder) const {
-  for (const auto& [name, size] : files) {
-    if (!is_ours(name, size)) continue;
-    fs::create_directories((path_ / subfolder / name).parent_path());
-    fs::copy_file(path_ / name, path_ / subfolder / name, fs::copy_options::overwrite_existing);
-  }
-}
-
-void OutputFolder::publish(const FileList& previous) {
+std::vector<fs::path> OutputFolder::publish(const FileList& previous) {
   const FileList current = staged();
+  std::vector<fs::path> kept;
   for (auto& [name, file] : staged_) {
-    const bool ours = previous.contains(name) && is_ours(name, previous.at(name));
-    if (!ours && file.changes_a_file()) set_aside(path_ / name);
+    const bool loses_nothing = !fs::exists(fs::symlink_status(path_ / name)) ||
+                               (previous.contains(name) && is_intact(name, previous.at(name))) ||
+                               is_intact(name, current.at(name));
+    if (!loses_nothing) kept.push_back(set_aside(path_ / name, "kept"));
     file.publish();
   }
-  for (const auto& [name, size] : previous) {
-    if (!current.contains(name) && is_ours(name, size)) fs::remove(path_ / name);
+  for (const auto& [name, written] : previous) {
+    if (!current.contains(name) && !is_input(name) && is_intact(name, written)) fs::remove(path_ / name);
   }
   staged_.clear();
+  return kept;
 }
 
 }  // namespace moviola

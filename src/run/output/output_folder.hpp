@@ -2,12 +2,25 @@
 
 #include <filesystem>
 #include <fstream>
-
 #include <map>
 #include <string>
 #include <vector>
 
+#include "run/output/file_guard.hpp"
+
 namespace moviola {
+
+/// A file as the runner wrote it.
+struct WrittenFile {
+  std::uintmax_t bytes = 0;
+  std::string checksum;   ///< XXH3-128. A manifest of version 1 has none.
+  std::string made_from;  ///< Of a saved model: a digest of all that its text depends on.
+};
+
+/// By their names within a folder.
+using FileList = std::map<std::string, WrittenFile>;
+
+WrittenFile describe_file(const std::filesystem::path& path);
 
 /// A file that appears whole or not at all: it is written under a hidden name, and renamed by `publish`.
 class StagedFile {
@@ -20,10 +33,8 @@ class StagedFile {
   std::ostream& stream() { return stream_; }
   /// These throw OutputError with the path and the cause.
   void write(std::string_view text);
-  std::uintmax_t close();
+  const WrittenFile& close();
   void publish();
-  /// Once closed: whether publishing would replace other content.
-  [[nodiscard]] bool changes_a_file() const;
 
  private:
   void check() const;
@@ -31,13 +42,12 @@ class StagedFile {
   std::filesystem::path path_;
   std::filesystem::path hidden_;
   std::ofstream stream_;
+  WrittenFile written_;
 };
 
-/// Writes one file atomically.
-void write_file(const std::filesystem::path& path, std::string_view text);
-
-/// File names within a folder, and their sizes.
-using FileList = std::map<std::string, std::uintmax_t>;
+/// Writes one file atomically, or through a link. It replaces only an earlier file of the same kind, and
+/// throws InputError for any other.
+void write_file(const std::filesystem::path& path, std::string_view text, FileKind kind = FileKind::none);
 
 /// An experiment's folder, which one runner holds at a time. No file is replaced until all are written.
 class OutputFolder {
@@ -50,18 +60,20 @@ class OutputFolder {
   ~OutputFolder();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Throws InputError if the file of that name is one of the inputs.
+  void require_no_input(const std::string& name) const;
   StagedFile& stage(const std::string& name);
+  void stage_copy(const std::string& name, const std::filesystem::path& original);
   /// Closes the staged files.
   FileList staged();
-  /// Copies these files into a subfolder.
-  void keep_copy(const FileList& files, const std::string& subfolder) const;
-  /// Publishes the staged files, and removes those of `previous` that they do not replace. A file in their
-  /// way that is not among `previous` is the user's, and is renamed.
-  void publish(const FileList& previous);
+  /// Whether the file is still as the runner wrote it.
+  [[nodiscard]] bool is_intact(const std::string& name, const WrittenFile& written) const;
+  /// Publishes the staged files, and removes those of `previous` that they do not replace. Anything in their
+  /// way that is not as `previous` lists it is the user's, and is renamed. Returns the new names of those.
+  std::vector<std::filesystem::path> publish(const FileList& previous);
 
  private:
-  /// Whether the file is still as the runner wrote it, as far as its size tells.
-  [[nodiscard]] bool is_ours(const std::string& name, std::uintmax_t size) const;
+  [[nodiscard]] bool is_input(const std::string& name) const;
 
   std::filesystem::path path_;
   std::vector<std::filesystem::path> inputs_;

@@ -1,6 +1,7 @@
 #include "run/store/build_info.hpp"
 
 #include <fmt/format.h>
+#include <gnu/libc-version.h>
 #include <link.h>
 
 #include <armadillo>
@@ -58,15 +59,23 @@ const std::string& build_id() {
   return id;
 }
 
-std::vector<std::pair<std::string, std::string>> build_facts() {
-  return {{"version", kVersion},
-          {"commit", kCommit},
-          {"build", build_id()},
-          {"compiler", __VERSION__},
-          {"armadillo", arma::arma_version::as_string()},
-          {"blas", blas_description()},
+Machine this_machine() {
+  static const std::string cpu = cpu_name();
+  return {{"blas", blas_description()},
           {"simd", instruction_set_description()},
-          {"cpu", cpu_name()}};
+          {"libc", gnu_get_libc_version()},
+          {"cpu", cpu}};
+}
+
+std::vector<std::pair<std::string, std::string>> build_facts() {
+  std::vector<std::pair<std::string, std::string>> facts{{"version", kVersion},
+                                                         {"commit", kCommit},
+                                                         {"build", build_id()},
+                                                         {"compiler", __VERSION__},
+                                                         {"armadillo", arma::arma_version::as_string()}};
+  const Machine machine = this_machine();
+  facts.insert(facts.end(), machine.begin(), machine.end());
+  return facts;
 }
 
 }  // namespace moviola

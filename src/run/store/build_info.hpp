@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,7 +15,13 @@ extern const char* const kCommit;
 /// included.
 const std::string& build_id();
 
-/// What may change results between machines: version, commit, build, compiler, armadillo, blas, simd, cpu.
+/// What changes the bits that one build computes: blas, simd, libc and cpu.
+using Machine = std::map<std::string, std::string>;
+/// Those that share an experiment's runs, as ranks or as shards.
+using Machines = std::set<Machine>;
+Machine this_machine();
+
+/// Version, commit, build, compiler and armadillo, and then the facts of this machine.
 std::vector<std::pair<std::string, std::string>> build_facts();
 
 }  // namespace moviola

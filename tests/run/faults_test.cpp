@@ -80,8 +80,8 @@ TEST_F(Sweep, NoCommandReplacesAFileOfAnotherKind) {
   write("theirs/shard.json", "{\"mine\": 1}");
   succeed(R"(runner s.yaml --out done && runner s.yaml --shard 1/1 --out part && cp s.yaml t.yaml
     ln -s cohort.csv link.xml
-    python3 -c 'import sqlite3; sqlite3.connect("theirs/store.sqlite").execute("create table mine(x)")' sha256sum s
-      .yaml t.yaml cohort.csv page.html theirs/* > sums)");
+    python3 -c "import sqlite3; sqlite3.connect('theirs/store.sqlite').execute('create table mine as select 1');"
+    sha256sum s.yaml t.yaml cohort.csv page.html theirs/* > sums)");
   for (const auto& [arguments, file] : std::vector<std::pair<std::string, std::string>>{
            {"--junit *.yaml", "s.yaml"},
            {"s.yaml --junit cohort.csv", "cohort.csv"},
@@ -107,7 +107,8 @@ TEST_F(Sweep, ACommandReplacesItsOwnKindOfFile) {
   succeed("runner s.yaml --junit out.xml --set name=second && runner report results/second --out page.html");
   EXPECT_THAT(read("out.xml"), HasSubstr("second"));
   EXPECT_THAT(read("page.html"), HasSubstr("second"));
-  EXPECT_THAT(runner("s.yaml --junit /dev/stdout").out, testing::AllOf(HasSubstr("rmse"), HasSubstr("<testsuites")));
+  EXPECT_THAT(runner("s.yaml --junit /dev/stdout").out,
+              testing::AllOf(HasSubstr("rmse"), HasSubstr("<testsuites")));
 }
 
 TEST_F(Sweep, AnEditThatKeepsTheSizeIsKept) {
@@ -133,7 +134,8 @@ TEST_F(Sweep, WhateverIsInTheWayOfAResultIsKept) {
   write("results/s/last-good/runs.csv", "mine");
   write("results/s/checks.csv/notes.txt", "mine");
   write("target.txt", "mine");
-  succeed("ln -s ../../target.txt results/s/summary.csv && ln -s ../../target.txt results/s/.runs.csv.partial");
+  succeed(
+      "ln -s ../../target.txt results/s/summary.csv && ln -s ../../target.txt results/s/.runs.csv.partial");
   succeed("runner s.yaml");
   EXPECT_EQ(runner(kDiverging).status, 1);
   for (const char* file : {"target.txt", "results/s/summary.csv.kept", "results/s/checks.csv.kept/notes.txt",
@@ -143,7 +145,9 @@ TEST_F(Sweep, WhateverIsInTheWayOfAResultIsKept) {
 }
 
 TEST_F(Sweep, ControlCharactersReachTheTerminalAsText) {
-  write("odd.csv", "x\x1b[31m,\xc2\x9b" "club,y\n1,a\x1b[2J,2\n2,b,3\n3,a\x1b[2J,5\n4,b,4\n5,b,7\n6,a\x1b[2J,8\n");
+  write("odd.csv",
+        "x\x1b[31m,\xc2\x9b"
+        "club,y\n1,a\x1b[2J,2\n2,b,3\n3,a\x1b[2J,5\n4,b,4\n5,b,7\n6,a\x1b[2J,8\n");
   write("odd.yaml", R"(dataset: {path: odd.csv, target: y}
 title: "\e]0;title\a \x9b"
 model: {sweep: [{type: mean, label: "\e[2J"}, {type: linear, label: "\x9b2J"}]}
@@ -161,7 +165,9 @@ model: {sweep: [{type: mean, label: "\e[2J"}, {type: linear, label: "\x9b2J"}]}
 }
 
 TEST_F(Sweep, PredictTakesOffline) {
-  succeed("runner s.yaml --set save=all && runner predict --offline results/s/models/cell-1.json cohort.csv > p.csv");
+  succeed(
+      "runner s.yaml --set save=all && runner predict --offline results/s/models/cell-1.json cohort.csv > "
+      "p.csv");
   EXPECT_EQ(csv("p.csv").size(), 60);
 }
 

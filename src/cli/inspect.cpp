@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "cli/commands.hpp"
+#include "cli/console/terminal.hpp"
 #include "cli/data_arguments.hpp"
 #include "core/text.hpp"
 #include "data/values/dates.hpp"
@@ -62,7 +63,7 @@ void print_column_table(const Table& table) {
   }
   for (const auto& [name, kind, missing, values] : rows) {
     const std::string padding(width - std::min(width, display_width(name)), ' ');
-    fmt::print("{}{}  {:6}  {:>7}  {}\n", name, padding, kind, missing, values);
+    print_text(fmt::format("{}{}  {:6}  {:>7}  {}\n", name, padding, kind, missing, values));
   }
 }
 
@@ -73,16 +74,17 @@ void inspect_command(const std::vector<std::string>& data, const Node& reading) 
   for (const SourceFile& file : files) {
     std::vector<std::string> settings;
     for (const auto& [key, value] : file.settings) settings.push_back(fmt::format("{}: {}", key, value));
-    fmt::print("{} ({})\n", file.path.string(), fmt::join(settings, ", "));
+    print_text(fmt::format("{} ({})\n", file.path.string(), fmt::join(settings, ", ")));
   }
-  fmt::print("{}, {}\n\n", count_of(table.row_count(), "row"), count_of(table.columns().size(), "column"));
+  print_text(fmt::format("{}, {}\n\n", count_of(table.row_count(), "row"),
+                         count_of(table.columns().size(), "column")));
   print_column_table(table);
   std::string remarks;
   for (const std::string& note : notes) remarks += fmt::format("Note: {}\n", note);
   for (const Column& column : table.columns()) {
     if (!column.fault.empty()) remarks += fmt::format("Fault: {}\n", column.fault);
   }
-  if (!remarks.empty()) fmt::print("\n{}", remarks);
+  if (!remarks.empty()) print_text(fmt::format("\n{}", remarks));
 }
 
 }  // namespace moviola

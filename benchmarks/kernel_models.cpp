@@ -18,8 +18,12 @@ Samples curved_cohort(const benchmark::State& state) {
 }
 
 void kernel_fit(benchmark::State& state, const char* spec) {
-  const Samples samples = curved_cohort(state);
+  Samples samples = curved_cohort(state);
   const ModelPtr model = models().make(yaml(spec));
+  if (model->traits().classifies) {
+    samples.y = arma::conv_to<arma::vec>::from(samples.y > 0);
+    samples.class_count = 2;
+  }
   Fit fit;
   while (state.KeepRunning()) fit = model->fit(samples, Random(1));
   for (const auto& [name, value] : fit.figures) state.counters[name] = value[0];
@@ -48,9 +52,13 @@ BENCHMARK_CAPTURE(kernel_fit, rvm_combined, "{type: rvm, kernel: combined}")->Ap
 BENCHMARK_CAPTURE(kernel_fit, rvm_reestimation, "{type: rvm, solver: reestimation}")
     ->Args({900, 7})
     ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(kernel_fit, svr, "svr")->Apply(kernel_shapes);
+BENCHMARK_CAPTURE(kernel_fit, svr, "svr")->Apply(kernel_shapes)->Args({10'000, 7});
+BENCHMARK_CAPTURE(kernel_fit, svc, "svc")->Apply(kernel_shapes)->Args({10'000, 7});
+BENCHMARK_CAPTURE(kernel_fit, rvc, "rvc")->Apply(kernel_shapes);
+BENCHMARK_CAPTURE(kernel_fit, knn, "knn")->Apply(kernel_shapes)->Args({50'000, 7});
 BENCHMARK_CAPTURE(kernel_fit, rbf_network, "rbf_network")->Apply(kernel_shapes)->Args({50'000, 7});
 BENCHMARK_CAPTURE(kernel_predict, rvm, "rvm")->Args({1'000'000, 7})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(kernel_predict, knn, "knn")->Args({100'000, 7})->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(kernel_predict, svr, "svr")->Args({1'000'000, 7})->Unit(benchmark::kMillisecond);
 
 }  // namespace

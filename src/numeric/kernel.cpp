@@ -69,6 +69,10 @@ const Registry<Component<KernelOptions>>& kernels() {
   return registry;
 }
 
+KernelOptions read_kernel(Parameters& parameters) {
+  return parameters.component("kernel", kernels(), "rbf", "The similarity of two rows.");
+}
+
 Json kernel_to_json(const Kernel& kernel) {
   return {{"rho1", kernel.rho1},     {"scale", kernel.scale}, {"offset", kernel.offset},
           {"degree", kernel.degree}, {"rho2", kernel.rho2},   {"gamma", kernel.gamma}};

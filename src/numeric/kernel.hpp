@@ -31,6 +31,8 @@ struct KernelOptions {
 };
 
 const Registry<Component<KernelOptions>>& kernels();
+/// A model's key `kernel`.
+KernelOptions read_kernel(Parameters& parameters);
 
 Json kernel_to_json(const Kernel& kernel);
 /// Throws InputError unless every field is in its range.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/cancellation.hpp"
 #include "core/error.hpp"
 #include "core/limits.hpp"
 
@@ -37,7 +38,7 @@ void PackedRows::measure(PairMeasure measure, arma::uword first, arma::uword cou
 
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
   const Kernel kernel = options.resolve(x.n_cols, arma::accu(arma::var(x, 1, 0)));
-  // The largest value is on the diagonal. LIBSVM keeps values in single precision, and the RVM squares sums
+  // The largest value is on the diagonal. The SVMs keep values in single precision, and the RVM squares sums
   // of their squares.
   constexpr double kLargestValue = 1e30;
   double largest = kernel.rho2;
@@ -51,8 +52,26 @@ Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
   return kernel;
 }
 
-KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo)
-    : kernel_(kernel), rows_(x), points_(x.t()) {
+void for_each_kernel_block(const Kernel& kernel, const arma::mat& x, const arma::mat& points,
+                           const std::function<void(arma::uword, arma::uword, const arma::mat&)>& use) {
+  constexpr arma::uword kBlockRows = 2 * kPanelRows;
+  const PackedRows packed(x);
+  arma::mat dots;
+  arma::mat distances;
+  arma::mat design;
+  for (arma::uword first = 0; first < x.n_rows; first += kBlockRows) {
+    const arma::uword count = std::min(kBlockRows, x.n_rows - first);
+    if (kernel.rho1 != 0) packed.measure(PairMeasure::dot_product, first, count, points, dots);
+    if (kernel.rho2 != 0) packed.measure(PairMeasure::squared_distance, first, count, points, distances);
+    design.set_size(whole_panel_rows(count), points.n_cols + 1);
+    kernel_values(kernel, dots.memptr(), distances.memptr(), design.n_rows * points.n_cols, design.memptr());
+    design.tail_cols(1).ones();
+    use(first, count, design);
+  }
+}
+
+KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop)
+    : kernel_(kernel), stop_(std::move(stop)), rows_(x), points_(x.t()) {
   const std::size_t bytes = sizeof(double) * whole_panel_rows(size()) * size();
   if (x.n_cols < kInputsWorthSharing || bytes > kSharedMeasureBytes) return;
   const auto shared = [&](const char* key, PairMeasure measure) {
@@ -60,6 +79,7 @@ KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo&
       arma::mat all(whole_panel_rows(size()), size(), arma::fill::none);
       for (arma::uword first = 0; first < size(); first += kKernelTile) {
         const arma::uword count = std::min(kKernelTile, size() - first);
+        stop_if_requested(stop_);
         arma::mat part(all.colptr(first), all.n_rows, count, false, true);
         rows_.measure(measure, 0, size(), points_.cols(first, first + count - 1), part);
       }
@@ -70,8 +90,18 @@ KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo&
   if (kernel.rho2 != 0) all_distances_ = shared("squared distances", PairMeasure::squared_distance);
 }
 
+arma::vec KernelMatrix::diagonal() const {
+  arma::vec lengths(whole_panel_rows(size()));
+  if (kernel_.rho1 != 0 && !points_.is_empty()) lengths.head(size()) = arma::sum(arma::square(points_), 0).t();
+  const arma::vec distances(lengths.n_elem);
+  arma::vec values(size());
+  kernel_values(kernel_, lengths.memptr(), distances.memptr(), size(), values.memptr());
+  return values;
+}
+
 void KernelMatrix::block(arma::uword first, arma::uword count, const arma::uvec& which, double* out,
                          arma::uword stride) {
+  stop_if_requested(stop_);
   if (!all_dots_ && !all_distances_) {
     const arma::mat points = points_.cols(which);
     if (kernel_.rho1 != 0) rows_.measure(PairMeasure::dot_product, first, count, points, dots_);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <armadillo>
+#include <functional>
 #include <memory>
+#include <stop_token>
 
 #include "core/memo.hpp"
 #include "numeric/kernel_simd.hpp"
@@ -25,13 +27,22 @@ class PackedRows {
 /// The kernel for these training inputs. Throws FitError if its values would be too large to compute with.
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x);
 
+/// Calls `use` with the kernel between a few rows of `x` at a time (`count` from `first`, padded to whole panels)
+/// and `points`, and a last column of ones. Not through BLAS, so that a row's bits do not depend on the rows
+/// around it.
+void for_each_kernel_block(const Kernel& kernel, const arma::mat& x, const arma::mat& points,
+                           const std::function<void(arma::uword first, arma::uword count, const arma::mat&)>& use);
+
 /// The kernel between every two training rows, computed a block at a time. For one thread.
 class KernelMatrix {
  public:
   /// `memo` belongs to `x`. It keeps the distances and dot products, where reading them beats computing them.
-  KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo);
+  /// Once `stop` is requested, asking for values throws Cancelled.
+  KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop = {});
 
   [[nodiscard]] arma::uword size() const { return points_.n_cols; }
+
+  [[nodiscard]] arma::vec diagonal() const;
 
   /// Writes whole columns, one after another.
   void columns(const arma::uvec& which, double* out);
@@ -44,6 +55,7 @@ class KernelMatrix {
   void block(arma::uword first, arma::uword count, const arma::uvec& which, double* out, arma::uword stride);
 
   Kernel kernel_;
+  std::stop_token stop_;
   PackedRows rows_;
   arma::mat points_;  // A column per row.
   std::shared_ptr<const arma::mat> all_dots_;

@@ -28,34 +28,47 @@ HWY_INLINE void add_term(Doubles x, Doubles z, Doubles& sum) {
   }
 }
 
-/// Two vectors of rows against two points at a time, so that four sums are in flight.
+/// Two vectors of rows against one point or four, so that up to eight sums are in flight. They are named
+/// one by one, since scalable vectors cannot be kept in an array.
+template <PairMeasure Measure, std::size_t Points>
+HWY_INLINE void measure_points(const double* panel, std::size_t rows, std::size_t width, const double* points,
+                               double* out) {
+  const HalfPanel tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  Doubles upper0 = hn::Zero(tag), upper1 = upper0, upper2 = upper0, upper3 = upper0;
+  Doubles lower0 = upper0, lower1 = upper0, lower2 = upper0, lower3 = upper0;
+  const auto each_point = [&](const auto& act) HWY_ATTR {
+    act(0, upper0, lower0);
+    if constexpr (Points > 1) act(1, upper1, lower1);
+    if constexpr (Points > 2) act(2, upper2, lower2);
+    if constexpr (Points > 3) act(3, upper3, lower3);
+  };
+  for (std::size_t input = 0; input < width; ++input) {
+    const Doubles upper_rows = hn::LoadU(tag, panel + input * kPanelRows);
+    const Doubles lower_rows = hn::LoadU(tag, panel + input * kPanelRows + lanes);
+    each_point([&](std::size_t point, Doubles& upper, Doubles& lower) HWY_ATTR {
+      const Doubles value = hn::Set(tag, points[point * width + input]);
+      add_term<Measure>(upper_rows, value, upper);
+      add_term<Measure>(lower_rows, value, lower);
+    });
+  }
+  each_point([&](std::size_t point, Doubles& upper, Doubles& lower) HWY_ATTR {
+    hn::StoreU(upper, tag, out + point * rows);
+    hn::StoreU(lower, tag, out + point * rows + lanes);
+  });
+}
+
 template <PairMeasure Measure>
 void measure_panels(const double* panels, std::size_t rows, std::size_t width, const double* points,
                     std::size_t count, double* out) {
-  const HalfPanel tag;
-  const std::size_t lanes = hn::Lanes(tag);
-  for (std::size_t row = 0; row < rows; row += 2 * lanes) {
+  for (std::size_t row = 0; row < rows; row += 2 * hn::Lanes(HalfPanel())) {
     const double* panel = panels + row / kPanelRows * kPanelRows * width + row % kPanelRows;
-    for (std::size_t left = 0; left < count; left += 2) {
-      const std::size_t right = std::min(left + 1, count - 1);
-      Doubles upper_left = hn::Zero(tag);
-      Doubles lower_left = upper_left;
-      Doubles upper_right = upper_left;
-      Doubles lower_right = upper_left;
-      for (std::size_t input = 0; input < width; ++input) {
-        const Doubles upper = hn::LoadU(tag, panel + input * kPanelRows);
-        const Doubles lower = hn::LoadU(tag, panel + input * kPanelRows + lanes);
-        const Doubles left_point = hn::Set(tag, points[left * width + input]);
-        const Doubles right_point = hn::Set(tag, points[right * width + input]);
-        add_term<Measure>(upper, left_point, upper_left);
-        add_term<Measure>(lower, left_point, lower_left);
-        add_term<Measure>(upper, right_point, upper_right);
-        add_term<Measure>(lower, right_point, lower_right);
-      }
-      hn::StoreU(upper_left, tag, out + left * rows + row);
-      hn::StoreU(lower_left, tag, out + left * rows + row + lanes);
-      hn::StoreU(upper_right, tag, out + right * rows + row);
-      hn::StoreU(lower_right, tag, out + right * rows + row + lanes);
+    std::size_t at = 0;
+    for (; at + 4 <= count; at += 4) {
+      measure_points<Measure, 4>(panel, rows, width, points + at * width, out + at * rows + row);
+    }
+    for (; at < count; ++at) {
+      measure_points<Measure, 1>(panel, rows, width, points + at * width, out + at * rows + row);
     }
   }
 }
@@ -104,7 +117,7 @@ void kernel_values(const Kernel& shared_kernel, const double* dots, const double
 }
 
 void weighted_column_sum(const double* columns, std::size_t rows, const double* weights, std::size_t count,
-                         double* out) {
+                         double* out, const ColumnNumber* which) {
   const HalfPanel tag;
   const std::size_t lanes = hn::Lanes(tag);
   for (std::size_t row = 0; row < rows; row += 2 * lanes) {
@@ -112,8 +125,9 @@ void weighted_column_sum(const double* columns, std::size_t rows, const double* 
     Doubles lower = upper;
     for (std::size_t column = 0; column < count; ++column) {
       const Doubles weight = hn::Set(tag, weights[column]);
-      upper = hn::MulAdd(hn::LoadU(tag, columns + column * rows + row), weight, upper);
-      lower = hn::MulAdd(hn::LoadU(tag, columns + column * rows + row + lanes), weight, lower);
+      const double* values = columns + (which != nullptr ? which[column] : column) * rows + row;
+      upper = hn::MulAdd(hn::LoadU(tag, values), weight, upper);
+      lower = hn::MulAdd(hn::LoadU(tag, values + lanes), weight, lower);
     }
     hn::StoreU(upper, tag, out + row);
     hn::StoreU(lower, tag, out + row + lanes);
@@ -160,8 +174,8 @@ void kernel_values(const Kernel& kernel, const double* dots, const double* dista
 }
 
 void weighted_column_sum(const double* columns, std::size_t rows, const double* weights, std::size_t count,
-                         double* out) {
-  HWY_DYNAMIC_DISPATCH(weighted_column_sum)(columns, rows, weights, count, out);
+                         double* out, const ColumnNumber* which) {
+  HWY_DYNAMIC_DISPATCH(weighted_column_sum)(columns, rows, weights, count, out, which);
 }
 
 void add_squares(const double* matrix, std::size_t rows, std::size_t columns, double* column_sums,

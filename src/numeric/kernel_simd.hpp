@@ -15,6 +15,8 @@ constexpr std::size_t whole_panel_rows(std::size_t rows) {
   return (rows + kPanelRows - 1) / kPanelRows * kPanelRows;
 }
 
+using ColumnNumber = unsigned long long;  ///< Armadillo's uword.
+
 enum class PairMeasure { dot_product, squared_distance };
 
 /// Fills the column-major `out`, of `rows` (whole panels) by `count`. Each point is `width` adjacent numbers.
@@ -26,9 +28,10 @@ void measure_pairs(PairMeasure measure, const double* panels, std::size_t rows, 
 void kernel_values(const Kernel& kernel, const double* dots, const double* distances, std::size_t count,
                    double* out);
 
-/// out = columns * weights, for a column-major matrix of `rows` (whole panels) by `count`.
+/// out = columns * weights, for a column-major matrix of `rows` (whole panels). The `count` weights are for
+/// the columns `which`, or else for the first.
 void weighted_column_sum(const double* columns, std::size_t rows, const double* weights, std::size_t count,
-                         double* out);
+                         double* out, const ColumnNumber* which = nullptr);
 
 /// Adds a column-major matrix's squares to a sum for each column and, unless null, to a sum for each row.
 void add_squares(const double* matrix, std::size_t rows, std::size_t columns, double* column_sums,

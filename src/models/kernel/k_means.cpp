@@ -2,17 +2,20 @@
 
 #include <algorithm>
 
+#include "core/cancellation.hpp"
 #include "numeric/kernel_matrix.hpp"
 
 namespace moviola {
 namespace {
 
 /// Draws each seed with a probability in proportion to its squared distance from the nearest earlier one.
-arma::mat seed_centres(const PackedRows& rows, const arma::mat& points, arma::uword count, Random& random) {
+arma::mat seed_centres(const PackedRows& rows, const arma::mat& points, arma::uword count, Random& random,
+                       const std::stop_token& stop) {
   std::vector<arma::uword> seeds{random.below(points.n_cols)};
   arma::vec nearest(points.n_cols, arma::fill::value(arma::datum::inf));
   arma::mat distances;
   while (seeds.size() < count) {
+    stop_if_requested(stop);
     rows.measure(PairMeasure::squared_distance, 0, points.n_cols, points.col(seeds.back()), distances);
     nearest = arma::min(nearest, distances.col(0).head(points.n_cols));
     const arma::vec running = arma::cumsum(nearest);
@@ -25,15 +28,16 @@ arma::mat seed_centres(const PackedRows& rows, const arma::mat& points, arma::uw
 
 }  // namespace
 
-Clusters k_means(const arma::mat& x, arma::uword count, Random random) {
+Clusters k_means(const arma::mat& x, arma::uword count, Random random, const std::stop_token& stop) {
   const PackedRows rows(x);
   const arma::mat points = x.t();
-  Clusters clusters{.centres = seed_centres(rows, points, count, random)};
+  Clusters clusters{.centres = seed_centres(rows, points, count, random, stop)};
   // Settled means that the centres' mean squared step is this share of the data's variance.
   constexpr double kSettledShare = 1e-4;
   const double settled_shift = kSettledShare * arma::accu(arma::var(x, 1, 0)) * clusters.centres.n_cols;
   arma::mat distances;
   for (int iteration = 0; iteration < kMaxKMeansIterations && !clusters.settled; ++iteration) {
+    stop_if_requested(stop);
     arma::mat steps(arma::size(clusters.centres));
     arma::rowvec members(steps.n_cols);
     for (arma::uword first = 0; first < x.n_rows; first += kPanelRows) {

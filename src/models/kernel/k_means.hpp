@@ -1,6 +1,7 @@
 #pragma once
 
 #include <armadillo>
+#include <stop_token>
 
 #include "core/random.hpp"
 
@@ -15,6 +16,6 @@ struct Clusters {
 
 /// Lloyd's algorithm from k-means++ seeds (Arthur and Vassilvitskii 2007). It gives fewer than `count`
 /// centres if `x` has fewer distinct rows.
-Clusters k_means(const arma::mat& x, arma::uword count, Random random);
+Clusters k_means(const arma::mat& x, arma::uword count, Random random, const std::stop_token& stop = {});
 
 }  // namespace moviola

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/limits.hpp"
 #include "models/kernel/k_means.hpp"
 #include "models/kernel/kernel_expansion.hpp"
@@ -15,50 +17,95 @@ struct RbfNetworkOptions {
   std::optional<double> ridge;
 };
 
-struct RbfOutputLayer {
-  Kernel kernel;
-  arma::vec weights;                ///< The constant last.
-  double error = arma::datum::inf;  ///< Generalised cross-validation (Golub, Heath and Wahba 1979).
+/// Ridge regression on the units' outputs, for any ridge. The constant is not penalised.
+class RbfRidgePath {
+ public:
+  RbfRidgePath(arma::mat hidden, const arma::vec& y)
+      : hidden_mean_(arma::mean(hidden, 0)), target_mean_(arma::mean(y)), rows_(y.n_elem) {
+    hidden.each_row() -= hidden_mean_;
+    const arma::vec target = y - target_mean_;
+    if (!arma::eig_sym(spectrum_, directions_, hidden.t() * hidden)) {
+      throw FitError("the RBF network's output layer could not be solved; standardize the inputs");
+    }
+    // Directions that rounding cannot tell from zero get no weight.
+    largest_ = spectrum_.max();
+    const arma::uvec real = arma::find(spectrum_ > 1e-13 * largest_ + 1e-20);
+    spectrum_ = spectrum_(real).eval();
+    directions_ = directions_.cols(real).eval();
+    projection_ = directions_.t() * (hidden.t() * target);
+    total_squares_ = arma::dot(target, target);
+  }
+
+  [[nodiscard]] arma::vec ridges_worth_trying() const { return largest_ * arma::logspace(2, -11, 53); }
+
+  /// The constant last.
+  [[nodiscard]] arma::vec weights(double ridge) const {
+    const arma::vec slopes = directions_ * (projection_ / (spectrum_ + ridge));
+    return arma::join_cols(slopes, arma::vec{target_mean_ - arma::dot(hidden_mean_, slopes)});
+  }
+
+  /// Generalised cross-validation (Golub, Heath and Wahba 1979).
+  [[nodiscard]] double estimated_error(double ridge) const {
+    const arma::vec shrunk = spectrum_ + ridge;
+    const double squares = total_squares_ - arma::accu(arma::square(projection_ / shrunk) % (shrunk + ridge));
+    const double freedom = rows_ - 1.0 - arma::accu(spectrum_ / shrunk);
+    return freedom >= 1 ? squares / (freedom * freedom) : arma::datum::inf;
+  }
+
+ private:
+  arma::rowvec hidden_mean_;
+  double target_mean_;
+  arma::uword rows_;
+  arma::vec spectrum_;
+  arma::mat directions_;
+  arma::vec projection_;
+  double largest_ = 0;
+  double total_squares_ = 0;
 };
 
-/// Ridge regression on the units' outputs. Without a `ridge`, it takes the one with the least error.
-RbfOutputLayer fit_rbf_output(const Kernel& kernel, const arma::mat& distances, const arma::vec& y,
-                              std::optional<double> ridge) {
+/// Generalised cross-validation takes each row for fresh evidence, so a unit that learns one row by heart
+/// seems to predict its copies, or the rest of its group. Such rows get real folds, and others none.
+std::vector<Fold> rbf_folds(const Samples& samples, Random random) {
+  constexpr std::size_t kFolds = 5;
+  const arma::uword rows = samples.y.n_elem;
+  const std::size_t units = std::ranges::max(units_of(samples.identity, rows)) + 1;
+  if (units == rows || units == 1) return {};
+  const Partition partition = k_folds(samples.identity, rows, std::min(kFolds, units), random);
+  std::vector<Fold> folds(partition.test_sizes.size());
+  for (std::size_t index = 0; index < folds.size(); ++index) folds[index] = partition.fold(index);
+  return folds;
+}
+
+struct RbfOutputLayer {
+  Kernel kernel;
+  arma::vec weights;  ///< The constant last.
+  double error = 0;
+};
+
+/// Without a `ridge`, it takes the one with the least error.
+RbfOutputLayer fit_rbf_output(const Kernel& kernel, const arma::mat& distances, const Samples& samples,
+                              const std::vector<Fold>& folds, std::optional<double> ridge) {
+  stop_if_requested(samples.stop);
+  const arma::vec& y = samples.y;
   arma::mat hidden(y.n_elem, distances.n_cols, arma::fill::none);
   for (arma::uword unit = 0; unit < hidden.n_cols; ++unit) {
     kernel_values(kernel, nullptr, distances.colptr(unit), y.n_elem, hidden.colptr(unit));
   }
-  const arma::rowvec hidden_mean = arma::mean(hidden, 0);
-  hidden.each_row() -= hidden_mean;
-  const arma::vec target = y - arma::mean(y);
-  arma::vec spectrum;
-  arma::mat directions;
-  if (!arma::eig_sym(spectrum, directions, hidden.t() * hidden)) {
-    throw FitError("the RBF network's output layer could not be solved; standardize the inputs");
-  }
-  // Directions that rounding cannot tell from zero get no weight.
-  const double largest = spectrum.max();
-  const arma::uvec real = arma::find(spectrum > 1e-13 * largest + 1e-20);
-  spectrum = spectrum(real).eval();
-  directions = directions.cols(real).eval();
-  const arma::vec projection = directions.t() * (hidden.t() * target);
-
-  RbfOutputLayer layer{kernel};
-  const arma::vec ridges = ridge ? arma::vec{*ridge} : arma::vec(largest * arma::logspace(2, -11, 53));
-  double best_ridge = ridges[0];
-  const double total = arma::dot(target, target);
-  for (const double candidate : ridges) {
-    const arma::vec shrunk = spectrum + candidate;
-    const double squares = total - arma::accu(arma::square(projection / shrunk) % (shrunk + candidate));
-    const double freedom = y.n_elem - 1.0 - arma::accu(spectrum / shrunk);
-    if (const double error = squares / (freedom * freedom); freedom >= 1 && error < layer.error) {
-      layer.error = error;
-      best_ridge = candidate;
+  const RbfRidgePath path(hidden, y);
+  const arma::vec ridges = ridge ? arma::vec{*ridge} : path.ridges_worth_trying();
+  arma::vec errors = ridges;
+  errors.transform([&](double candidate) { return folds.empty() ? path.estimated_error(candidate) : 0; });
+  for (const Fold& fold : folds) {
+    stop_if_requested(samples.stop);
+    const auto train = arma::conv_to<arma::uvec>::from(fold.train);
+    const auto test = arma::conv_to<arma::uvec>::from(fold.test);
+    const RbfRidgePath part(hidden.rows(train), y(train));
+    const arma::mat design = arma::join_rows(hidden.rows(test), arma::ones(test.n_elem));
+    for (arma::uword at = 0; at < ridges.n_elem; ++at) {
+      errors[at] += arma::accu(arma::square(design * part.weights(ridges[at]) - y(test)));
     }
   }
-  const arma::vec weights = directions * (projection / (spectrum + best_ridge));
-  layer.weights = arma::join_cols(weights, arma::vec{arma::mean(y) - arma::dot(hidden_mean, weights)});
-  return layer;
+  return {kernel, path.weights(ridges[errors.index_min()]), errors.min()};
 }
 
 class RbfNetwork : public Model {
@@ -67,20 +114,21 @@ class RbfNetwork : public Model {
   [[nodiscard]] Traits traits() const override { return {.wants_scaled_inputs = true}; }
   void check(const TrainingShape& shape) const override {
     const double centres = centre_count(shape.rows, shape.inputs);
-    require_model_memory(sizeof(double) * centres * (2.0 * shape.rows + 4 * centres), "the RBF network");
+    require_model_memory(sizeof(double) * centres * (3.0 * shape.rows + 4 * centres), "the RBF network");
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
     const arma::uword rows = samples.x.n_rows;
-    const Clusters clusters = k_means(samples.x, centre_count(rows, samples.x.n_cols), random);
+    const Clusters clusters = k_means(samples.x, centre_count(rows, samples.x.n_cols), random, samples.stop);
+    const std::vector<Fold> folds = rbf_folds(samples, random.child("folds"));
     const Kernel kernel = kernel_for({.rho2 = 1, .gamma = options_.gamma}, samples.x);
     arma::mat distances;
     PackedRows(samples.x).measure(PairMeasure::squared_distance, 0, rows, clusters.centres, distances);
-    RbfOutputLayer best = fit_rbf_output(kernel, distances, samples.y, options_.ridge);
+    RbfOutputLayer best = fit_rbf_output(kernel, distances, samples, folds, options_.ridge);
     if (!options_.gamma) {
       for (const double factor : {1.0 / 16, 1.0 / 4, 4.0, 16.0}) {
-        const RbfOutputLayer layer =
-            fit_rbf_output({.rho2 = 1, .gamma = factor * kernel.gamma}, distances, samples.y, options_.ridge);
+        const RbfOutputLayer layer = fit_rbf_output({.rho2 = 1, .gamma = factor * kernel.gamma}, distances,
+                                                    samples, folds, options_.ridge);
         if (layer.error < best.error) best = layer;
       }
     }
@@ -112,11 +160,11 @@ ModelType rbf_network_type() {
                 "Hidden units, at most one per distinct row. By default 50 or two per input, whichever is "
                 "more, up to half the rows."),
             parameters.optional_real("gamma", Range::above(0),
-                                     "Of the units; larger is narrower. By default the best by generalised "
+                                     "Of the units; larger is narrower. By default the best by "
                                      "cross-validation of five values around the rbf kernel's default."),
             parameters.optional_real("ridge", Range::at_least(0),
                                      "Penalty on the squared output weights. By default chosen by "
-                                     "generalised cross-validation on the training rows.")});
+                                     "cross-validation on the training rows.")});
       },
       KernelExpansion::restore};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/kernel/rvm_posterior.hpp"
+#include "models/kernel/rvm/rvm_posterior.hpp"
 
 namespace moviola {
 
@@ -9,7 +9,13 @@ struct RvmCandidates {
   arma::vec squared_norms;
   arma::vec projections;  ///< On the targets.
   arma::mat cross;        ///< A row per candidate, and a column per basis in the model.
+
+  /// Each matrix has a column per basis.
+  static RvmCandidates of(const arma::mat& design, const arma::mat& members, const arma::vec& targets);
 };
+
+/// The noise variance.
+enum class RvmNoise { estimated, one };
 
 /// The sequential solver of Tipping and Faul (2003) on a set of candidates. Each step adds, re-estimates or
 /// deletes the basis that raises the marginal likelihood most. With the penalties held, the best noise
@@ -17,7 +23,8 @@ struct RvmCandidates {
 class RvmAscent {
  public:
   /// `members` are the positions among the candidates of the bases in the model.
-  RvmAscent(RvmCandidates candidates, arma::uvec members, arma::vec penalties, const arma::vec& targets);
+  RvmAscent(RvmCandidates candidates, arma::uvec members, arma::vec penalties, const arma::vec& targets,
+            RvmNoise noise = RvmNoise::estimated);
 
   /// Steps until none gains the tolerance or `steps_left` runs out. `design` has a column per candidate.
   void climb(const arma::mat& design, const RvmStopping& stopping, int& steps_left);
@@ -28,7 +35,10 @@ class RvmAscent {
 
   [[nodiscard]] const arma::uvec& members() const { return members_; }
   [[nodiscard]] const arma::vec& penalties() const { return penalties_; }
-  [[nodiscard]] double noise_variance() const { return std::max(misfit_ / rows_, least_noise_); }
+  [[nodiscard]] double noise_variance() const {
+    return noise_ == RvmNoise::one ? 1 : std::max(misfit_ / rows_, least_noise_);
+  }
+  [[nodiscard]] const arma::vec& mean() const { return mean_; }
   [[nodiscard]] double log_marginal_likelihood() const { return log_marginal_likelihood_; }
   /// Gives the inner products back; nothing else may be called afterwards.
   RvmCandidates release() { return std::move(candidates_); }
@@ -56,6 +66,7 @@ class RvmAscent {
   arma::uword rows_;
   double target_squares_;
   double least_noise_;
+  RvmNoise noise_;
 
   static constexpr arma::uword kOutside = -1;
   arma::uvec places_;  // Of each candidate among the members, or kOutside.

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
-#include "models/kernel/rvm_posterior.hpp"
+#include "core/cancellation.hpp"
+#include "models/kernel/rvm/rvm_posterior.hpp"
 
 namespace moviola {
 
@@ -26,6 +25,7 @@ RvmSolution solve_rvm_by_reestimation(KernelMatrix& matrix, const arma::vec& tar
   };
   set_precisions(arma::ones(solution.bases.n_elem));
   for (int iteration = 0; iteration < stopping.max_iterations; ++iteration) {
+    stop_if_requested(stopping.stop);
     const RvmPosterior posterior(gram, projection, target_squares, solution.penalties);
     const arma::vec before = solution.penalties / solution.noise_variance;
     const arma::vec determined =
@@ -47,7 +47,7 @@ RvmSolution solve_rvm_by_reestimation(KernelMatrix& matrix, const arma::vec& tar
     const arma::vec change = arma::log(solution.penalties / solution.noise_variance / before);
     if (arma::abs(change).max() < stopping.tolerance) return solution;
   }
-  solution.cap_reached = fmt::format("the RVM stopped at max_iterations ({})", stopping.max_iterations);
+  solution.cap_reached = stopping.cap_note(0, 0);
   return solution;
 }
 

@@ -3,7 +3,7 @@
 
 #include "kernel_cases.hpp"
 #include "models/kernel/kernel_expansion.hpp"
-#include "models/kernel/rvm_posterior.hpp"
+#include "models/kernel/rvm/rvm_posterior.hpp"
 
 namespace moviola::test {
 namespace {
@@ -13,57 +13,54 @@ const std::vector<std::string> kRvmSolvers = {"sequential", "reestimation"};
 double rvm_figure(const Fit& fit, const std::string& name) { return fit.figures.at(name).at(0); }
 
 TEST(Rvm, PosteriorMatchesTheClosedFormReference) {
-  JUMP_ORACLE_OR_SKIP(oracle);
-  const Json& expected = oracle.values["rvm"]["fixed_alpha"];
-  const double tolerance = expected["tolerance"];
-  const Kernel kernel = kernel_for(kernels().make(yaml(JumpOracle::kKernels.at("combined"))), oracle.train.x);
-  KernelMatrix matrix(kernel, oracle.train.x, Memo());
-  const arma::mat design = rvm_design(matrix, {0, 1, 2, 3, 4, 900});
-  const double noise_variance = 1.0 / 40;
-  const RvmPosterior posterior(design.t() * design, design.t() * oracle.train.y,
-                               arma::dot(oracle.train.y, oracle.train.y), noise_variance * arma::ones(6));
-  for (int weight = 0; weight < 6; ++weight) {  // The reference has the bias first.
-    EXPECT_NEAR(posterior.mean[weight], expected["weights"][(weight + 1) % 6], tolerance);
-  }
-  EXPECT_NEAR(posterior.log_marginal_likelihood(900, noise_variance), expected["log_ml"], tolerance);
+  const KernelOracle oracle;
+  const Samples train = oracle.samples("y");
+  for (const auto& entry : oracle.values["kernels"].items()) {
+    SCOPED_TRACE(entry.key());
+    const Json& expected = entry.value()["fixed_precisions"];
+    const Kernel kernel = kernel_for(kernels().make(yaml(entry.key())), train.x);
+    KernelMatrix matrix(kernel, train.x, Memo());
+    const arma::mat design = rvm_design(matrix, {0, 1, 2, 3, 4, 160});
+    const double noise_variance = 1.0 / 40;
+    const RvmPosterior posterior(design.t() * design, design.t() * train.y, arma::dot(train.y, train.y),
+                                 noise_variance * arma::ones(6));
+    EXPECT_LT(KernelOracle::gap(posterior.mean, expected["weights"]), 1e-8);
+    EXPECT_NEAR(posterior.log_marginal_likelihood(160, noise_variance), expected["log_ml"], 1e-8);
 
-  const double noise_sd = std::sqrt(noise_variance);
-  const Predictions predictions = KernelExpansion("rvm", kernel, oracle.train.x.head_rows(5), posterior.mean,
-                                                  {{noise_sd, noise_sd * posterior.factor}})
-                                      .predict(oracle.test);
-  EXPECT_LT(JumpOracle::first_five_error(predictions.value, expected["first_5"]), tolerance);
-  for (int row = 0; row < 5; ++row) {
-    EXPECT_NEAR(JumpOracle::kRangeCm * predictions.sd[row], expected["first_5_sd_cm"][row], tolerance);
+    const double noise_sd = std::sqrt(noise_variance);
+    const Predictions predictions = KernelExpansion("rvm", kernel, train.x.head_rows(5), posterior.mean,
+                                                    {{noise_sd, noise_sd * posterior.factor}})
+                                        .predict(oracle.fresh);
+    EXPECT_LT(KernelOracle::gap(predictions.value, expected["predictions"]), 1e-8);
+    EXPECT_LT(KernelOracle::gap(predictions.sd, expected["sd"]), 1e-8);
   }
 }
 
 TEST(Rvm, ReestimationKeepsTheReferenceVectors) {
-  JUMP_ORACLE_OR_SKIP(oracle);
-  for (const auto& [name, kernel] : JumpOracle::kKernels) {
-    SCOPED_TRACE(name);
-    const Json& expected = oracle.values["rvm"][name]["reestimation"];
-    const Fit fit =
-        fit_kernel_model("{type: rvm, solver: reestimation, kernel: " + kernel + "}", oracle.train);
-    Json vectors;
-    for (const int row : expected["training_rows_1based"]) {
-      vectors.push_back(arma::conv_to<std::vector<double>>::from(oracle.train.x.row(row - 1)));
-    }
-    EXPECT_EQ(fit.model->save()["vectors"], vectors);
+  const KernelOracle oracle;
+  const Samples train = oracle.samples("y");
+  for (const auto& entry : oracle.values["kernels"].items()) {
+    SCOPED_TRACE(entry.key());
+    const Json& expected = entry.value()["reestimation"];
+    const Fit fit = fit_kernel_model("{type: rvm, solver: reestimation, kernel: " + entry.key() + "}", train);
+    EXPECT_EQ(
+        fit.model->save()["vectors"],
+        matrix_to_json(train.x.rows(arma::conv_to<arma::uvec>::from(vector_from_json(expected["rows"])))));
     EXPECT_NEAR(rvm_figure(fit, "log_marginal_likelihood"), expected["log_ml"], 1e-5);
-    EXPECT_NEAR(rvm_figure(fit, "noise_sd") * JumpOracle::kRangeCm, expected["noise_sd_cm"], 1e-5);
-    EXPECT_LT(JumpOracle::first_five_error(fit.model->predict(oracle.test).value, expected["first_5"]), 1e-4);
+    EXPECT_NEAR(rvm_figure(fit, "noise_sd"), expected["noise_sd"], 1e-6);
+    EXPECT_LT(KernelOracle::gap(fit.model->predict(oracle.fresh).value, expected["predictions"]), 1e-6);
   }
 }
 
 TEST(Rvm, SequentialLikelihoodIsWithinTwoOfTheReference) {
-  JUMP_ORACLE_OR_SKIP(oracle);
-  for (const auto& [name, kernel] : JumpOracle::kKernels) {
-    const Fit fit = fit_kernel_model("{type: rvm, kernel: " + kernel + "}", oracle.train);
+  const KernelOracle oracle;
+  for (const auto& entry : oracle.values["kernels"].items()) {
+    SCOPED_TRACE(entry.key());
+    const Fit fit = fit_kernel_model("{type: rvm, kernel: " + entry.key() + "}", oracle.samples("y"));
     EXPECT_GT(rvm_figure(fit, "log_marginal_likelihood"),
-              oracle.values["rvm"][name]["sequential"]["log_ml"].get<double>() - 2)
-        << name;
-    EXPECT_LT(rvm_figure(fit, "vectors"), 20) << name;
-    EXPECT_EQ(fit.cap_reached, "") << name;
+              vector_from_json(entry.value()["sequential"]).min() - 2);
+    EXPECT_LT(rvm_figure(fit, "vectors"), 20);
+    EXPECT_EQ(fit.cap_reached, "");
   }
 }
 

@@ -1,4 +1,4 @@
-#include "models/kernel/rvm_posterior.hpp"
+#include "models/kernel/rvm/rvm_posterior.hpp"
 
 #include <numbers>
 

@@ -1,4 +1,6 @@
-#include "models/kernel/rvm_ascent.hpp"
+#include "models/kernel/rvm/rvm_ascent.hpp"
+
+#include "core/cancellation.hpp"
 
 // Armadillo has no symmetric rank-one update, and OpenBLAS's header clashes with Armadillo's.
 extern "C" void dsyr_(const char* triangle, const int* size, const double* weight, const double* vector,
@@ -36,14 +38,21 @@ struct BasisEvidence {
 
 }  // namespace
 
+RvmCandidates RvmCandidates::of(const arma::mat& design, const arma::mat& members, const arma::vec& targets) {
+  RvmCandidates candidates{arma::vec(design.n_cols), design.t() * targets, design.t() * members};
+  add_squares(design.memptr(), design.n_rows, design.n_cols, candidates.squared_norms.memptr(), nullptr);
+  return candidates;
+}
+
 RvmAscent::RvmAscent(RvmCandidates candidates, arma::uvec members, arma::vec penalties,
-                     const arma::vec& targets)
+                     const arma::vec& targets, RvmNoise noise)
     : candidates_(std::move(candidates)),
       members_(std::move(members)),
       penalties_(std::move(penalties)),
       rows_(targets.n_elem),
       target_squares_(arma::dot(targets, targets)),
-      least_noise_(least_noise_variance(targets)) {
+      least_noise_(least_noise_variance(targets)),
+      noise_(noise) {
   refresh();
 }
 
@@ -183,6 +192,7 @@ void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int&
     const arma::uword burst = std::min(longest_burst, 64 + 2 * members_.n_elem);
     arma::uword taken = 0;
     for (; taken < burst && steps_left > 0; ++taken, --steps_left) {
+      stop_if_requested(stopping.stop);
       const Step step = best_step(members_.n_elem < stopping.max_vectors);
       if (step.gain <= stopping.tolerance) break;
       if (places_[step.candidate] == kOutside) {
@@ -192,7 +202,7 @@ void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int&
       }
     }
     if (taken == 0) return;
-    if (longest_burst == kOutside) reestimate_noise();
+    if (longest_burst == kOutside && noise_ == RvmNoise::estimated) reestimate_noise();
     refresh();
     if (!(log_marginal_likelihood_ > before.log_marginal_likelihood_)) {
       *this = before;

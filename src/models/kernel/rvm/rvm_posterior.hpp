@@ -3,6 +3,7 @@
 #include <armadillo>
 #include <string>
 
+#include "models/kernel/rvm/rvm_stopping.hpp"
 #include "numeric/kernel_matrix.hpp"
 
 // Both solvers hold each weight's prior precision alpha as a "penalty", alpha times the noise variance. The
@@ -33,12 +34,6 @@ struct RvmSolution {
   arma::vec penalties;
   double noise_variance = 0;
   std::string cap_reached;
-};
-
-struct RvmStopping {
-  double tolerance = 0;
-  int max_iterations = 0;
-  arma::uword max_vectors = 0;
 };
 
 /// A column per basis.

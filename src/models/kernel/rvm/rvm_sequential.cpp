@@ -1,18 +1,10 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <numeric>
 
-#include "models/kernel/rvm_ascent.hpp"
+#include "models/kernel/rvm/rvm_ascent.hpp"
+#include "models/kernel/rvm/rvm_pool.hpp"
 
-// Adding a basis needs its inner product with every candidate: with all rows as candidates, a pass over the
-// kernel matrix for each addition. So the solver climbs within a small pool, then makes one pass for all the
-// bases that stayed, scores every row exactly, and refills the pool with the best. It ends where the plain
-// algorithm may end, with no row worth adding, and never needs the whole matrix in memory.
 namespace moviola {
 namespace {
-
-arma::uword pool_newcomers(arma::uword members) { return std::max<arma::uword>(128, members); }
 
 /// Inner products of every basis, the bias last, with the targets and with the bases in the model.
 class RvmSurvey {
@@ -55,48 +47,27 @@ class RvmSurvey {
   arma::uvec bases_;
 };
 
-/// The positions of the `count` greatest prospects that are not minus infinity; the earlier wins a tie.
-arma::uvec best_prospects(const arma::vec& prospects, arma::uword count) {
-  arma::uvec order = arma::find_finite(prospects);
-  count = std::min(count, order.n_elem);
-  std::nth_element(order.begin(), order.begin() + count, order.end(), [&](arma::uword a, arma::uword b) {
-    return std::pair(-prospects[a], a) < std::pair(-prospects[b], b);
-  });
-  return arma::sort(order.head(count));
-}
-
 }  // namespace
 
 RvmSolution solve_rvm_sequentially(KernelMatrix& matrix, const arma::vec& targets,
                                    const RvmStopping& stopping) {
   const arma::uword rows = targets.n_elem;
-  // The bias starts in the model, with a broad prior. The first pool is rows spread evenly over the table.
-  RvmSolution solution{.bases = {rows}, .penalties = {0.01}};
-  const arma::uword spread = std::min(rows, pool_newcomers(0));
-  arma::uvec pool =
-      arma::join_cols(solution.bases, arma::regspace<arma::uvec>(0, spread - 1) * rows / spread);
+  RvmSolution solution{.bases = {rows}, .penalties = {kFirstBiasPenalty}};
+  arma::uvec pool = first_rvm_pool(rows);
   arma::mat design = rvm_design(matrix, pool);
-  RvmCandidates candidates{arma::vec(design.n_cols), design.t() * targets, design.t() * arma::ones(rows)};
-  add_squares(design.memptr(), rows, design.n_cols, candidates.squared_norms.memptr(), nullptr);
+  RvmCandidates candidates = RvmCandidates::of(design, design.col(0), targets);
   RvmSurvey survey(matrix, targets);
   int steps_left = stopping.max_iterations;
   for (bool first = true;; first = false) {  // Every round but the last uses up steps.
-    RvmAscent ascent(std::move(candidates), arma::find(arma::ones(solution.bases.n_elem)), solution.penalties,
-                     targets);
+    RvmAscent ascent(std::move(candidates), pool_members(solution.bases), solution.penalties, targets);
     const double start = ascent.log_marginal_likelihood();
     ascent.climb(design, stopping, steps_left);
     solution.bases = pool(ascent.members());
     solution.penalties = ascent.penalties();
     solution.noise_variance = ascent.noise_variance();
-    if (steps_left == 0) {
-      solution.cap_reached = fmt::format("the RVM stopped at max_iterations ({})", stopping.max_iterations);
-      break;
-    }
-    if (solution.bases.n_elem >= stopping.max_vectors) {
-      solution.cap_reached = fmt::format("the RVM stopped at max_vectors ({})", stopping.max_vectors);
-      break;
-    }
-    if (spread == rows || (!first && ascent.log_marginal_likelihood() <= start)) break;
+    solution.cap_reached = stopping.cap_note(steps_left, solution.bases.n_elem);
+    if (!solution.cap_reached.empty()) break;
+    if (rows <= kLeastPoolRows || (!first && ascent.log_marginal_likelihood() <= start)) break;
 
     survey.update(solution.bases, design, ascent.members());
     design.reset();
@@ -104,7 +75,7 @@ RvmSolution solve_rvm_sequentially(KernelMatrix& matrix, const arma::vec& target
     const arma::vec prospects = overall.prospects();
     survey.all = overall.release();
     if (prospects.max() <= stopping.tolerance) break;
-    pool = arma::join_cols(solution.bases, best_prospects(prospects, pool_newcomers(solution.bases.n_elem)));
+    pool = refilled_rvm_pool(solution.bases, prospects);
     design = rvm_design(matrix, pool);
     candidates = {survey.all.squared_norms(pool), survey.all.projections(pool), survey.all.cross.rows(pool)};
   }

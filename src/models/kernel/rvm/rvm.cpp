@@ -1,7 +1,7 @@
 #include "core/limits.hpp"
 #include "models/kernel/kernel_expansion.hpp"
 #include "models/kernel/kernel_models.hpp"
-#include "models/kernel/rvm_posterior.hpp"
+#include "models/kernel/rvm/rvm_posterior.hpp"
 
 namespace moviola {
 namespace {
@@ -16,13 +16,8 @@ class Rvm : public Model {
     return {.wants_scaled_inputs = true, .figures = {"vectors", "log_marginal_likelihood", "noise_sd"}};
   }
   void check(const TrainingShape& shape) const override {
-    const double column_bytes = 1.0 * sizeof(double) * shape.rows;
-    if (solver_ == RvmSolver::reestimation) {
-      require_model_memory(4 * column_bytes * shape.rows, "the RVM with solver: reestimation");
-    } else {
-      const arma::uword vectors = std::min(shape.rows, std::max<arma::uword>(stopping_.max_vectors, 64));
-      require_model_memory(6 * column_bytes * vectors, "the RVM with this max_vectors");
-    }
+    if (solver_ == RvmSolver::sequential) return stopping_.check(shape.rows);
+    require_model_memory(4.0 * sizeof(double) * shape.rows * shape.rows, "the RVM with solver: reestimation");
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
@@ -32,10 +27,11 @@ class Rvm : public Model {
     const double range = samples.y.max() > low ? samples.y.max() - low : 1;
     const arma::vec targets = (samples.y - low) / range;
     const Kernel kernel = kernel_for(kernel_, samples.x);
-    KernelMatrix matrix(kernel, samples.x, samples.memo);
+    KernelMatrix matrix(kernel, samples.x, samples.memo, samples.stop);
+    const RvmStopping stopping = stopping_.with(samples.stop);
     const RvmSolution solution = solver_ == RvmSolver::sequential
-                                     ? solve_rvm_sequentially(matrix, targets, stopping_)
-                                     : solve_rvm_by_reestimation(matrix, targets, stopping_);
+                                     ? solve_rvm_sequentially(matrix, targets, stopping)
+                                     : solve_rvm_by_reestimation(matrix, targets, stopping);
 
     const arma::uvec order = arma::sort_index(solution.bases);
     const arma::uvec bases = solution.bases(order);
@@ -71,18 +67,14 @@ class Rvm : public Model {
 };
 
 ModelPtr make_rvm(Parameters& parameters) {
-  const auto kernel = parameters.component("kernel", kernels(), "rbf", "The similarity of two rows.");
+  const auto kernel = read_kernel(parameters);
   const auto solver = parameters.choice<RvmSolver>(
       "solver", {{"sequential", RvmSolver::sequential}, {"reestimation", RvmSolver::reestimation}},
       "Add and delete one vector at a time, or start from every row and prune, which is much slower.");
-  const RvmStopping stopping{
-      parameters.real("tolerance", 1e-3, Range::above(0),
-                      "Stops when no step gains this much log marginal likelihood (sequential), or no log "
-                      "precision changes by this much (reestimation)."),
-      parameters.integer("max_iterations", 100'000, Range::at_least(1), "Cap on the solver's steps."),
-      static_cast<arma::uword>(parameters.integer(
-          "max_vectors", 1000, Range::at_least(1),
-          "Cap on the sequential solver's vectors, the bias among them, and so on its memory."))};
+  const RvmStopping stopping =
+      RvmStopping::read(parameters,
+                        "Stops when no step gains this much log marginal likelihood (sequential), or no log "
+                        "precision changes by this much (reestimation).");
   return std::make_shared<Rvm>(kernel, solver, stopping);
 }
 

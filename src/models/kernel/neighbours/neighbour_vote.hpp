@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/kernel/neighbours/neighbour_index.hpp"
+#include "models/model.hpp"
+
+namespace moviola {
+
+/// Training rows, ready to be searched. Fits that differ only in their VoteRule share one.
+struct KnownRows {
+  /// `classes` is 0 for a number. `row_weights` has one for each row.
+  KnownRows(arma::mat inputs, arma::vec targets, arma::vec row_weights, arma::uword classes);
+
+  arma::mat x;
+  arma::vec y;
+  arma::vec weights;
+  bool is_weighted;
+  arma::vec class_shares;  ///< Empty for a number.
+  NeighbourIndex index;
+  std::uint64_t serial;  ///< Names these rows in the memos of rows to predict.
+};
+
+struct VoteRule {
+  arma::uword neighbours = 0;
+  bool by_distance = false;
+  double smoothing = 0;
+};
+
+/// A fitted `knn`.
+class NeighbourVote : public FittedModel {
+ public:
+  /// Predicting is where this model works, so it is `predict` that heeds `stop`.
+  NeighbourVote(std::shared_ptr<const KnownRows> known, const VoteRule& rule, std::stop_token stop = {})
+      : known_(std::move(known)), rule_(rule), stop_(std::move(stop)) {}
+  static FittedModelPtr restore(const Json& saved, arma::uword inputs);
+
+  [[nodiscard]] Predictions predict(const Inputs& inputs) const override;
+  [[nodiscard]] Json save() const override;
+
+ private:
+  struct Ballots;
+  [[nodiscard]] Ballots ballots(const arma::mat& queries, arma::uword depth) const;
+  /// A row per query, and a column for the number or for each class.
+  [[nodiscard]] arma::mat tally(const Ballots& ballots) const;
+
+  std::shared_ptr<const KnownRows> known_;
+  VoteRule rule_;
+  std::stop_token stop_;
+};
+
+}  // namespace moviola

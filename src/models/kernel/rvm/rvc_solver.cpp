@@ -1,0 +1,124 @@
+#include "models/kernel/rvm/rvc_solver.hpp"
+
+#include <algorithm>
+
+#include "models/kernel/logistic_mode.hpp"
+#include "models/kernel/rvm/rvm_ascent.hpp"
+#include "models/kernel/rvm/rvm_pool.hpp"
+
+namespace moviola {
+namespace {
+
+/// Around the posterior's mode, Laplace's approximation is a regression with a known noise for each row. With
+/// each row divided by its noise, the RVM's own steps apply.
+class LaplaceRegression {
+ public:
+  LaplaceRegression(const LogisticMode& mode, const arma::mat& members)
+      : scales_(arma::sqrt(mode.curvatures)),
+        targets_(scales_ % mode.logits + mode.errors / scales_),
+        members_(scaled(members)) {}
+
+  [[nodiscard]] arma::mat scaled(arma::mat design) const {
+    design.each_col() %= scales_;
+    return design;
+  }
+  [[nodiscard]] RvmCandidates candidates(const arma::mat& scaled_design) const {
+    return RvmCandidates::of(scaled_design, members_, targets_);
+  }
+  [[nodiscard]] RvmAscent ascent(RvmCandidates candidates, const arma::uvec& members,
+                                 const arma::vec& precisions) const {
+    return {std::move(candidates), members, precisions, targets_, RvmNoise::one};
+  }
+
+ private:
+  arma::vec scales_;
+  arma::vec targets_;
+  arma::mat members_;
+};
+
+class RvcSearch {
+ public:
+  RvcSearch(KernelMatrix& matrix, const arma::vec& targets, const arma::vec& row_weights,
+            const RvmStopping& stopping)
+      : matrix_(matrix),
+        targets_(targets),
+        row_weights_(row_weights),
+        stopping_(stopping),
+        steps_left_(stopping.max_iterations) {}
+
+  /// Takes turns at finding the mode and stepping from it, until no step gains. A step moves the mode, which
+  /// it cannot foresee, so steps can go round in a circle. Then the best model on the way is kept.
+  [[nodiscard]] RvcSolution climb(const arma::uvec& pool, RvcSolution solution) {
+    constexpr int kTurnsWithoutGain = 20;
+    const arma::mat design = rvm_design(matrix_, pool);
+    arma::uvec members = pool_members(solution.bases);
+    RvcSolution best{.log_evidence = -arma::datum::inf};
+    for (int idle = 0; idle < kTurnsWithoutGain; ++idle) {
+      const arma::mat kept = design.cols(members);
+      const LogisticMode mode(kept, targets_, row_weights_, solution.precisions, solution.weights);
+      solution = {pool(members), solution.precisions, mode.weights, mode.log_evidence,
+                  stopping_.cap_note(steps_left_, members.n_elem)};
+      if (solution.log_evidence > best.log_evidence + stopping_.tolerance) {
+        best = solution;
+        idle = 0;
+      }
+      const LaplaceRegression regression(mode, kept);
+      const arma::mat scaled = regression.scaled(design);
+      RvmAscent ascent = regression.ascent(regression.candidates(scaled), members, solution.precisions);
+      // One step of many hardly moves the mode, so a large model takes more steps from each.
+      const int allowed = std::min<int>(steps_left_, 1 + members.n_elem / 2);
+      int unused = allowed;
+      ascent.climb(scaled, stopping_, unused);
+      if (unused == allowed) return solution;
+      steps_left_ -= allowed - unused;
+      members = ascent.members();
+      solution.precisions = ascent.penalties();
+      solution.weights = ascent.mean();
+    }
+    return best;
+  }
+
+  /// RvmAscent::prospects of every basis.
+  [[nodiscard]] arma::vec survey(const RvcSolution& solution) const {
+    const arma::mat kept = rvm_design(matrix_, solution.bases);
+    const LaplaceRegression regression({kept, targets_, row_weights_, solution.precisions, solution.weights},
+                                       kept);
+    const arma::uword count = matrix_.size() + 1;
+    RvmCandidates all{arma::vec(count), arma::vec(count), arma::mat(count, kept.n_cols)};
+    constexpr arma::uword kBasesAtOnce = 32;
+    for (arma::uword first = 0; first < count; first += kBasesAtOnce) {
+      const auto bases = arma::regspace<arma::uvec>(first, std::min(first + kBasesAtOnce, count) - 1);
+      const RvmCandidates some = regression.candidates(regression.scaled(rvm_design(matrix_, bases)));
+      all.squared_norms(bases) = some.squared_norms;
+      all.projections(bases) = some.projections;
+      all.cross.rows(bases) = some.cross;
+    }
+    return regression.ascent(std::move(all), solution.bases, solution.precisions).prospects();
+  }
+
+ private:
+  KernelMatrix& matrix_;
+  const arma::vec& targets_;
+  const arma::vec& row_weights_;
+  const RvmStopping& stopping_;
+  int steps_left_;
+};
+
+}  // namespace
+
+RvcSolution solve_rvc(KernelMatrix& matrix, const arma::vec& targets, const arma::vec& row_weights,
+                      const RvmStopping& stopping) {
+  const arma::uword rows = targets.n_elem;
+  RvcSearch search(matrix, targets, row_weights, stopping);
+  RvcSolution solution = search.climb(first_rvm_pool(rows), {{rows}, {kFirstBiasPenalty}, {0.0}});
+  while (rows > kLeastPoolRows && solution.cap_reached.empty()) {  // Every round but the last uses up steps.
+    const arma::vec prospects = search.survey(solution);
+    if (prospects.max() <= stopping.tolerance) break;
+    const double before = solution.log_evidence;
+    solution = search.climb(refilled_rvm_pool(solution.bases, prospects), solution);
+    if (solution.log_evidence <= before + stopping.tolerance) break;
+  }
+  return solution;
+}
+
+}  // namespace moviola

@@ -1,0 +1,119 @@
+#include "models/kernel/svm/kernel_rows.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <new>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "models/kernel/svm/smo_simd.hpp"
+
+namespace moviola {
+namespace {
+
+constexpr arma::uword kNotCached = -1;
+/// A larger matrix would leave the memo no room for the folds themselves.
+constexpr std::size_t kSharedRowBytes = 16 * kMiB;
+
+using KernelSightings = std::unique_ptr<std::atomic<int>>;
+
+}  // namespace
+
+struct KernelRows::Shared {
+  Floats values;
+  mutable std::vector<std::once_flag> computed;
+};
+
+// Not cleared, so that rows which are never wanted take no memory. Touching an ordinary page for the first
+// time takes longer than computing its values, so a large block asks for huge pages.
+KernelRows::Floats KernelRows::allocate(std::size_t count) {
+  constexpr std::size_t kHugePage = 2 * kMiB;
+  const std::size_t unit =
+      sizeof(float) * count >= kHugePage * 3 / 4 ? kHugePage : sizeof(float) * kPanelRows;
+  const std::size_t bytes = (sizeof(float) * count + unit - 1) / unit * unit;
+  Floats floats(static_cast<float*>(std::aligned_alloc(unit, bytes)));
+  if (!floats) throw std::bad_alloc();
+  if (unit == kHugePage) madvise(floats.get(), bytes, MADV_HUGEPAGE);
+  return floats;
+}
+
+KernelRows::KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop,
+                       std::size_t cache_bytes)
+    : size_(x.n_rows),
+      cache_bytes_(cache_bytes),
+      matrix_(std::in_place, kernel, x, memo, std::move(stop)),
+      exact_(stride()) {
+  diagonal_ = arma::conv_to<arma::vec>::from(arma::conv_to<arma::fvec>::from(matrix_->diagonal()));
+  const std::size_t bytes = sizeof(float) * size_ * stride();
+  const std::string key = fmt::format("kernel rows {} {} {} {} {} {}", kernel.rho1, kernel.scale,
+                                      kernel.offset, kernel.degree, kernel.rho2, kernel.gamma);
+  // Only a kernel that comes a second time is kept: a search over kernels would fill the memo for nothing.
+  const auto sightings =
+      memo.get<KernelSightings>(key, 0, [] { return std::make_unique<std::atomic<int>>(); });
+  if (bytes <= kSharedRowBytes && ++**sightings > 1) {
+    shared_ = memo.get<Shared>(key, bytes, [&] {
+      return Shared{allocate(size_ * stride()), std::vector<std::once_flag>(size_)};
+    });
+  } else {
+    make_cache();
+  }
+}
+
+KernelRows::KernelRows(KernelRows& whole, arma::uvec members)
+    : size_(members.n_elem),
+      cache_bytes_(whole.cache_bytes_ / 2),
+      diagonal_(whole.diagonal_(members)),
+      whole_(&whole),
+      members_(std::move(members)) {
+  make_cache();
+}
+
+void KernelRows::make_cache() {
+  const std::size_t slots =
+      std::max<std::size_t>(2, std::min<std::size_t>(size_, cache_bytes_ / sizeof(float) / stride()));
+  slots_ = allocate(slots * stride());
+  slot_of_row_.assign(size_, kNotCached);
+  row_of_slot_.assign(slots, kNotCached);
+  used_again_.assign(slots, false);
+}
+
+void KernelRows::compute(arma::uword row, float* out) {
+  if (matrix_) {
+    matrix_->columns({row}, exact_.memptr());
+    round_to_floats(exact_.memptr(), stride(), out);
+    return;
+  }
+  const float* all = (*whole_)[members_[row]];
+  std::fill(std::transform(members_.begin(), members_.end(), out, [&](arma::uword at) { return all[at]; }),
+            out + stride(), 0.0F);
+}
+
+const float* KernelRows::operator[](arma::uword row) {
+  if (shared_) {
+    float* values = &shared_->values[row * stride()];
+    std::call_once(shared_->computed[row], [&] { compute(row, values); });
+    return values;
+  }
+  arma::uword& slot = slot_of_row_[row];
+  if (slot != kNotCached) {
+    used_again_[slot] = true;
+  } else {
+    // The clock rule: slots are reused in turn, but a row that was wanted again is passed over once.
+    const auto advance = [&] { return std::exchange(next_slot_, (next_slot_ + 1) % row_of_slot_.size()); };
+    for (slot = advance(); used_again_[slot] || (slot == latest_slot_ && row_of_slot_[slot] != kNotCached);
+         slot = advance()) {
+      used_again_[slot] = false;
+    }
+    if (row_of_slot_[slot] != kNotCached) slot_of_row_[row_of_slot_[slot]] = kNotCached;
+    row_of_slot_[slot] = row;
+    compute(row, &slots_[slot * stride()]);
+  }
+  latest_slot_ = slot;
+  return &slots_[slot * stride()];
+}
+
+}  // namespace moviola

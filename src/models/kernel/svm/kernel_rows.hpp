@@ -1,0 +1,62 @@
+#pragma once
+
+#include <armadillo>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "numeric/kernel_matrix.hpp"
+
+namespace moviola {
+
+/// Rows of a kernel matrix, each computed when it is first wanted. They are in single precision, which halves
+/// the memory that the solver streams through. A row has the same bits wherever it was kept. For one thread.
+class KernelRows {
+ public:
+  static constexpr std::size_t kCacheBytes = std::size_t{256} << 20U;
+
+  /// `memo` belongs to `x`. Through it, fits with the same kernel share their rows.
+  KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop = {},
+             std::size_t cache_bytes = kCacheBytes);
+  /// The matrix between some of the rows of `whole`, which must outlive it.
+  KernelRows(KernelRows& whole, arma::uvec members);
+
+  [[nodiscard]] arma::uword size() const { return size_; }
+  /// A row's length with its padding of zeros.
+  [[nodiscard]] std::size_t stride() const { return whole_panel_rows(size_); }
+  [[nodiscard]] const arma::vec& diagonal() const { return diagonal_; }
+
+  /// It stays valid until two other rows have been asked for.
+  const float* operator[](arma::uword row);
+
+ private:
+  struct FreeFloats {
+    void operator()(float* memory) const { std::free(memory); }
+  };
+  using Floats = std::unique_ptr<float[], FreeFloats>;
+  struct Shared;
+
+  static Floats allocate(std::size_t count);
+  void make_cache();
+  void compute(arma::uword row, float* out);
+
+  arma::uword size_;
+  std::size_t cache_bytes_;
+  arma::vec diagonal_;
+  // Values come from the matrix, or else from the members' places in the whole.
+  std::optional<KernelMatrix> matrix_;
+  arma::vec exact_;
+  KernelRows* whole_ = nullptr;
+  arma::uvec members_;
+  // They are kept in the shared rows, or else in the cache's slots.
+  std::shared_ptr<const Shared> shared_;
+  Floats slots_;
+  std::vector<arma::uword> slot_of_row_;
+  std::vector<arma::uword> row_of_slot_;
+  std::vector<bool> used_again_;
+  arma::uword next_slot_ = 0;
+  arma::uword latest_slot_ = 0;
+};
+
+}  // namespace moviola

@@ -8,9 +8,11 @@ namespace moviola::trees {
 
 Growth read_growth(Parameters& parameters, int min_leaf) {
   Growth growth;
-  growth.min_leaf = parameters.integer("min_leaf", min_leaf, Range::at_least(1), "The fewest rows in a leaf.");
-  growth.max_depth = parameters.optional_integer(
-      "max_depth", Range::at_least(1), "The most splits from the root to a leaf. By default there is no limit.");
+  growth.min_leaf =
+      parameters.integer("min_leaf", min_leaf, Range::at_least(1), "The fewest rows in a leaf.");
+  growth.max_depth =
+      parameters.optional_integer("max_depth", Range::at_least(1),
+                                  "The most splits from the root to a leaf. By default there is no limit.");
   return growth;
 }
 
@@ -19,7 +21,6 @@ Grower::Grower(const Samples& samples, const Growth& growth)
       growth_(growth),
       inputs_(ranked_inputs(samples)),
       search_(samples, *inputs_, growth.min_leaf),
-      right_members_(samples.y.n_elem),
       mean_(outputs_of(samples)),
       labels_(samples.class_count) {}
 
@@ -45,7 +46,9 @@ NodeRows Grower::summarise_numbers(std::span<Member> members) {
 }
 
 NodeRows Grower::summarise_classes(std::span<Member> members) {
-  const auto class_of = [&](const Member& member) { return static_cast<std::size_t>(samples_.y[member.row]); };
+  const auto class_of = [&](const Member& member) {
+    return static_cast<std::uint32_t>(samples_.y[member.row]);
+  };
   std::ranges::fill(mean_, 0);
   double weight = 0;
   for (const Member& member : members) {
@@ -78,23 +81,10 @@ bool Grower::find_split(const NodeRows& node, Random& random) {
     if (tried >= growth_.inputs_per_split && any_varies) break;
     std::swap(input_order_[tried], input_order_[tried + random.below(input_order_.size() - tried)]);
     const std::uint32_t input = input_order_[tried];
-    any_varies |= growth_.random_splits ? search_.try_random_split(input, random) : search_.try_every_split(input);
+    any_varies |=
+        growth_.random_splits ? search_.try_random_split(input, random) : search_.try_every_split(input);
   }
   return search_.gain() >= 0;
-}
-
-std::size_t Grower::divide(std::span<Member> members, const Split& split) {
-  const double* column = samples_.x.colptr(split.input);
-  std::size_t left = 0;
-  std::size_t right = 0;
-  for (const Member member : members) {
-    const std::size_t step = goes_left(column[member.row], split.threshold, split.levels, split.missing_left) ? 1 : 0;
-    members[left] = right_members_[right] = member;
-    left += step;
-    right += 1 - step;
-  }
-  std::ranges::copy(std::span(right_members_).first(right), members.subspan(left).begin());
-  return left;
 }
 
 Tree Grower::grow(const Rows& draws, Random random, std::vector<GrownNode>* record) {
@@ -116,21 +106,24 @@ Tree Grower::grow(const Rows& draws, Random random, std::vector<GrownNode>* reco
     stop_if_requested(samples_.stop);
     const Pending next = stack.back();
     stack.pop_back();
-    const NodeRows node = samples_.class_count > 0 ? summarise_classes(next.members) : summarise_numbers(next.members);
+    const NodeRows node =
+        samples_.class_count > 0 ? summarise_classes(next.members) : summarise_numbers(next.members);
     const bool splits = error_ > 0 && next.members.size() >= 2 * growth_.min_leaf &&
                         next.depth != growth_.max_depth && find_split(node, random);
     const std::size_t recorded = record != nullptr ? record->size() : 0;
     if (record != nullptr) {
       if (next.is_right) (*record)[next.recorded_parent].right = recorded;
-      record->push_back({arma::vec(mean_), node.weight, error_, splits ? std::optional(search_.best()) : std::nullopt});
+      record->push_back(
+          {arma::vec(mean_), node.weight, error_, splits ? std::optional(search_.best()) : std::nullopt});
     }
     if (next.is_right) tree.start_right(next.parent);
     if (!splits) {
       tree.add_leaf(mean_);
       continue;
     }
-    const std::size_t left = divide(next.members, search_.best());
-    stack.push_back({next.members.subspan(left), next.depth + 1, true, tree.add_split(search_.best()), recorded});
+    const std::size_t left = search_.divide(next.members);
+    stack.push_back(
+        {next.members.subspan(left), next.depth + 1, true, tree.add_split(search_.best()), recorded});
     stack.push_back({next.members.first(left), next.depth + 1});
   }
   return {tree};  // A copy has no spare capacity.

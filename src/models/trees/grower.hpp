@@ -39,8 +39,6 @@ class Grower {
   NodeRows summarise_numbers(std::span<Member> members);
   NodeRows summarise_classes(std::span<Member> members);
   bool find_split(const NodeRows& node, Random& random);
-  /// Returns how many go left. Each side stays in row order, which is the order in memory.
-  std::size_t divide(std::span<Member> members, const Split& split);
 
   const Samples& samples_;
   Growth growth_;
@@ -48,7 +46,6 @@ class Grower {
   SplitSearch search_;
   Rows input_order_;
   std::vector<Member> members_;
-  std::vector<Member> right_members_;
   std::vector<double> mean_;
   double error_ = 0;
   std::vector<double> shares_;
@@ -60,7 +57,9 @@ inline double weight_of(const Samples& samples, std::size_t row) {
 }
 
 /// A tree has an output for each class, or one for a number.
-inline arma::uword outputs_of(const Samples& samples) { return std::max<arma::uword>(samples.class_count, 1); }
+inline arma::uword outputs_of(const Samples& samples) {
+  return std::max<arma::uword>(samples.class_count, 1);
+}
 
 /// Each class's share of the rows' weight, as if it had half a row more, so that none is 0.
 arma::vec class_priors(const Samples& samples, const Rows& rows);

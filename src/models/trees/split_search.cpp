@@ -9,8 +9,6 @@
 namespace moviola::trees {
 namespace {
 
-constexpr std::size_t kWordBits = 64;
-
 /// Below `high` even if the two are neighbouring doubles.
 double halfway(double low, double high) {
   const double middle = low / 2 + high / 2;
@@ -20,15 +18,18 @@ double halfway(double low, double high) {
 }  // namespace
 
 SplitSearch::SplitSearch(const Samples& samples, const RankedInputs& inputs, std::size_t min_leaf)
-    : x_(samples.x), inputs_(inputs), min_leaf_(min_leaf), values_(samples.x.n_rows) {
+    : x_(samples.x),
+      inputs_(inputs),
+      min_leaf_(min_leaf),
+      values_(samples.x.n_rows),
+      right_members_(samples.x.n_rows) {
   std::size_t ranks = 0;
   for (const RankedInput& input : inputs) ranks = std::max(ranks, input.values.size());
   bins_.resize(ranks);
   bin_rows_.resize(ranks);
   if (samples.class_count > 2) bin_classes_.resize(ranks * samples.class_count);
-  marks_.resize(ranks / kWordBits + 1);
-  marked_words_.resize(marks_.size() / kWordBits + 1);
-  order_buffer_.resize(ranks);
+  marks_ = RankSet(ranks);
+  order_buffer_.resize(ranks + 1);
 }
 
 void SplitSearch::start(const NodeRows& node) {
@@ -39,35 +40,30 @@ void SplitSearch::start(const NodeRows& node) {
 
 void SplitSearch::fill_bins(const RankedInput& input) {
   const std::uint32_t* ranks = input.ranks.data();
-  const std::size_t classes = node_.shares.size();
-  // Where most ranks occur, looking at each is quicker than marking them.
-  const bool crowded = input.values.size() <= 2 * node_.members.size();
-  for (const Member& member : node_.members) {
+  Bin* bins = bins_.data();
+  if (const std::size_t classes = node_.shares.size(); classes > 0) {
+    for (const Member& member : node_.members)
+      bin_classes_[ranks[member.row] * classes + member.label] += member.weight;
+  }
+  if (min_leaf_ > 1) {
+    for (const Member& member : node_.members) ++bin_rows_[ranks[member.row]];
+  }
+  const auto add = [&](const Member& member) {
     const std::uint32_t rank = ranks[member.row];
-    bins_[rank].weight += member.weight;
-    bins_[rank].excess += member.excess;
-    if (classes > 0) bin_classes_[rank * classes + member.label] += member.weight;
-    if (min_leaf_ > 1) ++bin_rows_[rank];
-    if (crowded) continue;
-    marks_[rank / kWordBits] |= std::uint64_t{1} << (rank % kWordBits);
-    marked_words_[rank / kWordBits / kWordBits] |= std::uint64_t{1} << (rank / kWordBits % kWordBits);
-  }
+    bins[rank] = {bins[rank].weight + member.weight, bins[rank].excess + member.excess};
+    return rank;
+  };
+  const std::size_t count = input.values.size();
   std::uint32_t* next = order_buffer_.data();
-  if (crowded) {
-    for (std::uint32_t rank = 0; rank < input.values.size(); ++rank) {
+  if (count <= 3 * node_.members.size()) {  // Looking at every rank is then quicker than marking them.
+    for (const Member& member : node_.members) add(member);
+    for (std::uint32_t rank = 0; rank < count; ++rank) {
       *next = rank;
-      next += bins_[rank].weight > 0 ? 1 : 0;
+      next += bins[rank].weight > 0 ? 1 : 0;
     }
-  }
-  for (std::size_t block = 0; !crowded && block * kWordBits * kWordBits < input.values.size(); ++block) {
-    for (std::uint64_t words = std::exchange(marked_words_[block], 0); words != 0;) {
-      // One loop over words and bits, as the end of an inner one could not be predicted.
-      const std::size_t word = block * kWordBits + std::countr_zero(words);
-      const std::uint64_t bits = marks_[word];
-      *next++ = word * kWordBits + std::countr_zero(bits);
-      marks_[word] = bits & (bits - 1);
-      words &= words - (marks_[word] == 0 ? 1 : 0);
-    }
+  } else {
+    for (const Member& member : node_.members) marks_.insert(add(member));
+    next = marks_.drain(count, next);
   }
   order_ = {order_buffer_.data(), next};
 }
@@ -163,6 +159,7 @@ void SplitSearch::keep_cut(std::uint32_t input, const Cut& cut) {
   const bool left_is_heavier = 2 * cut.left_weight > node_.weight;
   best_.input = input;
   best_.levels.clear();
+  gap_.reset();
   if (inputs_[input].is_category) {
     const auto listed = left_is_heavier ? order_.subspan(cut.bins) : order_.first(cut.bins);
     if (listed.size() == 1 && listed[0] == RankedInput::kMissing) {
@@ -177,11 +174,45 @@ void SplitSearch::keep_cut(std::uint32_t input, const Cut& cut) {
     std::ranges::sort(best_.levels);
     return;
   }
-  const std::uint32_t below = order_[cut.bins - 1];
-  best_.threshold = below == RankedInput::kMissing ? std::numeric_limits<double>::lowest()
-                                                   : halfway(values[below], values[order_[cut.bins]]);
+  gap_ = {order_[cut.bins - 1], order_[cut.bins]};
   best_.missing_left =
       order_.front() == RankedInput::kMissing || (order_.back() != RankedInput::kMissing && left_is_heavier);
+}
+
+const Split& SplitSearch::best() {
+  if (gap_) {
+    const std::vector<double>& values = inputs_[best_.input].values;
+    best_.threshold = gap_->first == RankedInput::kMissing
+                          ? std::numeric_limits<double>::lowest()
+                          : halfway(values[gap_->first], values[gap_->second]);
+  }
+  return best_;
+}
+
+/// Each side stays in row order, which is the order in memory.
+std::size_t SplitSearch::divide(std::span<Member> members) {
+  const auto by = [&](auto is_left) {
+    std::size_t left = 0;
+    std::size_t right = 0;
+    for (const Member member : members) {
+      const std::size_t step = is_left(member.row) ? 1 : 0;
+      members[left] = right_members_[right] = member;
+      left += step;
+      right += 1 - step;
+    }
+    std::ranges::copy(std::span(right_members_).first(right), members.subspan(left).begin());
+    return left;
+  };
+  if (gap_) {  // The ranks are in the cache, and the values are not. Less 1, a missing rank wraps to the top.
+    const std::uint32_t* ranks = inputs_[best_.input].ranks.data();
+    const std::uint32_t shift = best_.missing_left ? 0 : 1;
+    const std::uint32_t last = gap_->first - shift;
+    return by([=](std::uint32_t row) { return ranks[row] - shift <= last; });
+  }
+  const double* column = x_.colptr(best_.input);
+  return by([&](std::uint32_t row) {
+    return goes_left(column[row], best_.threshold, best_.levels, best_.missing_left);
+  });
 }
 
 bool SplitSearch::try_every_split(std::uint32_t input) {
@@ -223,14 +254,17 @@ bool SplitSearch::try_random_threshold(std::uint32_t input, Random& random) {
     low = value < low ? value : low;  // A missing value changes neither.
     high = value > high ? value : high;
   }
-  const bool has_gaps = inputs_[input].has_missing && std::any_of(values, values + members.size(),
-                                                                  [](double value) { return std::isnan(value); });
+  const bool has_gaps =
+      inputs_[input].has_missing &&
+      std::any_of(values, values + members.size(), [](double value) { return std::isnan(value); });
   if (low > high || (low == high && !has_gaps)) return false;
   const double share = random.uniform();
   const double drawn = (1 - share) * low + share * high;
   const double threshold = drawn >= low && drawn < high ? drawn : low;
   const bool gaps_left = has_gaps && low < high && random.below(2) == 0;
-  if (gaps_left) std::replace_if(values, values + members.size(), [](double value) { return std::isnan(value); }, low);
+  if (gaps_left)
+    std::replace_if(
+        values, values + members.size(), [](double value) { return std::isnan(value); }, low);
 
   Bin left;
   std::size_t left_rows = 0;
@@ -239,7 +273,9 @@ bool SplitSearch::try_random_threshold(std::uint32_t input, Random& random) {
   for (std::size_t at = 0; at < members.size(); ++at) {
     // A mask, since a branch would be a coin toss.
     const std::uint64_t mask = -static_cast<std::uint64_t>(values[at] <= threshold);
-    const auto if_left = [mask](double value) { return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & mask); };
+    const auto if_left = [mask](double value) {
+      return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & mask);
+    };
     left_rows -= mask;
     left.weight += if_left(members[at].weight);
     left.excess += if_left(members[at].excess);
@@ -247,6 +283,7 @@ bool SplitSearch::try_random_threshold(std::uint32_t input, Random& random) {
   }
   if (std::min(left_rows, members.size() - left_rows) >= min_leaf_ &&
       improves(by_class ? squared_class_excess(left.weight) : left.excess * left.excess, left.weight)) {
+    gap_.reset();
     best_ = {.input = input,
              .threshold = threshold,
              .missing_left = has_gaps ? gaps_left : 2 * left.weight > node_.weight};

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "models/trees/rank_set.hpp"
 #include "models/trees/ranked_inputs.hpp"
 #include "models/trees/tree.hpp"
 
@@ -37,7 +40,9 @@ class SplitSearch {
 
   /// How far the best split lowers the weighted squared error; negative if none was found.
   [[nodiscard]] double gain() const { return gain_; }
-  [[nodiscard]] const Split& best() const { return best_; }
+  [[nodiscard]] const Split& best();
+  /// Puts the node's members that go left first, and returns their number.
+  std::size_t divide(std::span<Member> members);
 
  private:
   /// Sums over the node's rows that share a rank.
@@ -70,19 +75,20 @@ class SplitSearch {
   NodeRows node_;
   Split best_;
   double gain_ = -1;
+  /// The ranks on each side of the best split, if it cuts their order. Its threshold waits until it is final.
+  std::optional<std::pair<std::uint32_t, std::uint32_t>> gap_;
 
-  // By rank, and all zero between inputs. The ranks that occur are marked in a bitmap, and its words that are
-  // not zero in another, so a node is put in order without a comparison.
+  // By rank, and all zero between inputs.
   std::vector<Bin> bins_;
   Rows bin_rows_;  ///< Only if `min_leaf_` is over 1.
   std::vector<double> bin_classes_;
-  std::vector<std::uint64_t> marks_;
-  std::vector<std::uint64_t> marked_words_;
+  RankSet marks_;
 
   Rows order_buffer_;
   std::span<std::uint32_t> order_;  ///< The ranks that occur.
   std::vector<double> left_classes_;
   std::vector<double> values_;
+  std::vector<Member> right_members_;
 };
 
 }  // namespace moviola::trees

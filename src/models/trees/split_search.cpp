@@ -235,7 +235,7 @@ bool SplitSearch::try_random_split(std::uint32_t input, Random& random) {
   fill_bins(inputs_[input]);
   const std::size_t count = order_.size();
   if (count > 1) {
-    random.shuffle(order_);
+    order_levels();  // The cut is random; in a random order too, it would seldom say anything.
     const std::size_t bins = 1 + random.below(count - 1);
     try_cuts(input, bins, bins);
   }

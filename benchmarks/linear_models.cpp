@@ -31,7 +31,8 @@ void lasso_sweep(benchmark::State& state, bool classifies) {
   Samples samples = sparse_plane(state, classifies);
   std::vector<ModelPtr> cells;
   cells.reserve(100);
-  for (const double penalty : arma::logspace(-0.5, -2.5, 100).eval()) {
+  const arma::vec penalties = arma::logspace(-0.5, -2.5, 100);
+  for (const double penalty : penalties) {
     cells.push_back(models().make(yaml("{type: lasso, penalty: " + std::to_string(penalty) + "}")));
   }
   while (state.KeepRunning()) {

@@ -21,10 +21,15 @@ using RowValues = hn::Vec<RowTag>;
 /// The last rows of a column, of which `left` remain, go through the same instructions as the others.
 HWY_INLINE RowValues load_rows(const double* values, std::size_t left, double padding = 0) {
   if (HWY_LIKELY(left >= hn::Lanes(RowTag()))) return hn::LoadU(RowTag(), values);
+#if HWY_MEM_OPS_MIGHT_FAULT
   std::array<double, kMostRowLanes> padded{};
   for (std::size_t lane = 0; lane < kMostRowLanes; ++lane)
     padded[lane] = lane < left ? values[lane] : padding;
   return hn::LoadU(RowTag(), padded.data());
+#else
+  const auto present = hn::FirstN(RowTag(), left);
+  return hn::IfThenElse(present, hn::MaskedLoad(present, RowTag(), values), hn::Set(RowTag(), padding));
+#endif
 }
 
 HWY_INLINE void store_rows(RowValues values, double* out, std::size_t left) {
@@ -63,19 +68,43 @@ void rescale_column(const double* values, std::size_t rows, double origin, doubl
   }
 }
 
+double dot_product(const double* left, const double* right, std::size_t rows) {
+  const RowTag tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  RowValues even = hn::Zero(tag);
+  RowValues odd = even;
+  std::size_t row = 0;
+  for (; row + 2 * lanes <= rows; row += 2 * lanes) {
+    even = hn::MulAdd(hn::LoadU(tag, left + row), hn::LoadU(tag, right + row), even);
+    odd = hn::MulAdd(hn::LoadU(tag, left + row + lanes), hn::LoadU(tag, right + row + lanes), odd);
+  }
+  for (; row < rows; row += lanes) {
+    even = hn::MulAdd(load_rows(left + row, rows - row), load_rows(right + row, rows - row), even);
+  }
+  return hn::GetLane(hn::SumOfLanes(tag, hn::Add(even, odd)));
+}
+
+/// Takes as many rows from `row` on as fill vectors, and returns the next.
+template <class Tag>
+HWY_INLINE std::size_t add_weighted_rows(Tag tag, const double* values, double weight, std::size_t row,
+                                         std::size_t end, double* out) {
+  for (; row + hn::Lanes(tag) <= end; row += hn::Lanes(tag)) {
+    hn::StoreU(hn::MulAdd(hn::LoadU(tag, values + row), hn::Set(tag, weight), hn::LoadU(tag, out + row)), tag,
+               out + row);
+  }
+  return row;
+}
+
 void add_weighted_columns(const double* x, std::size_t rows, const double* weights, std::size_t columns,
                           double* out) {
   constexpr std::size_t kCachedRows = 2048;
-  const RowTag tag;
   for (std::size_t first = 0; first < rows; first += kCachedRows) {
     const std::size_t end = std::min(rows, first + kCachedRows);
     for (std::size_t column = 0; column < columns; ++column) {
       if (weights[column] == 0) continue;
-      const RowValues weight = hn::Set(tag, weights[column]);
-      for (std::size_t row = first; row < end; row += hn::Lanes(tag)) {
-        const RowValues value = load_rows(x + column * rows + row, end - row);
-        store_rows(hn::MulAdd(value, weight, load_rows(out + row, end - row)), out + row, end - row);
-      }
+      const std::size_t rest =
+          add_weighted_rows(RowTag(), x + column * rows, weights[column], first, end, out);
+      add_weighted_rows(hn::CappedTag<double, 1>(), x + column * rows, weights[column], rest, end, out);
     }
   }
 }
@@ -112,6 +141,7 @@ HWY_AFTER_NAMESPACE();
 namespace moviola {
 
 HWY_EXPORT(column_moments);
+HWY_EXPORT(dot_product);
 HWY_EXPORT(rescale_column);
 HWY_EXPORT(add_weighted_columns);
 HWY_EXPORT(softmax_rows);
@@ -119,6 +149,10 @@ HWY_EXPORT(softmax_rows);
 ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
                              double factor) {
   return HWY_DYNAMIC_DISPATCH(column_moments)(values, weights, rows, origin, factor);
+}
+
+double dot_product(const double* left, const double* right, std::size_t rows) {
+  return HWY_DYNAMIC_DISPATCH(dot_product)(left, right, rows);
 }
 
 void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out) {

@@ -16,6 +16,8 @@ struct ColumnMoments {
 ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
                              double factor);
 
+double dot_product(const double* left, const double* right, std::size_t rows);
+
 /// out = (value - origin) * factor.
 void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/limits.hpp"
+#include "numeric/regression/columns_simd.hpp"
 
 namespace moviola {
 namespace {
@@ -109,6 +110,8 @@ NetPoint ElasticNet::solve(NetPoint start, NetPenalty penalty, const std::stop_t
   constexpr int kMostRounds = 100;
   NetPoint point = std::move(start);
   point.strength = penalty.strength;
+  ClassFit fit;
+  if (classes_) point.slopes = class_slopes(fit = class_fit(point.values));
   for (int round = 0; round < kMostRounds; ++round) {
     const bool widened = widen(point, penalty);
     const VariablePenalties penalties = penalties_of(point.working, penalty);
@@ -116,9 +119,7 @@ NetPoint ElasticNet::solve(NetPoint start, NetPenalty penalty, const std::stop_t
         !widened && penalties.violation(point.values(point.working), point.slopes(point.working)) <= 1;
     if (point.converged) break;
     if (classes_) {
-      search_classes(point, penalties, stop);
-      if (!point.converged) break;
-      point.converged = false;
+      if (!search_classes(point, fit, penalties, stop)) break;
       continue;
     }
     if (widened) point.curvature = std::make_shared<arma::mat>(squares_curvature(point));
@@ -135,7 +136,6 @@ NetPoint ElasticNet::between(const NetPoint& stronger, const NetPoint& weaker, d
   NetPoint point = weaker;
   point.values += share * (stronger.values - weaker.values);
   point.slopes += share * (stronger.slopes - weaker.slopes);
-  if (classes_) point.slopes = class_slopes(class_fit(point.values));
   return point;
 }
 
@@ -203,20 +203,19 @@ arma::mat ElasticNet::class_curvature(const arma::uvec& variables, const ClassFi
 
 // Proximal Newton steps (Lee, Sun and Saunders 2014). A curvature is kept for as long as it serves, since it
 // costs far more than a step.
-void ElasticNet::search_classes(NetPoint& point, const VariablePenalties& penalties,
+bool ElasticNet::search_classes(NetPoint& point, ClassFit& fit, const VariablePenalties& penalties,
                                 const std::stop_token& stop) const {
   constexpr int kMostSteps = 200;
   constexpr double kShortestStep = 1e-9;
   const arma::uvec& working = point.working;
-  ClassFit fit = class_fit(point.values);
-  arma::vec slopes = point.slopes(working);
-  double violation = penalties.violation(point.values(working), slopes);
+  const bool few_work = 2 * working.n_elem < point.values.n_elem;  // The others' slopes can then wait.
+  double violation = penalties.violation(point.values(working), point.slopes(working));
   bool outdated = point.curvature->n_rows != working.n_elem;
-  for (int step = 0; step < kMostSteps && violation > 0.5; ++step) {
+  for (int step = 0; step < kMostSteps && violation > 1; ++step) {
     if (outdated) point.curvature = std::make_shared<arma::mat>(class_curvature(working, fit));
     const arma::vec from = point.values(working);
-    const arma::vec to =
-        minimise_quadratic(*point.curvature, slopes, from, penalties, std::max(0.25, violation / 50), stop);
+    const arma::vec to = minimise_quadratic(*point.curvature, point.slopes(working), from, penalties,
+                                            std::max(0.25, violation / 50), stop);
     const double ceiling =
         (fit.loss + penalties.at(from)) * (1 + 1e-12) + 1e-15;  // Rounding hides the last gains.
     double length = 2;
@@ -225,15 +224,20 @@ void ElasticNet::search_classes(NetPoint& point, const VariablePenalties& penalt
       point.values(working) = (1 - length) * from + length * to;
       fit = class_fit(point.values);
     } while (!(fit.loss + penalties.at(point.values(working)) <= ceiling) && length > kShortestStep);
-    for (arma::uword at = 0; at < working.n_elem; ++at) {
-      slopes[at] =
-          arma::dot(x_.unsafe_col(working[at] % x_.n_cols), fit.slopes.unsafe_col(working[at] / x_.n_cols));
+    if (few_work) {
+      for (const arma::uword variable : working) {
+        point.slopes[variable] =
+            dot_product(x_.colptr(variable % x_.n_cols), fit.slopes.colptr(variable / x_.n_cols), x_.n_rows);
+      }
+    } else {
+      point.slopes = class_slopes(fit);
     }
-    const double before = std::exchange(violation, penalties.violation(point.values(working), slopes));
+    const double before =
+        std::exchange(violation, penalties.violation(point.values(working), point.slopes(working)));
     outdated = length < 1 || violation > before / 2;
   }
-  point.converged = violation <= 1;
-  point.slopes = class_slopes(fit);
+  if (few_work) point.slopes = class_slopes(fit);
+  return violation <= 1;
 }
 
 }  // namespace moviola

@@ -62,7 +62,9 @@ class ElasticNet {
   [[nodiscard]] ClassFit class_fit(const arma::vec& values) const;
   [[nodiscard]] arma::vec class_slopes(const ClassFit& fit) const;
   [[nodiscard]] arma::mat class_curvature(const arma::uvec& variables, const ClassFit& fit) const;
-  void search_classes(NetPoint& point, const VariablePenalties& penalties, const std::stop_token& stop) const;
+  /// Among the working variables. It returns whether it converged.
+  bool search_classes(NetPoint& point, ClassFit& fit, const VariablePenalties& penalties,
+                      const std::stop_token& stop) const;
 
   Centring inputs_;
   arma::vec penalty_factors_;  ///< For each column of `x_`.

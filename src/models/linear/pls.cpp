@@ -37,7 +37,7 @@ arma::mat pls_path(const RegressionRows& rows, arma::uword most, const std::stop
     if (rotation.is_zero()) continue;
     rotation = arma::normalise(rotation);
     // Twice, or among collinear columns the scores drift from right angles.
-    for (int again = 0; again < 2; ++again) {
+    for (int again = 0; again < 2 && found > 0; ++again) {
       rotation -= rotations.head_cols(found) * (loadings.head_cols(found).t() * rotation);
     }
     const arma::vec scores = x * rotation;

@@ -43,7 +43,7 @@ moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
 moviola_layer(data PRIVATE CURL::libcurl EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::muparser
               PkgConfig::utf8proc PkgConfig::zip)
 moviola_layer(preprocess)
-moviola_layer(models PRIVATE PkgConfig::hwy PkgConfig::xgboost svm)
+moviola_layer(models PRIVATE Boost::boost OpenSSL::Crypto PkgConfig::hwy PkgConfig::xgboost)
 moviola_layer(football)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
@@ -78,6 +78,9 @@ set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
 moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache
               kTableTemplate=${assets}/table.mustache kEntryTemplate=${assets}/entry.mustache
               kPageStyle=${assets}/page.css kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
+
+moviola_embed(moviola_models models/external/python_adapter.hpp
+              kPythonAdapter=${PROJECT_SOURCE_DIR}/src/models/external/python_adapter.py)
 
 file(RELATIVE_PATH installed_studies ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/moviola)
 set_source_files_properties(src/cli/studies.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS

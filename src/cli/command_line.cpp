@@ -13,6 +13,7 @@
 #include "cli/report_command.hpp"
 #include "cli/run_commands.hpp"
 #include "cli/studies.hpp"
+#include "models/external/external.hpp"
 #include "numeric/blas.hpp"
 #include "numeric/instruction_set.hpp"
 #include "run/store/build_info.hpp"
@@ -70,8 +71,11 @@ class CommandLine {
   }
   void add_loading(CLI::App& command) {
     command.add_flag("--offline", arguments_.options.offline, "Never download data");
-    command.add_flag("--allow-commands", arguments_.options.allow_commands,
-                     "Let python and command models run their programs");
+    const auto allow = [this] {
+      arguments_.options.allow_commands = true;
+      permit_ = allow_outside_programs();
+    };
+    command.add_flag_callback("--allow-commands", allow, "Let python and command models run their programs");
   }
   void add_training(CLI::App& command) {
     add_loading(command);
@@ -165,6 +169,7 @@ class CommandLine {
   Cluster& cluster_;
   CLI::App app_{"Moviola replays published experiments, and sweeps models over your own tables.", "runner"};
   RunArguments arguments_;
+  std::shared_ptr<const void> permit_;
   std::string name_;
   std::string data_;
   std::size_t cell_ = 0;

@@ -1,6 +1,7 @@
 #include "experiment/run_experiment.hpp"
 
 #include "experiment/experiment.hpp"
+#include "models/external/external.hpp"
 #include "numeric/blas.hpp"
 
 namespace moviola {
@@ -16,6 +17,7 @@ SpecSources spec_text(std::string yaml, const std::filesystem::path& path) {
 Results run_experiment(const SpecSources& spec, const RunOptions& options) {
   stop_if_requested(options.stop);
   const BlasPin pin;
+  const auto permit = options.allow_commands ? allow_outside_programs() : nullptr;
   Cluster alone;
   Experiment experiment(make_plan(spec, options), options);
   experiment.train(alone);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/blend/blend.hpp"
+#include "models/external/external.hpp"
 #include "models/families.hpp"
 #include "models/lms/lms.hpp"
 #include "models/mlp/mlp.hpp"
@@ -18,7 +19,7 @@ Registry<ModelType>& models() {
                                tree_models(),
                                {lms_type(), mlp_type()},
                                series_models(),
-                               {blend_type()}}) {
+                               {blend_type(), python_type(), command_type()}}) {
       for (const ModelType& type : family) all.add(type);
     }
     return all;

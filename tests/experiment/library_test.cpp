@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
 #include <csignal>
 #include <moviola.hpp>
@@ -135,6 +136,22 @@ TEST_F(Library, WhatACallbackThrowsEndsTheFitsAndComesOut) {
   const RunOptions options{.folder = path("out"),
                            .on_progress = [](const RunProgress&) { throw std::range_error(""); }};
   EXPECT_THROW(run_experiment(spec("model: waiting\n"), options), std::range_error);
+}
+
+TEST_F(Library, CommandsNeedPermissionInEachCallAndTheirWorkersEndWithIt) {
+  shell(R"(cp "$SOURCE"/tests/models/external/stub_worker.py .)");
+  const SpecSources outside = spec("model: {type: command, run: [python3, stub_worker.py]}\n");
+  for (const char* edit : {"true", "echo '#' >> stub_worker.py"}) {
+    shell(edit);
+    std::string messages;
+    RunOptions options{.folder = path("out"),
+                       .on_message = [&](const std::string& text) { messages += text; }};
+    EXPECT_THROW(run_experiment(outside, options), InputError);
+    options.allow_commands = true;
+    EXPECT_EQ(run_experiment(outside, options).cells.at(0).failed_runs, 0);
+    EXPECT_THAT(messages, HasSubstr("5 runs to train"));
+    EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a child process is left";
+  }
 }
 
 TEST_F(Library, AWrongSpecIsAnInputErrorThatNamesThePlace) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "models/external/external.hpp"
 #include "run/output/manifest.hpp"
 
 namespace moviola {
@@ -58,8 +59,10 @@ void Cluster::follow() {
       continue;
     }
     const Json order = Json::parse(message);
+    const bool allow_commands = order.at("allow_commands");
+    const auto permit = allow_commands ? allow_outside_programs() : nullptr;
     const Plan plan(Spec(sources_from_json(order.at("sources"))),
-                    {{order.at("offline").get<bool>()}, order.at("allow_commands").get<bool>()});
+                    {{order.at("offline").get<bool>()}, allow_commands});
     if (plan.digest() != order.at("digest").get<Digest>()) {
       throw InputError(fmt::format(
           "rank {} has other data, other outside models or another build than rank 0", ranks_->rank()));

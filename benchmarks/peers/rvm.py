@@ -7,17 +7,18 @@ from pathlib import Path
 from harness.data import cohort, rmse
 from harness.job import Array, Contest, Job, read_column, write_spec, write_table
 
-GAMMAS = {"wide": 1.0, "narrow": 10.0}
+# By name: the number of inputs, the kernel's gamma, and the speed wanted.
+SHAPES = {"wide": (7, 1.0, 3), "narrow": (7, 10.0, 3), "200-input": (200, 0.05, 2)}
 # By training rows. The two sides reach different local optima, which on one table can differ by over 1% in
 # RMSE either way, so each fit gets a table of its own.
 TABLES = {900: 30, 3000: 4, 8000: 2}
 
 
-def prepare(rows: int, gamma: float, folder: Path) -> Contest:
+def prepare(rows: int, inputs: int, gamma: float, folder: Path) -> Contest:
     """Each table's last fifth is its test set."""
     from fastrvm import RVR
 
-    tables = [cohort(rows + rows // 4, seed=seed) for seed in range(TABLES[rows])]
+    tables = [cohort(rows + rows // 4, inputs, seed=seed) for seed in range(TABLES[rows])]
 
     def score(x: Array, y: Array) -> float:
         return rmse(y[rows:], RVR(gamma=gamma, fit_intercept=True).fit(x[:rows], y[:rows]).predict(x[rows:]))
@@ -43,10 +44,11 @@ JOBS = [
         f"rvm/{rows}/{width}",
         f"RVM, {rows:,} rows, {width} RBF",
         f"{tables} fits",
-        3,
-        partial(prepare, rows, gamma),
+        target,
+        partial(prepare, rows, inputs, gamma),
         pypi=["fastrvm", "scikit-learn"],
     )
     for rows, tables in TABLES.items()
-    for width, gamma in GAMMAS.items()
+    for width, (inputs, gamma, target) in SHAPES.items()
+    if rows * inputs < 1_000_000
 ]

@@ -90,9 +90,14 @@ KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo&
   if (kernel.rho2 != 0) all_distances_ = shared("squared distances", PairMeasure::squared_distance);
 }
 
+arma::uword KernelMatrix::columns_at_the_cost_of_one() const {
+  return points_.n_rows >= kInputsWorthSharing && !all_dots_ && !all_distances_ ? 4 : 1;
+}
+
 arma::vec KernelMatrix::diagonal() const {
   arma::vec lengths(whole_panel_rows(size()));
-  if (kernel_.rho1 != 0 && !points_.is_empty()) lengths.head(size()) = arma::sum(arma::square(points_), 0).t();
+  if (kernel_.rho1 != 0 && !points_.is_empty())
+    lengths.head(size()) = arma::sum(arma::square(points_), 0).t();
   const arma::vec distances(lengths.n_elem);
   arma::vec values(size());
   kernel_values(kernel_, lengths.memptr(), distances.memptr(), size(), values.memptr());

@@ -27,11 +27,12 @@ class PackedRows {
 /// The kernel for these training inputs. Throws FitError if its values would be too large to compute with.
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x);
 
-/// Calls `use` with the kernel between a few rows of `x` at a time (`count` from `first`, padded to whole panels)
-/// and `points`, and a last column of ones. Not through BLAS, so that a row's bits do not depend on the rows
-/// around it.
-void for_each_kernel_block(const Kernel& kernel, const arma::mat& x, const arma::mat& points,
-                           const std::function<void(arma::uword first, arma::uword count, const arma::mat&)>& use);
+/// Calls `use` with the kernel between a few rows of `x` at a time (`count` from `first`, padded to whole
+/// panels) and `points`, and a last column of ones. Not through BLAS, so that a row's bits do not depend on
+/// the rows around it.
+void for_each_kernel_block(
+    const Kernel& kernel, const arma::mat& x, const arma::mat& points,
+    const std::function<void(arma::uword first, arma::uword count, const arma::mat&)>& use);
 
 /// The kernel between every two training rows, computed a block at a time. For one thread.
 class KernelMatrix {
@@ -43,6 +44,9 @@ class KernelMatrix {
   [[nodiscard]] arma::uword size() const { return points_.n_cols; }
 
   [[nodiscard]] arma::vec diagonal() const;
+
+  /// How many columns take hardly longer than one, since the time goes into reading many inputs from memory.
+  [[nodiscard]] arma::uword columns_at_the_cost_of_one() const;
 
   /// Writes whole columns, one after another.
   void columns(const arma::uvec& which, double* out);

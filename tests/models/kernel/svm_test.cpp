@@ -132,6 +132,26 @@ TEST(Smo, GivesTheSameBitsHoweverFewRowsAreCached) {
   for (const std::size_t bytes : {0, 50'000}) EXPECT_TRUE(arma::all(weights(bytes) == expected)) << bytes;
 }
 
+// Too many rows for their distances to be kept, and so many inputs that rows are computed several at a time.
+TEST(KernelRows, OfALargeWideTableAreRightWithAnyCache) {
+  const arma::mat x = curved_classes(5803, 24, {0}, 1).x;
+  for (const std::size_t bytes : {0, 500'000}) {
+    KernelRows rows({.rho2 = 1, .gamma = 0.02}, x, Memo(), {}, bytes);
+    Random random(1);
+    arma::uword row = 5802;
+    for (int turn = 0; turn < 100; ++turn) {
+      const float* values = rows[row];
+      const arma::uword next = 5802 - random.below(40);
+      rows[next];
+      for (const arma::uword other : {0, 17, 5802}) {
+        ASSERT_NEAR(values[other], std::exp(-0.02 * arma::accu(arma::square(x.row(row) - x.row(other)))),
+                    1e-7);
+      }
+      row = next;
+    }
+  }
+}
+
 TEST(Smo, LeavingRowsOutEqualsTrainingWithoutThem) {
   const Samples all = curved_classes(300, 2, {0.5}, 1);
   KernelRows rows({.rho2 = 1, .gamma = 1}, all.x, Memo());

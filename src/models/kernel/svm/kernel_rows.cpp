@@ -46,7 +46,7 @@ KernelRows::KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& mem
     : size_(x.n_rows),
       cache_bytes_(cache_bytes),
       matrix_(std::in_place, kernel, x, memo, std::move(stop)),
-      exact_(stride()) {
+      exact_(matrix_->columns_at_the_cost_of_one() * stride()) {
   diagonal_ = arma::conv_to<arma::vec>::from(arma::conv_to<arma::fvec>::from(matrix_->diagonal()));
   const std::size_t bytes = sizeof(float) * size_ * stride();
   const std::string key = fmt::format("kernel rows {} {} {} {} {} {}", kernel.rho1, kernel.scale,
@@ -83,8 +83,13 @@ void KernelRows::make_cache() {
 
 void KernelRows::compute(arma::uword row, float* out) {
   if (matrix_) {
-    matrix_->columns({row}, exact_.memptr());
-    round_to_floats(exact_.memptr(), stride(), out);
+    if (row < exact_first_ || row >= exact_end_) {
+      const arma::uword together = exact_.n_elem / stride();
+      exact_first_ = row - row % together;
+      exact_end_ = std::min(exact_first_ + together, size_);
+      matrix_->columns(arma::regspace<arma::uvec>(exact_first_, exact_end_ - 1), exact_.memptr());
+    }
+    round_to_floats(&exact_[(row - exact_first_) * size_], stride(), out);
     return;
   }
   const float* all = (*whole_)[members_[row]];
@@ -98,21 +103,28 @@ const float* KernelRows::operator[](arma::uword row) {
     std::call_once(shared_->computed[row], [&] { compute(row, values); });
     return values;
   }
-  arma::uword& slot = slot_of_row_[row];
-  if (slot != kNotCached) {
-    used_again_[slot] = true;
+  if (slot_of_row_[row] != kNotCached) {
+    used_again_[slot_of_row_[row]] = true;
   } else {
-    // The clock rule: slots are reused in turn, but a row that was wanted again is passed over once.
-    const auto advance = [&] { return std::exchange(next_slot_, (next_slot_ + 1) % row_of_slot_.size()); };
-    for (slot = advance(); used_again_[slot] || (slot == latest_slot_ && row_of_slot_[slot] != kNotCached);
-         slot = advance()) {
-      used_again_[slot] = false;
+    compute(row, claim_slot(row));
+    // Rows that came with it are kept too, while there is room.
+    for (arma::uword other = exact_first_; other < exact_end_ && row_of_slot_[next_slot_] == kNotCached;
+         ++other) {
+      if (slot_of_row_[other] == kNotCached) compute(other, claim_slot(other));
     }
-    if (row_of_slot_[slot] != kNotCached) slot_of_row_[row_of_slot_[slot]] = kNotCached;
-    row_of_slot_[slot] = row;
-    compute(row, &slots_[slot * stride()]);
   }
-  latest_slot_ = slot;
+  latest_slot_ = slot_of_row_[row];
+  return &slots_[latest_slot_ * stride()];
+}
+
+// The clock rule: slots are reused in turn, but a row that was wanted again is passed over once.
+float* KernelRows::claim_slot(arma::uword row) {
+  const auto advance = [&] { return std::exchange(next_slot_, (next_slot_ + 1) % row_of_slot_.size()); };
+  arma::uword slot = advance();
+  for (; used_again_[slot] || slot == latest_slot_; slot = advance()) used_again_[slot] = false;
+  if (row_of_slot_[slot] != kNotCached) slot_of_row_[row_of_slot_[slot]] = kNotCached;
+  row_of_slot_[slot] = row;
+  slot_of_row_[row] = slot;
   return &slots_[slot * stride()];
 }
 

@@ -23,7 +23,7 @@ class KernelRows {
   KernelRows(KernelRows& whole, arma::uvec members);
 
   [[nodiscard]] arma::uword size() const { return size_; }
-  /// A row's length with its padding of zeros.
+  /// A row's length with its padding, which is finite.
   [[nodiscard]] std::size_t stride() const { return whole_panel_rows(size_); }
   [[nodiscard]] const arma::vec& diagonal() const { return diagonal_; }
 
@@ -40,13 +40,17 @@ class KernelRows {
   static Floats allocate(std::size_t count);
   void make_cache();
   void compute(arma::uword row, float* out);
+  /// Gives `row` a slot, which is never that of the latest row to be asked for.
+  float* claim_slot(arma::uword row);
 
   arma::uword size_;
   std::size_t cache_bytes_;
   arma::vec diagonal_;
   // Values come from the matrix, or else from the members' places in the whole.
   std::optional<KernelMatrix> matrix_;
-  arma::vec exact_;
+  arma::vec exact_;  // The latest rows computed, from `exact_first_` to before `exact_end_`.
+  arma::uword exact_first_ = 0;
+  arma::uword exact_end_ = 0;
   KernelRows* whole_ = nullptr;
   arma::uvec members_;
   // They are kept in the shared rows, or else in the cache's slots.
@@ -56,7 +60,7 @@ class KernelRows {
   std::vector<arma::uword> row_of_slot_;
   std::vector<bool> used_again_;
   arma::uword next_slot_ = 0;
-  arma::uword latest_slot_ = 0;
+  arma::uword latest_slot_ = -1;
 };
 
 }  // namespace moviola

@@ -24,8 +24,13 @@ using KernelSightings = std::unique_ptr<std::atomic<int>>;
 }  // namespace
 
 struct KernelRows::Shared {
+  explicit Shared(std::size_t rows)
+      : values(allocate(rows * whole_panel_rows(rows))), computed(rows), locks(rows) {}
+
   Floats values;
-  mutable std::vector<std::once_flag> computed;
+  // Not std::call_once, which makes a system call for each row.
+  mutable std::vector<std::atomic<bool>> computed;
+  mutable std::vector<std::mutex> locks;
 };
 
 // Not cleared, so that rows which are never wanted take no memory. Touching an ordinary page for the first
@@ -55,9 +60,7 @@ KernelRows::KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& mem
   const auto sightings =
       memo.get<KernelSightings>(key, 0, [] { return std::make_unique<std::atomic<int>>(); });
   if (bytes <= kSharedRowBytes && ++**sightings > 1) {
-    shared_ = memo.get<Shared>(key, bytes, [&] {
-      return Shared{allocate(size_ * stride()), std::vector<std::once_flag>(size_)};
-    });
+    shared_ = memo.get<Shared>(key, bytes, [&] { return Shared(size_); });
   } else {
     make_cache();
   }
@@ -100,7 +103,10 @@ void KernelRows::compute(arma::uword row, float* out) {
 const float* KernelRows::operator[](arma::uword row) {
   if (shared_) {
     float* values = &shared_->values[row * stride()];
-    std::call_once(shared_->computed[row], [&] { compute(row, values); });
+    if (shared_->computed[row]) return values;
+    const std::scoped_lock lock(shared_->locks[row]);
+    if (!shared_->computed[row]) compute(row, values);
+    shared_->computed[row] = true;
     return values;
   }
   if (slot_of_row_[row] != kNotCached) {

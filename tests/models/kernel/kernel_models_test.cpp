@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "kernel_cases.hpp"
@@ -124,6 +125,32 @@ TEST(KernelModels, GiveTheSameBitsWhateverTheMemoKept) {
                 fit_kernel_model(model, curved_classes(150, inputs, {0, 1}, 1)).model->save())
           << model;
     }
+  }
+}
+
+TEST(KernelModels, ACellOfASweepOnThreadsScoresAsItDoesAlone) {
+  const Workspace workspace;
+  const Samples samples = curved_classes(300, 2, {0, 1}, 1);
+  std::string table = "a,b,grade,level\n";
+  for (arma::uword row = 0; row < 300; ++row) {
+    table += fmt::format("{0},{1},{2},level{2}\n", samples.x(row, 0), samples.x(row, 1), samples.y[row]);
+  }
+  workspace.write("t.csv", table);
+  for (const auto& [model, target, metric] : {std::tuple{"svr, c", "grade", "mse"},
+                                              {"svc, c", "level", "accuracy"},
+                                              {"knn, neighbours", "grade", "mse"}}) {
+    const auto last_score = [&workspace](const std::string& spec, const char* column) {
+      workspace.write("spec.yaml", spec);
+      const Outcome outcome = workspace.shell("rm -rf out && runner spec.yaml --jobs 3 --out out");
+      EXPECT_EQ(outcome.status, 0) << outcome.err;
+      return workspace.csv("out/summary.csv").back().at(column);
+    };
+    const std::string start = fmt::format(
+        "dataset: {{path: t.csv, target: {}}}\nfeatures: [a, b]\nsplit: kfold\n"
+        "metrics: [{}]\nmodel: {{type: {}: ",
+        target, metric, model);
+    EXPECT_EQ(last_score(start + "{sweep: [1, 40, 2, 7]}}\n", metric), last_score(start + "7}\n", metric))
+        << model;
   }
 }
 

@@ -154,6 +154,30 @@ TEST_F(Library, CommandsNeedPermissionInEachCallAndTheirWorkersEndWithIt) {
   }
 }
 
+/// Sends its own process Ctrl-C, and then pays no heed to the request to stop.
+class Stubborn : public Model {
+ public:
+  [[nodiscard]] Traits traits() const override { return {}; }
+  [[nodiscard]] Fit fit(const Samples& /*samples*/, Random /*random*/) const override {
+    kill(getpid(), SIGINT);
+    std::this_thread::sleep_for(std::chrono::seconds(30));
+    std::_Exit(99);
+  }
+};
+
+TEST_F(Library, CtrlCEndsARunnerWhoseModelIgnoresItAndKeepsFinishedRuns) {
+  const std::string file = write("s.yaml", std::string(kCohortSpec) + "model: {sweep: [linear, stubborn]}\n");
+  const std::string folder = path("out");
+  const auto run = [&] {
+    models().add({"stubborn", "", [](Parameters&) { return std::make_shared<Stubborn>(); }});
+    const std::vector<const char*> arguments{"runner", file.c_str(), "--jobs", "1", "--out", folder.c_str()};
+    run_command_line(static_cast<int>(arguments.size()), arguments.data());
+  };
+  EXPECT_EXIT(run(), testing::KilledBySignal(SIGINT), "interrupted with 5 more runs stored");
+  run_experiment(spec("model: linear\n"), {.folder = folder});
+  EXPECT_EQ(Json::parse(read("out/manifest.json")).at("runs").at("reused"), 5);
+}
+
 TEST_F(Library, AWrongSpecIsAnInputErrorThatNamesThePlace) {
   EXPECT_THAT([&] { run_experiment(spec("model: nothing\n"), {.folder = path("out")}); },
               testing::ThrowsMessage<InputError>(HasSubstr("s.yaml:2:8")));

@@ -171,6 +171,10 @@ TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
   expect_same_tables("whole", "results/s");
   EXPECT_THAT(read("results/s/manifest.json"), HasSubstr("\"ranks\": 3"));
   EXPECT_EQ(shell(mpirun + "s.yaml --set model=nothing").status, 2);
+#ifdef __x86_64__
+  succeed(mpirun + "s.yaml : -n 1 env " + kOnAnOldMachine + "runner s.yaml");
+  EXPECT_EQ(Json::parse(read("results/s/manifest.json")).at("trained_on").size(), 2);
+#endif
 }
 
 TEST_F(Sweep, RerunSaysWhetherTheResultsAgreeAndWhatChanged) {

@@ -126,7 +126,9 @@ class Adapter:
             raise RefusalError(f"the module '{self.module_name}' has no '{self.name}'")
         self.factory = getattr(module, self.name)
         self.numpy = load_module("numpy")
-        self.pandas = load_module("pandas") if self.wants_frames and importlib.util.find_spec("pandas") else None
+        self.pandas = (
+            load_module("pandas") if self.wants_frames and importlib.util.find_spec("pandas") else None
+        )
         self.versions, files = survey()
         return {"protocol": 1, "versions": self.versions, "files": files}, b""
 
@@ -135,7 +137,9 @@ class Adapter:
         if options.get("random_state") is None and "random_state" in parameter_names(self.factory):
             options["random_state"] = seed
         estimator = self.factory(**options)
-        if hasattr(estimator, "get_params") and hasattr(estimator, "set_params"):  # Such as a pipeline's steps.
+        if hasattr(estimator, "get_params") and hasattr(
+            estimator, "set_params"
+        ):  # Such as a pipeline's steps.
             unseeded = [
                 key
                 for key, value in estimator.get_params().items()
@@ -157,7 +161,7 @@ class Adapter:
             kind, takes_missing = tags.estimator_type, tags.input_tags.allow_nan
         except AttributeError:
             kind = getattr(estimator, "_estimator_type", None)
-            takes_missing = getattr(estimator, "_get_tags", dict)().get("allow_nan", False)
+            takes_missing = hasattr(estimator, "_get_tags") and estimator._get_tags().get("allow_nan")
         reply: Header = {
             "takes_weights": fit_takes(estimator, "sample_weight"),
             "takes_missing": bool(takes_missing),
@@ -216,7 +220,7 @@ class Adapter:
             then, now = request["versions"].get(package), self.versions.get(package)
             if then is not None and then != now:
                 raise RefusalError(
-                    f"the model was saved with {package} {then}, and this is {now}; install that, or train again"
+                    f"the model was saved with {package} {then}, not {now}; install that, or train again"
                 )
         self.models[request["model"]] = pickle.loads(payload)
         return {}, b""
@@ -230,7 +234,9 @@ class Adapter:
         except RefusalError as error:
             return {"error": str(error)}, b""
         except Exception as error:
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != "<string>"]
+            frames = [
+                frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != "<string>"
+            ]
             place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
             return {"error": " ".join(f"{type(error).__name__}: {error}".split())[:2000] + place}, b""
 

@@ -10,12 +10,12 @@ import time
 from array import array
 
 
-def note(name, text):
+def note(name: str, text: str) -> None:
     with open(name, "a") as file:
         print(text, file=file)
 
 
-def least_squares(columns, y):
+def least_squares(columns: list[array], y: array) -> list[float]:
     """By Gauss-Seidel steps on centred columns, which a constant or a repeated column does not upset."""
     means = [sum(column) / len(y) for column in columns]
     level = sum(y) / len(y)
@@ -31,7 +31,7 @@ def least_squares(columns, y):
     return [level - sum(weights[at] * means[at] for at in range(len(means))), *weights]
 
 
-def misbehave(fault):
+def misbehave(fault: str | None) -> None:
     if fault:
         print("the last words", file=sys.stderr, flush=True)
     if fault == "crash":
@@ -49,11 +49,14 @@ def misbehave(fault):
         time.sleep(100)
 
 
-def answer(request, payload, models):
+def answer(request: dict, payload: bytes, models: dict) -> tuple[dict, bytes]:
     kind = request["request"]
     if kind == "hello":
         threads = os.environ["OMP_NUM_THREADS"]
-        return {"protocol": 1, "versions": {"stub": os.environ.get("STUB_VERSION", "1"), "threads": threads}}, b""
+        return {
+            "protocol": 1,
+            "versions": {"stub": os.environ.get("STUB_VERSION", "1"), "threads": threads},
+        }, b""
     if kind == "check":
         return {"task": "regression"}, b""
     if kind == "save":
@@ -80,7 +83,7 @@ def answer(request, payload, models):
     return {}, array("d", values).tobytes()
 
 
-def main():
+def main() -> None:
     if "--log" in sys.argv:
         note("started", json.dumps(sys.argv[1:]))
     models = {}

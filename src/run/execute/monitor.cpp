@@ -7,7 +7,7 @@
 
 namespace moviola {
 
-void Monitor::attend(RunProgress progress, std::stop_source abandon,
+void Monitor::attend(RunProgress progress, const std::stop_source& abandon,
                      const std::function<void()>& task) const {
   std::future<void> outcome = std::async(std::launch::async, [&] {
     pin_blas_to_one_thread();
@@ -19,7 +19,7 @@ void Monitor::attend(RunProgress progress, std::stop_source abandon,
       report(progress);
     } while (outcome.wait_for(kReportEvery) != std::future_status::ready);
   } catch (...) {
-    abandon.request_stop();
+    std::stop_source(abandon).request_stop();
     throw;
   }
   outcome.get();

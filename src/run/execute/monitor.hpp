@@ -34,7 +34,7 @@ struct Monitor {
   }
   /// Does `task` on another thread, and reports `progress` until it ends. If a report throws, `abandon` is
   /// stopped to hasten that.
-  void attend(RunProgress progress, std::stop_source abandon, const std::function<void()>& task) const;
+  void attend(RunProgress progress, const std::stop_source& abandon, const std::function<void()>& task) const;
 
   std::function<void(const RunProgress&)> on_progress;
   std::function<void(const std::string&)> on_message;

@@ -145,7 +145,8 @@ class CommandLine {
     predict.add_flag("--sd", with_sd_, "Add each prediction's standard deviation");
     add_set(predict, reading_help);
     add_loading(predict);
-    predict.callback([this] { predict_command(name_, data_, reading(), with_sd_); });
+    predict.callback(
+        [this] { predict_command(name_, data_, reading(), with_sd_, arguments_.options.allow_commands); });
   }
 
   void add_describe() {

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "cli/console/terminal.hpp"
 #include "data/csv/csv_writer.hpp"
 #include "data/fetch/files.hpp"
 #include "run/output/saved_model.hpp"
@@ -9,44 +10,59 @@
 namespace moviola {
 namespace {
 
-std::vector<std::string> added_columns(const Forecast& forecast, const Target& target, bool with_sd) {
-  std::vector<std::string> names{"prediction"};
-  if (with_sd) names.emplace_back("prediction_sd");
+using AddedColumn = std::pair<std::string, arma::vec>;
+
+/// The numbers that follow `prediction`.
+std::vector<AddedColumn> added_columns(const Forecast& forecast, const Target& target, bool with_sd) {
+  std::vector<AddedColumn> columns;
+  if (with_sd) columns.emplace_back("prediction_sd", forecast.sd);
   for (arma::uword label = 0; label < forecast.probabilities.n_cols; ++label) {
-    names.push_back("p_" + target.class_names[label]);
+    columns.emplace_back("p_" + target.class_names[label], forecast.probabilities.col(label));
   }
-  return names;
+  if (!forecast.low.empty())
+    columns.insert(columns.end(), {{"prediction_low", forecast.low}, {"prediction_high", forecast.high}});
+  columns.insert(columns.end(), forecast.extras.begin(), forecast.extras.end());
+  return columns;
 }
 
 void flush_rows(CsvWriter& csv) {
-  std::fwrite(csv.buffer.data(), 1, csv.buffer.size(), stdout);
+  print_data(csv.buffer);
   csv.buffer.clear();
 }
 
 }  // namespace
 
 void predict_command(const std::filesystem::path& model, const std::filesystem::path& data,
-                     const Node& reading, bool with_sd) {
+                     const Node& reading, bool with_sd, bool allow_commands) {
   const SavedModel saved(read_file(model), model.string());
+  if (const std::string command = saved.command(); !command.empty() && !allow_commands) {
+    throw InputError(
+        fmt::format("{}: this model runs another program: {}; if you trust it, add --allow-commands",
+                    model.string(), command));
+  }
   const NewRows rows = saved.read_rows(data, reading);
-  const Target& target = saved.predictor().target;
-  const Forecast forecast = saved.predict(rows);
+  const Target& target = saved.predictor().target();
+  const auto [predicted, forecast, warnings] = saved.predict(rows);
+  for (const std::string& warning : warnings) spdlog::warn("{}", warning);
+  for (const std::string& note : rows.notes) spdlog::warn("{}", note);
   if (with_sd && forecast.sd.n_elem != forecast.value.n_elem) {
     throw InputError("--sd: this model gives no standard deviations");
   }
   if (saved.synthetic()) spdlog::warn("this model was trained on synthetic data");
   const std::size_t count = rows.as_written.row_count();
-  if (rows.rows.size() < count) {
+  if (predicted.size() < count) {
     spdlog::warn(
         "{} of {} rows get no prediction: they lack the history that the model needs, or their result is "
         "known to it",
-        count - rows.rows.size(), count);
+        count - predicted.size(), count);
   }
 
   CsvWriter csv;
   for (const Column& column : rows.as_written.columns()) csv.text(column.name);
-  const std::vector<std::string> added = added_columns(forecast, target, with_sd);
-  for (const std::string& name : added) {
+  const std::vector<AddedColumn> added = added_columns(forecast, target, with_sd);
+  std::vector<std::string> names{"prediction"};
+  for (const AddedColumn& column : added) names.push_back(column.first);
+  for (const std::string& name : names) {
     if (rows.as_written.find(name) != nullptr) {
       throw InputError(fmt::format("{}: it has a column '{}' already; rename that one", data.string(), name));
     }
@@ -54,17 +70,14 @@ void predict_command(const std::filesystem::path& model, const std::filesystem::
   }
   csv.end_row();
   std::vector<std::size_t> position(count, count);
-  for (std::size_t at = 0; at < rows.rows.size(); ++at) position[rows.rows[at]] = at;
+  for (std::size_t at = 0; at < predicted.size(); ++at) position[rows.rows[predicted[at]]] = at;
   for (std::size_t row = 0; row < count; ++row) {
     for (const Column& column : rows.as_written.columns()) csv.text(column.text(row));
     if (const std::size_t at = position[row]; at < count) {
       target.is_text ? csv.text(target.text(forecast.label[at])) : csv.number(forecast.value[at]);
-      if (with_sd) csv.number(forecast.sd[at]);
-      for (arma::uword label = 0; label < forecast.probabilities.n_cols; ++label) {
-        csv.number(forecast.probabilities(at, label));
-      }
+      for (const AddedColumn& column : added) csv.number(column.second[at]);
     } else {
-      for (std::size_t column = 0; column < added.size(); ++column) csv.text("");
+      for (std::size_t column = 0; column < names.size(); ++column) csv.text("");
     }
     csv.end_row();
     constexpr std::size_t kBlockBytes = 1 << 16;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cli/console/terminal.hpp"
 #include "core/text.hpp"
 #include "data/fetch/files.hpp"
 #include "run/output/output_folder.hpp"
@@ -36,9 +37,9 @@ void copy_study(const std::filesystem::path& shipped, const std::string& name, c
   }
   for (const auto& file : files) {
     if (!std::filesystem::exists(file)) write_file(file, read_file(shipped / file));
-    fmt::print("{}\n", file.string());
+    print_text(fmt::format("{}\n", file.string()));
   }
-  fmt::print("Run it with: runner {}\n", main_config.string());
+  print_text(fmt::format("Run it with: runner {}\n", main_config.string()));
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ void studies_command(const std::string& name) {
     listing += fmt::format("{:<11}{}\n", key.text, study.find("about")->text());
   }
   if (!name.empty()) throw InputError(unknown_name("study", name, names));
-  fmt::print("{}\nTo copy one into this folder: runner studies NAME\n", listing);
+  print_text(fmt::format("{}\nTo copy one into this folder: runner studies NAME\n", listing));
 }
 
 }  // namespace moviola

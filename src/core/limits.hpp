@@ -14,6 +14,7 @@ inline constexpr std::size_t kMaxExtendsDepth = 16;
 inline constexpr std::size_t kMaxCells = 1'000'000;
 inline constexpr std::size_t kMaxRuns = 20'000'000;
 inline constexpr std::size_t kMaxTuningCandidates = 100'000;
+inline constexpr std::size_t kMaxForecastSteps = 1'000'000;    ///< Past the last known value.
 inline constexpr std::size_t kMaxWorkbookBytes = 1024 * kMiB;  ///< Unpacked.
 inline constexpr std::size_t kMaxDownloadBytes = 1024 * kMiB;
 inline constexpr std::size_t kMaxPairingTeams = 500;  ///< The table has a row for every two of them.

@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
+#include "data/shape/value_map.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 namespace {
@@ -17,18 +21,6 @@ constexpr std::size_t kMostNumericClasses = 20;
 
 bool is_listed(const std::vector<std::string>& names, const Column& column) {
   return std::ranges::find(names, column.name) != names.end();
-}
-
-bool is_identifier(const Column& column, std::size_t rows) {
-  constexpr std::size_t kFewLevels = 5;
-  return column.kind == ColumnKind::text && column.fault.empty() && column.levels.size() > kFewLevels &&
-         2 * column.levels.size() > rows;
-}
-
-Rows row_range(std::size_t first, std::size_t end) {
-  Rows rows(end - first);
-  std::iota(rows.begin(), rows.end(), first);
-  return rows;
 }
 
 std::vector<double> few_whole_values(const std::vector<double>& values) {
@@ -47,33 +39,119 @@ std::size_t Target::class_of(double value) const {
   return std::ranges::lower_bound(class_values, value) - class_values.begin();
 }
 
+std::size_t Target::find_class(const Name& wanted) const {
+  auto found = std::ranges::find(class_names, wanted.text);
+  if (found == class_names.end()) {
+    found = std::ranges::find(class_names, value_key(wanted.text),
+                              [](const std::string& each) { return value_key(each); });
+  }
+  if (found != class_names.end()) return found - class_names.begin();
+  throw InputError(
+      wanted.location,
+      class_names.empty()
+          ? fmt::format("'{}' is neither text nor a few whole numbers, so it has no classes", name)
+          : unknown_name("class", wanted.text, class_names));
+}
+
 std::string Target::text(double value) const {
   return is_text && !std::isnan(value) ? class_names.at(class_of(value)) : format_number(value);
 }
 
 Problem::Problem(std::shared_ptr<const Dataset> dataset, const std::vector<Name>& split_columns)
     : dataset_(std::move(dataset)),
-      table_(dataset_, &dataset_->table),
-      target_column_(&table_->use(dataset_->target)),
-      rows_(row_range(0, table_->row_count() - dataset_->test_file_rows)),
-      test_file_rows_(row_range(rows_.size(), table_->row_count())),
+      target_column_(&table().use(dataset_->target)),
+      takes_part_(table().row_count()),
       notes_(dataset_->notes) {
-  std::vector<std::string> set_aside = dataset_->bookkeeping;
-  for (const Name& name : split_columns) {
-    require_complete(table_->use(name), false);
-    set_aside.push_back(table_->use(name).name);
+  const std::size_t own_rows = table().row_count() - dataset_->test_file_rows;
+  for (std::uint32_t row = 0; row < table().row_count(); ++row) {
+    takes_part_[row] = timeline().has_history(row);
+    if (takes_part_[row]) (row < own_rows ? rows_ : test_file_rows_).push_back(row);
   }
-  for (const Column& column : table_->columns()) {
-    if (&column == target_column_ || is_listed(set_aside, column) || is_listed(dataset_->outcomes, column) ||
-        is_listed(dataset_->only_in_test_file, column)) {
-      continue;
-    }
-    (is_identifier(column, dataset_->table.row_count()) ? identifiers_ : default_features_)
-        .push_back(&column);
+  std::set<std::string> set_aside(dataset_->bookkeeping.begin(), dataset_->bookkeeping.end());
+  set_aside.insert(dataset_->outcomes.begin(), dataset_->outcomes.end());
+  set_aside.insert(dataset_->only_in_test_file.begin(), dataset_->only_in_test_file.end());
+  for (const auto& [name, reason] : dataset_->set_aside) set_aside.insert(name);
+  for (const Name& name : split_columns) set_aside.insert(table().use(name).name);
+  for (const Column& column : table().columns()) {
+    if (&column != target_column_ && !set_aside.contains(column.name)) default_features_.push_back(&column);
   }
   // A test file may leave the target blank: its rows are then predicted and not scored.
   drop_incomplete(rows_, *target_column_, false);
   read_target();
+  if (target_.class_names.size() == 2) target_.positive = 1;
+  if (dataset_->positive) target_.positive = target_.find_class(*dataset_->positive);
+  number_rows();
+  find_copies();
+}
+
+void Problem::number_rows() {
+  const auto& origins = table().origins().rows;
+  Rows order(origins.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto place = [&](std::uint32_t row) { return std::pair(origins[row].file, origins[row].line); };
+  if (!std::ranges::is_sorted(order, {}, place)) std::ranges::stable_sort(order, {}, place);
+  const std::size_t own_rows = order.size() - dataset_->test_file_rows;
+  row_numbers_.resize(order.size());
+  for (std::size_t at = 0; at < order.size(); ++at)
+    row_numbers_[order[at]] = 1 + (at < own_rows ? at : at - own_rows);
+}
+
+void Problem::find_copies() {
+  if (default_features_.empty()) return;
+  // Rows that differ mostly do so in the first few columns, and are then out of the running.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> alike;
+  for (std::uint32_t row = 0; row < truth_.size(); ++row) {
+    if (!std::isnan(truth_[row])) alike.emplace_back(std::bit_cast<std::uint64_t>(truth_[row] + 0.0), row);
+  }
+  for (std::size_t done = 0, next = 4; done < default_features_.size() && !alike.empty(); next *= 4) {
+    for (; done < std::min(next, default_features_.size()); ++done) {
+      const std::vector<double>& values = default_features_[done]->values;
+      for (auto& [hash, row] : alike) {
+        hash = Random(Random(hash)() ^
+                      std::bit_cast<std::uint64_t>(std::isnan(values[row]) ? kMissing : values[row] + 0.0))();
+      }
+    }
+    std::ranges::sort(alike);
+    decltype(alike) repeated;
+    for (std::size_t at = 0; at < alike.size(); ++at) {
+      const auto same = [&](std::size_t other) {
+        return other < alike.size() && alike[other].first == alike[at].first;
+      };
+      if (same(at - 1) || same(at + 1)) repeated.push_back(alike[at]);
+    }
+    alike = std::move(repeated);
+  }
+  if (alike.empty()) return;
+  first_copies_.resize(truth_.size());
+  std::iota(first_copies_.begin(), first_copies_.end(), 0);
+  for (std::size_t at = 1; at < alike.size(); ++at) {
+    if (alike[at].first == alike[at - 1].first)
+      first_copies_[alike[at].second] = first_copies_[alike[at - 1].second];
+  }
+}
+
+arma::vec Problem::truth_of(const Rows& rows) const {
+  arma::vec values(rows.size(), arma::fill::none);
+  std::ranges::transform(rows, values.begin(), [&](std::uint32_t row) { return truth_[row]; });
+  return values;
+}
+
+TargetSeries Problem::series_of(const Rows& train) const {
+  const std::int64_t last_step = timeline().step(train.back());
+  if (!timeline().series.empty() || timeline().repeats_a_time || !std::ranges::is_sorted(train))
+    return {truth_of(train), last_step};
+  std::size_t first = train.front();
+  for (std::size_t row = first; row > 0 && !takes_part_[row - 1]; --row) {
+    if (!std::isnan(truth_[row - 1])) first = row - 1;
+  }
+  const std::int64_t first_step = timeline().step(first);
+  require_model_memory(sizeof(double) * (last_step - first_step + 1.0), "the series, with its gaps,");
+  arma::vec values(last_step - first_step + 1, arma::fill::value(kMissing));
+  for (std::size_t row = first; row < train.back(); ++row) {
+    if (!takes_part_[row]) values[timeline().step(row) - first_step] = truth_[row];
+  }
+  for (const auto row : train) values[timeline().step(row) - first_step] = truth_[row];
+  return {std::move(values), last_step};
 }
 
 void Problem::read_target() {
@@ -87,7 +165,7 @@ void Problem::read_target() {
     return;
   }
   std::vector<std::string>& names = target_.class_names;
-  for (const Name& name : stated) names.push_back(name.text);
+  for (const Name& name : stated) names.push_back(clean_level(name.text));
   if (names.empty()) {
     names = column.levels;
     if (!column.ordered) std::ranges::sort(names);
@@ -105,14 +183,14 @@ void Problem::read_target() {
     const auto found = positions.find(column.text(row));
     if (found == positions.end()) {
       throw InputError(
-          fmt::format("{}: {}", table_->place(row), unknown_name("class", column.text(row), names)));
+          fmt::format("{}: {}", table().place(row), unknown_name("class", column.text(row), names)));
     }
     truth_[row] = found->second;
   }
 }
 
 const Column& Problem::input(const Name& name) const {
-  const Column& column = table_->use(name);
+  const Column& column = table().use(name);
   if (&column == target_column_ || is_listed(dataset_->outcomes, column)) {
     throw InputError(name.location,
                      fmt::format("'{}' is {}, so a model may not predict from it", column.name,
@@ -121,9 +199,29 @@ const Column& Problem::input(const Name& name) const {
   return column;
 }
 
+void Problem::require_in_test_file(const Column& column) const {
+  const auto lag = std::ranges::find(timeline().lags, column.name, &Lag::column);
+  const std::string& name = lag == timeline().lags.end() ? column.name : lag->source;
+  if (name == target_.name || std::ranges::count(dataset_->only_in_training, name) == 0) return;
+  throw InputError(fmt::format("{}: the test rows lack the column '{}', which a model needs",
+                               table().origins().files.back(), name));
+}
+
 void Problem::require_complete(const Column& column, bool could_impute) {
   drop_incomplete(rows_, column, could_impute);
-  drop_incomplete(test_file_rows_, column, could_impute);
+  // A test row's lag of the target is forecast where it is not known.
+  const auto& lags = timeline().lags;
+  const auto lag = std::ranges::find(lags, column.name, &Lag::column);
+  if (lag == lags.end() || lag->source != target_.name)
+    drop_incomplete(test_file_rows_, column, could_impute);
+}
+
+void Problem::require_for_testing(const Column& column) {
+  for (std::size_t row = 0; row < column.values.size(); ++row) {
+    if (!std::isnan(column.values[row])) continue;
+    untestable_.resize(column.values.size());
+    untestable_[row] = true;
+  }
 }
 
 void Problem::drop_incomplete(Rows& rows, const Column& column, bool could_impute) {
@@ -138,10 +236,11 @@ void Problem::drop_incomplete(Rows& rows, const Column& column, bool could_imput
             : fmt::format("{} of {} rows lack it; set 'dataset.missing: drop'{}", count, rows.size(),
                           could_impute ? " or add 'impute' to 'preprocess'" : "");
     throw InputError(
-        fmt::format("{}: column '{}' has no value; {}", table_->place(*first), column.name, remedy));
+        fmt::format("{}: column '{}' has no value; {}", table().place(*first), column.name, remedy));
   }
-  notes_.push_back(
-      fmt::format("Dropped {} of {} rows, which have no value in '{}'.", count, rows.size(), column.name));
+  notes_.push_back(fmt::format("Dropped {} of {} {}rows, which have no value in '{}'.", count, rows.size(),
+                               &rows == &test_file_rows_ ? "test " : "", column.name));
+  for (const auto row : rows) takes_part_[row] = !is_missing(row);
   std::erase_if(rows, is_missing);
 }
 

@@ -16,11 +16,20 @@ struct Target {
   bool is_ordered = true;  ///< False for text labels in no stated order, which only a classifier can learn.
   std::vector<double> class_values;  ///< Ascending. Empty unless it is text or has few distinct whole values.
   std::vector<std::string> class_names;
+  std::optional<std::size_t> positive;  ///< The class that `auc` and the like are about, if there is one.
 
   /// The position in class_values of the nearest class at or above `value`.
   [[nodiscard]] std::size_t class_of(double value) const;
+  /// The position of a class that the spec names. Throws InputError if there is none such.
+  [[nodiscard]] std::size_t find_class(const Name& wanted) const;
   /// A label's name for a text target, and otherwise the number.
   [[nodiscard]] std::string text(double value) const;
+};
+
+/// The targets of consecutive steps.
+struct TargetSeries {
+  arma::vec values;  ///< NaN for a gap, which is never first or last.
+  std::int64_t last_step = 0;
 };
 
 /// A data set made ready for experiments: its target as numbers, and the rows that take part.
@@ -31,34 +40,53 @@ class Problem {
 
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
   /// The data set's rows, then the test file's.
-  [[nodiscard]] const Table& table() const { return *table_; }
+  [[nodiscard]] const Table& table() const { return dataset_->table; }
+  [[nodiscard]] const Timeline& timeline() const { return dataset_->timeline; }
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const std::vector<double>& truth() const { return truth_; }
   [[nodiscard]] const Rows& rows() const { return rows_; }
   [[nodiscard]] const Rows& test_file_rows() const { return test_file_rows_; }
   [[nodiscard]] const std::vector<const Column*>& default_features() const { return default_features_; }
-  /// Text columns that name their rows rather than describe them, and so are no default features.
-  [[nodiscard]] const std::vector<const Column*>& identifiers() const { return identifiers_; }
+  [[nodiscard]] arma::vec truth_of(const Rows& rows) const;
+  /// Whether it is among rows() or test_file_rows().
+  [[nodiscard]] bool takes_part(std::size_t row) const { return takes_part_[row]; }
+  [[nodiscard]] bool is_testable(std::size_t row) const { return untestable_.empty() || !untestable_[row]; }
+  [[nodiscard]] bool all_are_testable() const { return untestable_.empty(); }
+  /// From 1, as the user's file has the rows that pass the filters. The test file counts anew.
+  [[nodiscard]] std::uint32_t row_number(std::size_t row) const { return row_numbers_[row]; }
+  /// For each row, the first with the same default features and target. Empty if no row repeats another.
+  [[nodiscard]] const Rows& first_copies() const { return first_copies_; }
+  /// The series that ascending training rows cover. Rows among or just before them that take no part, such as
+  /// those that only fill lags, lend it their values. Rows that are not one series are simply in their order.
+  [[nodiscard]] TargetSeries series_of(const Rows& train) const;
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   /// A column to predict from. Throws InputError for the target and for other outcomes.
   [[nodiscard]] const Column& input(const Name& name) const;
+  /// Refuses a column that the test file lacks, even where its values could be imputed.
+  void require_in_test_file(const Column& column) const;
   /// Refuses a missing value in `column`, or drops its rows where the spec says so.
   void require_complete(const Column& column, bool could_impute);
+  /// No row that lacks a value in `column` is tested.
+  void require_for_testing(const Column& column);
 
  private:
   void read_target();
+  void number_rows();
+  void find_copies();
   void drop_incomplete(Rows& rows, const Column& column, bool could_impute);
 
   std::shared_ptr<const Dataset> dataset_;
-  std::shared_ptr<const Table> table_;
   const Column* target_column_;
   Target target_;
   std::vector<double> truth_;
   Rows rows_;
   Rows test_file_rows_;
   std::vector<const Column*> default_features_;
-  std::vector<const Column*> identifiers_;
+  std::vector<bool> takes_part_;
+  std::vector<bool> untestable_;
+  Rows row_numbers_;
+  Rows first_copies_;
   std::vector<std::string> notes_;
 };
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/metrics/metrics.hpp"
+#include "evaluation/metrics/tally.hpp"
 #include "evaluation/results.hpp"
+#include "models/model.hpp"
 
 namespace moviola {
 
@@ -16,10 +17,11 @@ struct RunRecord {
   std::string failure;  ///< Empty if it succeeded.
   std::string cap_reached;
   Tally tally;
-  Tally baseline;
   std::map<std::string, std::vector<double>> figures;
   std::map<std::string, std::string> tuned;
-  CellDetail detail;  ///< Of this fold alone; empty unless it was asked for.
+  /// Of this fold alone; empty unless it was asked for. Its rows are positions in the problem's table.
+  CellDetail detail;
+  std::vector<NamedParameter> parameters;  ///< Empty unless they were asked for.
 
   [[nodiscard]] bool failed() const { return !failure.empty(); }
 };

@@ -14,8 +14,9 @@ std::string verdict_name(Verdict verdict) {
 
 void CellDetail::append(const CellDetail& fold) {
   rows.insert(rows.end(), fold.rows.begin(), fold.rows.end());
-  for (const auto list : {&CellDetail::truth, &CellDetail::prediction, &CellDetail::label, &CellDetail::sd,
-                          &CellDetail::probabilities}) {
+  for (const auto list :
+       {&CellDetail::truth, &CellDetail::prediction, &CellDetail::label, &CellDetail::sd,
+        &CellDetail::probabilities, &CellDetail::low, &CellDetail::high, &CellDetail::horizon}) {
     (this->*list).insert((this->*list).end(), (fold.*list).begin(), (fold.*list).end());
   }
   if (curves.empty()) curves = fold.curves;
@@ -25,7 +26,7 @@ void CellDetail::sort_by_row() {
   if (rows.empty()) return;
   const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(rows));
   std::ranges::sort(rows);
-  for (auto* list : {&truth, &prediction, &label, &sd, &probabilities}) {
+  for (auto* list : {&truth, &prediction, &label, &sd, &probabilities, &low, &high, &horizon}) {
     // Tuning may choose a model with standard deviations in one fold and one without in the next.
     if (list->size() % order.n_elem != 0) list->clear();
     if (list->empty()) continue;

@@ -35,7 +35,7 @@ struct Measure {
 
 /// The test rows of a cell's first repeat, folds pooled, in the table's order.
 struct CellDetail {
-  std::vector<std::uint32_t> rows;  ///< From 1.
+  std::vector<std::uint32_t> rows;  ///< As Problem::row_number.
   std::vector<double> truth;
   std::vector<double> prediction;
   std::vector<double> label;  ///< The prediction as `hits` counts it.
@@ -43,6 +43,9 @@ struct CellDetail {
   std::vector<double>
       probabilities;  ///< Row after row, a value per class; empty unless the model classifies.
   std::vector<Curve> curves;
+  std::vector<double> low;  ///< The prediction intervals; empty unless the spec asks for them.
+  std::vector<double> high;
+  std::vector<double> horizon;  ///< Steps after the training rows; empty unless the split has a horizon.
 
   /// Pools another fold's rows. The curves stay those of the first.
   void append(const CellDetail& fold);
@@ -65,6 +68,9 @@ struct DesignSummary {
   std::string baseline;
   double baseline_mean = kUndefined;
   std::vector<double> baseline_runs;  ///< Its primary metric in each run, ordered as Results::runs.
+  std::uint64_t tested = 0;           ///< Equal for designs that test the same rows of the same target.
+  bool scores_training_rows = false;  ///< Its figures are no test: say so wherever they appear.
+  std::vector<std::string> features;  ///< Those that any of its cells uses.
 
   [[nodiscard]] std::size_t folds() const { return test_rows.size(); }
 };

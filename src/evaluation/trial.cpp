@@ -2,51 +2,41 @@
 
 #include <fmt/format.h>
 
+#include "evaluation/metrics/scorecard.hpp"
+
 namespace moviola {
 namespace {
 
-std::vector<double> to_list(const arma::mat& values) { return {values.begin(), values.end()}; }
-
-CellDetail describe_fold(const Problem& problem, const PreparedFold& fold, const Forecast& forecast) {
-  CellDetail detail{.prediction = to_list(forecast.value),
-                    .label = to_list(forecast.label),
-                    .sd = to_list(forecast.sd),
-                    .probabilities = to_list(forecast.probabilities.t())};
-  const std::size_t own_rows = problem.table().row_count() - problem.dataset().test_file_rows;
-  for (const auto row : fold.test_rows) {
-    detail.rows.push_back(1 + (row < own_rows ? row : row - own_rows));
-    detail.truth.push_back(problem.truth()[row]);
-  }
-  for (const AffineStep& step : fold.preparation.steps) {
-    if (!step.rotation.empty())
-      detail.curves.push_back({"pca: cumulative variance", step.cumulative_variance});
-  }
-  return detail;
+/// A saved series model forecasts from the data set's last step, which new rows know as step -1.
+void move_to_the_end(Predictor& predictor, const Design& design) {
+  const Problem& problem = *design.problem;
+  for (Predictor& member : predictor.members) move_to_the_end(member, design);
+  if (!predictor.is_series) return;
+  const std::size_t last_row = problem.table().row_count() - problem.dataset().test_file_rows - 1;
+  predictor.advance(problem.timeline(), problem.truth(), problem.timeline().step(last_row));
+  predictor.last_step = -1;
 }
 
 }  // namespace
 
-Partition Design::partition(std::size_t repeat) const {
-  return split->partition(*problem, problem->rows(), Random(seed).child("split").child(repeat));
-}
-
-Trial::Trial(const Design& setting, Learner learner, const std::string& identity, bool folds_recur)
-    : setting_(setting),
+Trial::Trial(const Design& design, Learner learner, const TrialOptions& options)
+    : design_(design),
       learner_(std::move(learner)),
-      model_stream_(Random(setting.seed).child("model").child(identity)),
-      folds_recur_(folds_recur) {
-  if (learner_.keys.empty()) settled_ = learner_.pipeline({});
+      options_(options),
+      model_root_(model_stream(design, options.stream_name)) {
+  if (!learner_.keys.empty()) return;
+  settled_ = learner_.pipeline({});
+  is_shared_ = !design.shared_fits.empty() && design.shared_fits.contains(settled_->fit_key());
 }
 
 const Partition& Trial::partition(std::size_t repeat) {
-  if (repeat == 0 || !setting_.split->is_random()) return setting_.first_partition;
-  if (repeat != partition_repeat_) partition_ = setting_.partition(repeat);
+  if (repeat == 0 || !design_.traits.is_random) return design_.first_partition;
+  if (repeat != partition_repeat_) partition_ = design_.partition(repeat);
   partition_repeat_ = repeat;
   return partition_;
 }
 
 RunRecord Trial::run(std::uint32_t run, bool with_detail) {
-  stop_if_requested(setting_.stop);
   RunRecord record{.run = run};
   try {
     fill(record, with_detail);
@@ -61,53 +51,71 @@ RunRecord Trial::run(std::uint32_t run, bool with_detail) {
 }
 
 void Trial::fill(RunRecord& record, bool with_detail) {
-  const Problem& problem = *setting_.problem;
-  const std::size_t repeat = record.run / setting_.folds();
-  const std::size_t index = record.run % setting_.folds();
-  const Random fold_stream = Random(setting_.seed).child("fold").child(repeat).child(index);
-  const Random model_stream = model_stream_.child(repeat).child(index);
-  const auto rows = [&] { return partition(repeat).fold(index); };
-
+  const std::size_t repeat = record.run / design_.folds();
+  const std::size_t index = record.run % design_.folds();
+  const auto rows = [this, run = record.run] {
+    return partition(run / design_.folds()).fold(run % design_.folds());
+  };
   std::optional<Tuned> tuned;
-  if (!settled_) tuned = tune(learner_, problem, *setting_.split, rows().train, fold_stream, model_stream);
+  if (!settled_) tuned = tune(learner_, design_, {repeat, index}, rows().train, model_root_);
   const Pipeline& pipeline = settled_ ? *settled_ : tuned->pipeline;
 
-  const bool differs_by_repeat = setting_.split->is_random() || pipeline.shuffle;
-  const bool recurs = folds_recur_ || (!differs_by_repeat && setting_.repeats > 1);
-  const auto fold =
-      shared_fold(problem, pipeline, learner_.width, fmt::to_string(differs_by_repeat ? record.run : index),
-                  rows, fold_stream, recurs ? setting_.memo : unshared_);
-  Fit fit = train(pipeline, *fold, model_stream);
-  const Forecast forecast = fold->preparation.forecast(fit.model->predict(fold->test), problem.target());
+  const bool differs_by_repeat = design_.traits.is_random || pipeline.resampling.shuffle;
+  const bool recurs = options_.folds_recur || (!differs_by_repeat && design_.repeats > 1);
+  const FoldTask task{.design = design_,
+                      .path = {repeat, index},
+                      .rows = rows,
+                      .looks_forward = design_.looks_forward,
+                      .folds = recurs ? design_.memo : unshared_,
+                      .name = fmt::to_string(differs_by_repeat ? record.run : index),
+                      .forecasts = design_.forecasts,
+                      .width = learner_.width,
+                      .wants_parameters = options_.wants_parameters};
+  FoldFit fit = (is_shared_ ? fit_shared_fold : fit_fold)(task, pipeline, model_root_);
+  add_intervals(task, pipeline, model_root_, fit);
 
+  score_run(design_, *fit.test_rows, fit.forecast, with_detail, record);
   record.cap_reached = std::move(fit.cap_reached);
-  record.tally = score(forecast, problem, fold->test_rows);
-  record.baseline = fold->baseline;
   record.figures = std::move(fit.figures);
-  for (const AffineStep& step : fold->preparation.steps) {
-    if (!step.rotation.empty()) record.figures["components"] = {static_cast<double>(step.width())};
+  record.parameters = std::move(fit.parameters);
+  if (with_detail) {
+    record.detail.curves = fit.predictor.preparation->curves;
+    if (design_.traits.has_horizon) record.detail.horizon = design_.split->horizons(*design_.problem, rows());
+    if (!options_.keeps_probabilities) record.detail.probabilities = {};
   }
-  if (with_detail) record.detail = describe_fold(problem, *fold, forecast);
   if (!tuned) return;
   if (record.cap_reached.empty()) record.cap_reached = tuned->cap_reached;
-  for (std::size_t key = 0; key < learner_.keys.size(); ++key) {
+  for (std::size_t key = 0; key < learner_.keys.size(); ++key)
     record.tuned[learner_.keys[key].key] = tuned->values[key].flow();
-  }
-  if (with_detail)
-    record.detail.curves.insert(record.detail.curves.end(), tuned->curves.begin(), tuned->curves.end());
+  if (with_detail) std::ranges::copy(tuned->curves, std::back_inserter(record.detail.curves));
 }
 
-Predictor Trial::fit_all_rows(std::string& cap_reached) const {
-  const Problem& problem = *setting_.problem;
-  const Random fold_stream = Random(setting_.seed).child("all rows");
-  const Random model_stream = model_stream_.child("all rows");
-  const Pipeline pipeline =
-      settled_ ? *settled_
-               : tune(learner_, problem, *setting_.split, problem.rows(), fold_stream, model_stream).pipeline;
-  const PreparedFold fold = prepare_fold(problem, pipeline, {problem.rows(), {}}, fold_stream, unshared_);
-  const Fit fit = train(pipeline, fold, model_stream);
-  cap_reached = fit.cap_reached;
-  return {problem.target(), fold.preparation, fit.model, pipeline.traits.is_series};
+Predictor Trial::final_fit(std::vector<std::string>& warnings) {
+  const Rows rows = design_.final_rows();
+  // Where the first run trained on these very rows, its streams make this the very model that was scored.
+  constexpr std::uint64_t kFinal = ~std::uint64_t{1};
+  const bool was_scored = design_.first_partition.train_sizes.front() == rows.size() &&
+                          design_.first_partition.fold(0).train == rows;
+  const std::vector<std::uint64_t> path = was_scored ? std::vector<std::uint64_t>{0, 0} : std::vector{kFinal};
+  const Pipeline pipeline = settled_ ? *settled_ : tune(learner_, design_, path, rows, model_root_).pipeline;
+  const FoldTask task{.design = design_,
+                      .path = path,
+                      .rows =
+                          [&] {
+                            return Fold{rows, {}};
+                          },
+                      .looks_forward = true,
+                      .folds = unshared_,
+                      .forecasts = unshared_,
+                      .width = learner_.width,
+                      .keeps_models = true};
+  FoldFit fit = fit_fold(task, pipeline, model_root_);
+  add_intervals(task, pipeline, model_root_, fit);
+  if (!fit.cap_reached.empty()) warnings.push_back(fit.cap_reached);
+  move_to_the_end(fit.predictor, design_);
+  fit.predictor.sees_new_values =
+      design_.sees_new_values || (!design_.looks_forward && !pipeline.reads_series());
+  return std::move(fit.predictor);
 }
 
 }  // namespace moviola

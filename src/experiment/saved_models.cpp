@@ -64,7 +64,9 @@ StagedModels stage_models(const Plan& plan, const Results& results, OutputFolder
   for (const auto& [cell, name] : to_refit) {
     try {
       std::string text;
-      monitor.attend(progress, plan.stop, [&, cell = cell] { text = model_file_text(plan, cell); });
+      std::vector<std::string> warnings;
+      monitor.attend(progress, plan.stop, [&, cell = cell] { text = model_file_text(plan, cell, warnings); });
+      for (const std::string& warning : warnings) monitor.say(warning);
       StagedFile& file = folder.stage(name);
       file.write(text);
       file.close();

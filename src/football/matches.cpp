@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "data/read/test_file.hpp"
 #include "data/values/dates.hpp"
 #include "football/history.hpp"
 #include "football/layout.hpp"
@@ -106,15 +107,15 @@ class MatchSource : public DataSource {
       return Json{{"type", "matches"}, {"odds", odds}, {"league", league->save()}};
     };
     dataset.timeline.column = "date";
-    if (request.test_file) dataset.append_test_file(load_test_file(*request.test_file, *league, request));
+    if (request.test_file) dataset.append_test_file(coming_matches(*request.test_file, *league, request));
     return dataset;
   }
 
  private:
-  [[nodiscard]] Dataset load_test_file(const Name& path, const League& league,
+  [[nodiscard]] Dataset coming_matches(const TestFile& file, const League& league,
                                        const LoadContext& context) const {
-    LoadedTable loaded = load_files(
-        {.paths = {path}, .reading = layout_reading(history_.files.reading, history_.odds_sources)}, context);
+    LoadedTable loaded =
+        load_test_file(file, layout_reading(history_.files.reading, history_.odds_sources), context);
     NewRows coming = coming_rows(loaded.table, league, history_.odds_sources);
     if (const std::size_t left_out = loaded.table.row_count() - coming.rows.size(); left_out > 0) {
       loaded.notes.push_back(fmt::format(

@@ -120,6 +120,9 @@ struct Traits {
   /// has FittedModel::after.
   bool follows_series = false;
   bool reports_parameters = false;
+  /// Its Random depends on the seed, the repeat and the fold but not on its options, so that the cells of a
+  /// sweep can share work that draws.
+  bool shares_stream = false;
   /// The figure, if there is one, that is an error on training rows which the model kept out of its own fit.
   /// Tuning can minimise it in place of cross-validation.
   std::string held_out_error;

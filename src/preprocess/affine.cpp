@@ -1,22 +1,46 @@
 #include "preprocess/affine.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/limits.hpp"
 #include "numeric/matrix_json.hpp"
+#include "numeric/spread.hpp"
+#include "preprocess/step_types.hpp"
 
 namespace moviola {
 namespace {
 
-AffineStep blank_step(std::string type, arma::uword inputs) {
-  return {std::move(type), arma::vec(inputs), arma::vec(inputs), arma::vec(inputs)};
+class ColumnScaling : public Step {
+ public:
+  explicit ColumnScaling(std::function<AffineStep(const arma::mat&)> fit) : fit_(std::move(fit)) {}
+  [[nodiscard]] StepTraits traits() const override { return {.scales = true}; }
+
+  [[nodiscard]] StepFit fit(const StepSamples& samples) const override {
+    const auto step = std::make_shared<const AffineStep>(fit_(samples.x));
+    std::vector<InputColumn> columns = samples.columns;
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      InputColumn& column = columns[at];
+      const double spread = step->factor[at] == 0 ? 1 : 1 / step->factor[at];
+      column.origin += column.unit * (step->centre[at] - step->shift[at] * spread);
+      column.unit *= spread;
+    }
+    return {step, std::move(columns)};
+  }
+
+ private:
+  std::function<AffineStep(const arma::mat&)> fit_;
+};
+
+StepPtr read_minmax(Parameters& parameters) {
+  const auto range = parameters.reals("range", {0, 1}, {}, "Where the training minimum and maximum go.");
+  parameters.require(range.size() == 2 && range[0] < range[1], "range", "'range' must be [low, high]");
+  return std::make_shared<ColumnScaling>(
+      [range](const arma::mat& x) { return fit_minmax(x, range[0], range[1]); });
 }
 
 }  // namespace
+
+AffineStep::AffineStep(std::string type, arma::uword inputs)
+    : type(std::move(type)), centre(inputs), factor(inputs), shift(inputs) {}
 
 arma::mat AffineStep::apply(arma::mat x) const {
   if (x.empty()) return arma::zeros(x.n_rows, width());
@@ -37,65 +61,45 @@ Json AffineStep::save() const {
   return saved;
 }
 
-AffineStep AffineStep::restore(const Json& saved, arma::uword inputs) {
-  AffineStep step{saved.at("type").get<std::string>(), vector_from_json(saved.at("centre"), inputs),
-                  vector_from_json(saved.at("factor"), inputs), vector_from_json(saved.at("shift"), inputs)};
-  if (saved.contains("axes")) step.rotation = matrix_from_json(saved.at("axes"), inputs).t();
+FittedStepPtr AffineStep::restore(const Json& saved, arma::uword inputs) {
+  auto step = std::make_shared<AffineStep>(saved.at("type").get<std::string>(), 0);
+  step->centre = vector_from_json(saved.at("centre"), inputs);
+  step->factor = vector_from_json(saved.at("factor"), inputs);
+  step->shift = vector_from_json(saved.at("shift"), inputs);
+  if (saved.contains("axes")) step->rotation = matrix_from_json(saved.at("axes"), inputs).t();
   return step;
 }
 
 AffineStep fit_standardize(const arma::mat& x) {
-  AffineStep step = blank_step("standardize", x.n_cols);
+  AffineStep step("standardize", x.n_cols);
   for (arma::uword input = 0; input < x.n_cols; ++input) {
     const arma::vec column = x.unsafe_col(input);
     step.centre[input] = arma::mean(column);
-    if (arma::any(column != column[0])) step.factor[input] = 1 / arma::stddev(column);
+    if (!is_constant(column)) step.factor[input] = 1 / standard_deviation(column);
   }
   return step;
 }
 
 AffineStep fit_minmax(const arma::mat& x, double low, double high) {
-  AffineStep step = blank_step("minmax", x.n_cols);
+  AffineStep step("minmax", x.n_cols);
   for (arma::uword input = 0; input < x.n_cols; ++input) {
     const arma::vec column = x.unsafe_col(input);
     step.centre[input] = column.min();
-    const double range = column.max() - step.centre[input];
-    if (range == 0) continue;
-    step.factor[input] = (high - low) / range;
+    if (is_constant(column)) continue;
+    step.factor[input] = (high - low) / (column.max() - step.centre[input]);
     step.shift[input] = low;
   }
   return step;
 }
 
-AffineStep fit_pca(const arma::mat& x, const PcaOptions& options) {
-  if (static_cast<arma::uword>(options.components) > x.n_cols) {
-    throw FitError(fmt::format("pca cannot keep {} components of {} inputs", options.components, x.n_cols));
-  }
-  require_model_memory(4.0 * sizeof(double) * x.n_cols * x.n_cols, "pca");
-  AffineStep step = fit_standardize(x);
-  step.type = "pca";
-  if (!options.standardize) step.factor = arma::sign(step.factor);
-  const arma::mat centred = step.apply(x);
-  arma::vec variances;
-  arma::mat axes;
-  if (!arma::eig_sym(variances, axes, centred.t() * centred) || !(arma::accu(variances) > 0)) {
-    throw FitError("pca needs an input that varies in the training rows");
-  }
-  variances = arma::clamp(arma::reverse(variances), 0, arma::datum::inf);
-  const arma::vec cumulative = arma::cumsum(variances) / arma::accu(variances);
-  step.cumulative_variance.assign(cumulative.begin(), cumulative.end());
+StepType standardize_step_type() {
+  return {"standardize", "Scales each input to mean 0 and standard deviation 1.",
+          [](Parameters&) { return std::make_shared<ColumnScaling>(fit_standardize); }, AffineStep::restore};
+}
 
-  constexpr double kRounding = 1e-12;
-  const arma::uword kept =
-      options.components > 0 ? options.components : 1 + arma::accu(cumulative < options.variance - kRounding);
-  step.rotation = arma::fliplr(axes.tail_cols(std::min(kept, axes.n_cols)));
-  for (arma::uword axis = 0; axis < step.rotation.n_cols; ++axis) {
-    auto loadings = step.rotation.col(axis);
-    // An axis with no variance holds only rounding error, which a later scaling step would blow up.
-    if (variances[axis] <= kRounding * variances[0]) loadings.zeros();
-    if (loadings[arma::abs(loadings).index_max()] < 0) loadings *= -1;
-  }
-  return step;
+StepType minmax_step_type() {
+  return {"minmax", "Scales each input to a range. Test rows are not clipped.", read_minmax,
+          AffineStep::restore};
 }
 
 }  // namespace moviola

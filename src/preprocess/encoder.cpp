@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "core/limits.hpp"
+#include "numeric/spread.hpp"
 
 namespace moviola {
 
@@ -40,78 +41,124 @@ double typical_value(const Column& column, const Rows& rows, Imputation imputati
   return imputation == Imputation::mean ? arma::mean(arma::vec(present)) : arma::median(arma::vec(present));
 }
 
-void mark_levels(const std::vector<std::string>& levels, const Column& column, const Rows& rows,
-                 arma::uword first, arma::mat& x) {
-  std::unordered_map<double, std::size_t> positions;
+/// Each row's position among `levels`, or NaN.
+std::vector<double> level_positions(const std::vector<std::string>& levels, const Column& column,
+                                    const Rows& rows) {
+  std::unordered_map<double, double> known;
+  std::vector<double> positions(rows.size(), kMissing);
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const double value = column.values[rows[at]];
     if (std::isnan(value)) continue;
-    const auto [found, added] = positions.try_emplace(value);
+    const auto [found, added] = known.try_emplace(value, kMissing);
     if (added) {
       const std::string text = column.text(rows[at]);
       const auto level = std::ranges::lower_bound(levels, text);
-      found->second = level != levels.end() && *level == text ? level - levels.begin() : levels.size();
+      if (level != levels.end() && *level == text)
+        found->second = static_cast<double>(level - levels.begin());
     }
-    if (found->second < levels.size()) x(at, first + found->second) = 1;
+    positions[at] = found->second;
   }
+  return positions;
 }
 
 }  // namespace
 
-Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows,
-                     std::optional<Imputation> imputation) {
+Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, const EncodingOptions& options) {
   Encoder encoder;
+  encoder.whole_categories_ = options.whole_categories;
+  encoder.keeps_missing_ = options.keeps_missing;
   for (const auto& [column, categorical] : features) {
     Input& input = encoder.inputs_.emplace_back(Input{column->name, column->kind, categorical});
-    if (categorical) input.levels = levels_seen(*column, rows);
-    if (imputation) input.fill = categorical ? 0 : typical_value(*column, rows, *imputation);
+    if (options.imputation) input.fill = categorical ? 0 : typical_value(*column, rows, *options.imputation);
+    if (categorical) {
+      input.levels = levels_seen(*column, rows);
+      continue;
+    }
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
+    for (const auto row : rows) {
+      lowest = std::min(lowest, column->values[row]);
+      highest = std::max(highest, column->values[row]);
+    }
+    if (lowest <= highest) std::tie(input.lowest, input.highest) = std::pair(lowest, highest);
   }
   return encoder;
 }
 
+arma::uword Encoder::width_of(const Input& input) const {
+  return input.categorical && !whole_categories_ ? input.levels.size() : 1;
+}
+
 arma::uword Encoder::width() const {
   arma::uword width = 0;
-  for (const Input& input : inputs_) width += input.categorical ? input.levels.size() : 1;
+  for (const Input& input : inputs_) width += width_of(input);
   return width;
+}
+
+std::vector<InputColumn> Encoder::columns() const {
+  std::vector<InputColumn> columns;
+  for (const Input& input : inputs_) {
+    if (!input.categorical || whole_categories_) {
+      columns.push_back({input.name, input.levels});
+      continue;
+    }
+    for (const std::string& level : input.levels)
+      columns.push_back({.name = input.name + "=" + level, .category = input.name});
+  }
+  return columns;
 }
 
 arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows& rows) const {
   require_model_memory(1.0 * sizeof(double) * rows.size() * width(), "the matrix of inputs");
   arma::mat x(rows.size(), width());
   arma::uword next = 0;
-  for (std::size_t at = 0; at < inputs_.size(); ++at) {
+  for (std::size_t at = 0; at < inputs_.size() && !rows.empty(); next += width_of(inputs_[at++])) {
     const Input& input = inputs_[at];
     if (input.categorical) {
-      mark_levels(input.levels, *columns[at], rows, next, x);
-      next += input.levels.size();
+      const std::vector<double> positions = level_positions(input.levels, *columns[at], rows);
+      if (whole_categories_) std::ranges::copy(positions, x.colptr(next));
+      for (std::size_t row = 0; row < rows.size() && !whole_categories_; ++row) {
+        if (!std::isnan(positions[row])) x(row, next + static_cast<arma::uword>(positions[row])) = 1;
+      }
       continue;
     }
     const double* values = columns[at]->values.data();
     std::ranges::transform(rows, x.colptr(next), [&](std::uint32_t row) { return values[row]; });
     if (input.fill) x.col(next).replace(arma::datum::nan, *input.fill);
-    ++next;
+    // Rounding noise is no signal, so no model gets to see it.
+    if (input.lowest < input.highest && is_constant({input.lowest, input.highest})) {
+      x.col(next).transform([&](double value) {
+        return value >= input.lowest && value <= input.highest ? input.lowest : value;
+      });
+    }
   }
   return x;
 }
 
-Json Encoder::save() const {
-  Json saved = Json::array();
+void Encoder::save(Json& saved) const {
+  Json& features = saved["features"] = Json::array();
   for (const Input& input : inputs_) {
     Json entry = {{"name", input.name}, {"kind", input.kind}};
     if (input.categorical) entry["levels"] = input.levels;
     if (input.fill) entry["fill"] = *input.fill;
-    saved.push_back(std::move(entry));
+    if (!std::isnan(input.lowest)) entry["range"] = {input.lowest, input.highest};
+    features.push_back(std::move(entry));
   }
-  return saved;
+  if (whole_categories_) saved["whole_categories"] = true;
+  if (keeps_missing_) saved["keeps_missing"] = true;
 }
 
 Encoder Encoder::restore(const Json& saved) {
   Encoder encoder;
-  for (const Json& entry : saved) {
+  encoder.whole_categories_ = saved.value("whole_categories", false);
+  encoder.keeps_missing_ = saved.value("keeps_missing", false);
+  for (const Json& entry : saved.at("features")) {
     Input& input = encoder.inputs_.emplace_back(Input{
         entry.at("name").get<std::string>(), entry.at("kind").get<ColumnKind>(), entry.contains("levels")});
     if (input.categorical) entry.at("levels").get_to(input.levels);
     if (entry.contains("fill")) input.fill = entry.at("fill").get<double>();
+    if (entry.contains("range"))
+      std::tie(input.lowest, input.highest) = entry.at("range").get<std::pair<double, double>>();
     if (!std::ranges::is_sorted(input.levels))
       throw InputError("the levels of '" + input.name + "' are not sorted");
   }

@@ -17,6 +17,13 @@ struct Feature {
   bool categorical = false;
 };
 
+/// What is done with a category and with a missing value.
+struct EncodingOptions {
+  std::optional<Imputation> imputation;
+  bool whole_categories = false;  ///< One input, the level's position, in place of an input per level.
+  bool keeps_missing = false;     ///< As NaN, unless it is imputed.
+};
+
 /// Turns a table's columns into a matrix: a number stays one input, and a category becomes one per level.
 class Encoder {
  public:
@@ -26,20 +33,31 @@ class Encoder {
     bool categorical = false;
     std::vector<std::string> levels;  ///< Those seen in training, sorted. Any other gives all zeros.
     std::optional<double> fill;       ///< For missing numbers. A missing category gives all zeros.
+    /// Of a number, in training. NaN in a file that is older than these.
+    double lowest = kMissing;
+    double highest = kMissing;
   };
 
-  static Encoder fit(const std::vector<Feature>& features, const Rows& rows,
-                     std::optional<Imputation> imputation);
+  static Encoder fit(const std::vector<Feature>& features, const Rows& rows, const EncodingOptions& options);
+  /// Reads and writes its keys of a saved model.
   static Encoder restore(const Json& saved);
-  [[nodiscard]] Json save() const;
+  void save(Json& saved) const;
 
+  [[nodiscard]] bool accepts_missing(const Input& input) const { return input.fill || keeps_missing_; }
+  /// Whether its matrices may hold NaN.
+  [[nodiscard]] bool leaves_gaps() const { return keeps_missing_ || whole_categories_; }
+  [[nodiscard]] std::vector<InputColumn> columns() const;
   [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
   [[nodiscard]] arma::uword width() const;
   /// `columns` holds one for each of inputs().
   [[nodiscard]] arma::mat encode(const std::vector<const Column*>& columns, const Rows& rows) const;
 
  private:
+  [[nodiscard]] arma::uword width_of(const Input& input) const;
+
   std::vector<Input> inputs_;
+  bool whole_categories_ = false;
+  bool keeps_missing_ = false;
 };
 
 }  // namespace moviola

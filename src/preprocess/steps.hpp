@@ -1,24 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <vector>
-
 #include "core/registry.hpp"
-#include "preprocess/affine.hpp"
-#include "preprocess/encoder.hpp"
+#include "preprocess/step.hpp"
 
 namespace moviola {
 
-/// An entry of `preprocess:`. Imputation and one-hot columns are settings of the Encoder, so they come before
-/// the scaling steps wherever they are listed.
-struct StepOptions {
-  std::optional<Imputation> imputation;
-  std::vector<Name> categorical;
-  std::function<AffineStep(const arma::mat&)> fit;
-  bool finds_components = false;
-};
+/// Every step. A program that uses the library adds its own before it runs a spec.
+Registry<StepType>& steps();
 
-const Registry<Component<StepOptions>>& steps();
+FittedStepPtr restore_step(const Json& saved, arma::uword inputs);
 
 }  // namespace moviola

@@ -5,6 +5,6 @@
 namespace moviola {
 
 /// `pipeline` holds a cell's keys `features` to `model`, with any `{tune: ...}` still in place.
-Learner make_learner(const Node& pipeline, TuningOptions tuning);
+Learner make_learner(const Node& pipeline, TuningOptions tuning, const PipelineContext& context);
 
 }  // namespace moviola

@@ -94,9 +94,6 @@ std::string overview() {
     for (const auto& component : family.components)
       page += fmt::format("  {:<18}{}\n", component.name, component.help);
   }
-  page += "\nmetric\n";
-  for (const Metric& metric : metrics())
-    page += fmt::format("  {:<18}{}\n", metric.measure.name, metric.help);
   return page + "\nFor the options of one of these: runner describe NAME\n";
 }
 
@@ -104,8 +101,8 @@ std::string overview() {
 
 std::vector<FamilyDescription> component_families() {
   register_football();
-  return {datasets().describe(), splits().describe(),  steps().describe(),
-          models().describe(),   kernels().describe(), searches().describe()};
+  return {datasets().describe(), splits().describe(),   steps().describe(),  models().describe(),
+          kernels().describe(),  searches().describe(), metrics().describe()};
 }
 
 std::string describe(const std::string& topic) {
@@ -126,9 +123,6 @@ std::string describe(const std::string& topic) {
             fmt::format("{} ({}): {}\n{}", name, family.name, help, plain_list(parameters)));
     }
   }
-  for (const Metric& metric : metrics()) {
-    offer(metric.measure.name, "metric", fmt::format("{} (metric): {}\n", metric.measure.name, metric.help));
-  }
   if (found.empty()) throw InputError(unknown_name("component", topic, topics));
   return fmt::format("{}", fmt::join(found, "\n"));
 }
@@ -147,9 +141,6 @@ std::string reference_page() {
       page += fmt::format("\n### `{}`\n\n{}\n{}", name, help, markdown_list(parameters));
     }
   }
-  page += "\n## Metrics\n\n| Metric | Meaning |\n|---|---|\n";
-  for (const Metric& metric : metrics())
-    page += fmt::format("| `{}` | {} |\n", metric.measure.name, metric.help);
   return page;
 }
 

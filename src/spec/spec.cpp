@@ -23,6 +23,13 @@ void read_save(Parameters& parameters, ExperimentOptions& options) {
   parameters.require(options.save_all || options.save_best, "save", "'save' must be {best: METRIC} or all");
 }
 
+/// Declares a list of metrics, and leaves it to read_metrics, which names each in view of the others.
+struct ListedMetrics {
+  using Product = Node;
+  static const std::string& family() { return metrics().family(); }
+  static Node make(const Node& node) { return node; }
+};
+
 ExperimentOptions read_experiment(Parameters& parameters) {
   ExperimentOptions options{
       .name = parameters.name("name", "", "The folder under results/. By default, the file's name."),
@@ -31,9 +38,15 @@ ExperimentOptions read_experiment(Parameters& parameters) {
   parameters.optional_name("extends", "A spec to start from. This file's keys win.");
   parameters.node("variant",
                   "`{sweep: [{label: ..., keys}, ...]}`: groups of top-level keys that vary together.");
-  options.metrics = parameters.names(
-      "metrics",
-      "The first ranks the cells. By default rmse, mae and r2; for classifiers, accuracy and log_loss.");
+  const ListedMetrics listed;
+  options.metrics = read_metrics(parameters.components(
+      "metrics", listed,
+      "The first ranks the cells. By default rmse, mae and r2; for classifiers, accuracy and log_loss."));
+  options.metrics_location = parameters.location("metrics");
+  options.averages_splits =
+      parameters.choice<bool>("averaging", {{"pooled", false}, {"splits", true}},
+                              "`pooled` takes each metric over all the test rows of a repeat; `splits` takes "
+                              "it in each fold, and then their mean.");
   options.expectations =
       parameters.groups("expect", "Published figures and claims to check.", read_expectation);
   options.write_predictions = parameters.flag("predictions", false, "Write predictions.csv.");
@@ -41,14 +54,24 @@ ExperimentOptions read_experiment(Parameters& parameters) {
   return options;
 }
 
-DesignOptions read_setting_keys(Parameters& parameters) {
+DesignOptions read_design_keys(Parameters& parameters) {
   DesignOptions options{
-      parameters.integer("seed", 0, Range::at_least(0), "Every random stream derives from it."),
-      parameters.integer("repeats", 1, Range::at_least(1),
-                         "Times to repeat each cell, on new random streams."),
-      parameters.component("dataset", datasets(), "", "The data. Required."),
-      parameters.component("split", splits(), "kfold", "Training and test rows, the same for every cell."),
-      parameters.location("split")};
+      .seed = parameters.integer("seed", 0, Range::at_least(0), "Every random stream derives from it."),
+      .repeats = parameters.integer("repeats", 1, Range::at_least(1),
+                                    "Times to repeat each cell, on new random streams."),
+      .dataset = parameters.component("dataset", datasets(), "", "The data. Required."),
+      .split = parameters.component("split", splits(), "kfold",
+                                    "Training and test rows, the same for every cell. With `dataset.time` "
+                                    "the default is `{type: walk_forward, folds: 5}`."),
+      .split_location = parameters.location("split"),
+      .sees_new_values = parameters.flag(
+          "sees_new_values", false,
+          "Within a test period, series models and `lags` are told each target as soon as it is past. "
+          "Otherwise they go on from their own forecasts.")};
+  if (options.dataset && options.dataset->states_time() && !parameters.has("split")) {
+    options.split =
+        splits().make(Node::map({{{"type"}, Node::scalar("walk_forward")}, {{"folds"}, Node::scalar("5")}}));
+  }
   parameters.require(options.dataset != nullptr, "dataset", "the spec needs the key 'dataset'");
   return options;
 }
@@ -58,20 +81,19 @@ TuningOptions read_tuning_key(Parameters& parameters) {
                           read_tuning);
 }
 
-enum class Part { experiment, setting, pipeline, tuning };
+enum class Part { experiment, design, pipeline, tuning };
 
 const std::vector<std::pair<Declaration, Part>>& top_level_keys() {
   static const auto keys = [] {
     register_football();
     std::vector<std::pair<Declaration, Part>> all;
-    const auto add = [&](Part part, const auto& reader) {
-      for (Declaration& declaration : Parameters::describe(reader))
-        all.emplace_back(std::move(declaration), part);
+    const auto add = [&](Part part, std::vector<Declaration> declarations) {
+      for (Declaration& declaration : declarations) all.emplace_back(std::move(declaration), part);
     };
-    add(Part::experiment, read_experiment);
-    add(Part::setting, read_setting_keys);
-    add(Part::pipeline, read_pipeline);
-    add(Part::tuning, read_tuning_key);
+    add(Part::experiment, Parameters::describe(read_experiment));
+    add(Part::design, Parameters::describe(read_design_keys));
+    add(Part::pipeline, pipeline_declarations());
+    add(Part::tuning, Parameters::describe(read_tuning_key));
     return all;
   }();
   return keys;
@@ -146,13 +168,13 @@ Node varying_keys(const Node& document) {
 
 }  // namespace
 
-DesignOptions CellSpec::read_setting() const {
-  forbid(setting, "tune", "the data and the splits cannot be tuned, only swept");
-  return Parameters::read(setting, "spec", read_setting_keys);
+DesignOptions CellSpec::read_design() const {
+  forbid(design, "tune", "the data and the splits cannot be tuned, only swept");
+  return Parameters::read(design, "spec", read_design_keys);
 }
 
-Learner CellSpec::read_learner() const {
-  return make_learner(pipeline, Parameters::read(tuning, "spec", read_tuning_key));
+Learner CellSpec::read_learner(const PipelineContext& context) const {
+  return make_learner(pipeline, Parameters::read(tuning, "spec", read_tuning_key), context);
 }
 
 Spec::Spec(SpecSources sources)
@@ -163,7 +185,7 @@ Spec::Spec(SpecSources sources)
 
 CellSpec Spec::cell(std::size_t index, std::span<std::int32_t> choices) const {
   const Node keys = grid_.cell(index, choices);
-  return {keys_of(keys, Part::setting), keys_of(keys, Part::pipeline), keys_of(keys, Part::tuning)};
+  return {keys_of(keys, Part::design), keys_of(keys, Part::pipeline), keys_of(keys, Part::tuning)};
 }
 
 std::vector<Declaration> Spec::declarations() {

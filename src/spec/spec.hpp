@@ -16,7 +16,10 @@ namespace moviola {
 struct ExperimentOptions {
   Name name;
   std::string title;
-  std::vector<Name> metrics;  ///< Empty for the defaults, which depend on the target and the models.
+  std::vector<Metric> metrics;  ///< Empty for the defaults, which depend on the target and the models.
+  Location metrics_location;
+  bool averages_splits =
+      false;  ///< A metric is averaged over the folds, and not taken over their pooled rows.
   std::vector<Expectation> expectations;
   bool write_predictions = false;
   bool save_all = false;
@@ -30,16 +33,17 @@ struct DesignOptions {
   DataSourcePtr dataset;
   SplitPtr split;
   Location split_location;
+  bool sees_new_values = false;
 };
 
 /// One cell of the grid, with its keys sorted by what they settle.
 struct CellSpec {
-  Node setting;
+  Node design;
   Node pipeline;
   Node tuning;
 
-  [[nodiscard]] DesignOptions read_setting() const;
-  [[nodiscard]] Learner read_learner() const;
+  [[nodiscard]] DesignOptions read_design() const;
+  [[nodiscard]] Learner read_learner(const PipelineContext& context) const;
 };
 
 class Spec {

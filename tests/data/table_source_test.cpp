@@ -69,11 +69,20 @@ TEST_F(TableData, RenamesThenFiltersThenMapsThenKeepsColumns) {
   EXPECT_EQ(kept("rename: {who: y, y: who}")[0], "Ana");
 }
 
+TEST_F(TableData, ValuesThatDifferOnlyInCaseCanBeFilteredAndMappedApart) {
+  folder.write("t.csv", "gene,y\nAA,1\nAa,2\naa,3\n");
+  EXPECT_EQ(kept("spellings: {gene: keep}, where: {gene: Aa}"), Texts{"2"});
+  EXPECT_EQ(texts_of(load("map: {gene: {AA: 0, Aa: 1, aa: 2}}").table, "gene"), (Texts{"0", "1", "2"}));
+  EXPECT_REFUSED(load("map: {gene: {AA: 0, Aa: 1}}"), "'aa' is not among");
+}
+
 TEST_F(TableData, LagsFollowEachGroupsOwnHistory) {
-  const Dataset data = load("columns: [y], lags: {columns: [y], count: 2, by: who}");
-  EXPECT_EQ(listing_of(data.table), "y number: 6\nWho text: Ana\ny_lag1 number: 3\ny_lag2 number: 1\n");
+  const Dataset data = load("time_step: row, lags: {columns: [y], count: 2, by: who}");
+  EXPECT_EQ(texts_of(data.table, "y_lag1"), (Texts{"", "", "1", "2", "", "3"}));
+  EXPECT_EQ(texts_of(data.table, "y_lag2"), (Texts{"", "", "", "", "", "1"}));
+  EXPECT_EQ(data.timeline.lacks_history, (std::vector{true, true, true, true, true, false}));
   EXPECT_EQ(data.notes, Texts{"`lags` left out 5 of 6 rows"});
-  EXPECT_EQ(texts_of(load("lags: {columns: y}").table, "y_lag1"), (Texts{"1", "2", "3", "4", "5"}));
+  EXPECT_EQ(texts_of(load("lags: {columns: y}").table, "y_lag1"), (Texts{"", "1", "2", "3", "4", "5"}));
   EXPECT_REFUSED(load("lags: {columns: y, count: 6}"), "leaves none");
   EXPECT_REFUSED(load("lags: {columns: y, by: run score}"), "t.csv:4:");
   EXPECT_REFUSED(load("lags: {count: 2}"), "needs the key 'columns'");
@@ -89,7 +98,9 @@ TEST_F(TableData, ClassesMakeTheTargetText) {
 
 TEST_F(TableData, ColumnsWithoutNamesOrValuesAreSetAside) {
   folder.write("t.csv", ",a,notes,y\n0,1,,2\n1,3,,4\n");
-  EXPECT_EQ(load("").bookkeeping, (Texts{"unnamed_1", "notes"}));
+  const std::vector<std::pair<std::string, std::string>> expected{{"unnamed_1", "it has no name in the file"},
+                                                                  {"notes", "it has no values"}};
+  EXPECT_EQ(load("").set_aside, expected);
 }
 
 TEST_F(TableData, ATestFileIsShapedAlikeButNeedsNoTarget) {
@@ -97,7 +108,7 @@ TEST_F(TableData, ATestFileIsShapedAlikeButNeedsNoTarget) {
   const Dataset data = source(
                            "rename: {run score: run}, where: {who: Ana, y: {present: true}}, first: 1, "
                            "map: {run: {20: 198}}, columns: [run], types: {y: number}")
-                           ->load({{}, Name{path}});
+                           ->load({{}, TestFile{{path}}});
   EXPECT_EQ(listing_of(data.table), "run number: 198|198|198\ny number: 1||\n");
 }
 
@@ -132,10 +143,10 @@ TEST_F(TableData, NewRowsKeepTheMeaningsOfTraining) {
 }
 
 TEST_F(TableData, NewRowsGetLagsUnlessTheyHaveThem) {
-  const NewRows rows = prepare("lags: {columns: y, count: 2}", "day,y\n1,10\n2,20\n3,30\n4,\n");
-  EXPECT_EQ(rows.rows, (std::vector<std::size_t>{2, 3}));
-  EXPECT_EQ(texts_of(rows.prepared, "y_lag1"), (Texts{"20", "30"}));
-  EXPECT_EQ(prepare("lags: {columns: y}", "y_lag1\n5\n").rows, std::vector<std::size_t>{0});
+  const NewRows rows = prepare("time: none, lags: {columns: y, count: 2}", "day,y\n1,10\n2,20\n3,30\n4,\n");
+  EXPECT_EQ(rows.timeline.lacks_history, (std::vector{true, true, false, false}));
+  EXPECT_EQ(texts_of(rows.prepared, "y_lag1"), (Texts{"", "10", "20", "30"}));
+  EXPECT_EQ(texts_of(prepare("lags: {columns: y}", "y_lag1\n5\n").prepared, "y_lag1"), Texts{"5"});
 }
 
 TEST_F(TableData, ADamagedRecipeIsRefused) {

@@ -1,9 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "support/paths.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola::test {
@@ -14,9 +12,10 @@ class Metrics : public testing::Test, public Workspace {
   /// Scores the column `guess` as the prediction of `truth`.
   Outcome score_guesses(const std::string& rows, const std::string& metrics) {
     write("d.csv", "guess,truth\n" + rows);
+    write("test.csv", "guess,truth\n" + rows + "\n");
     write("s.yaml",
           "dataset: {path: d.csv, target: truth}\nmodel: {type: fixed_weights, weights: [1, 0]}\n"
-          "split: {type: file, path: d.csv}\nmetrics: " +
+          "split: {type: file, path: test.csv}\nmetrics: " +
               metrics);
     return runner("s.yaml");
   }
@@ -66,35 +65,6 @@ TEST_F(Metrics, ProbabilitiesAreScoredAsDefined) {
   EXPECT_NEAR(figure("log_loss"), -std::log(0.5 * 0.2) / 2, 1e-12);
   EXPECT_NEAR(figure("brier"), (0.38 + 0.98) / 2, 1e-12);
   EXPECT_EQ(figure("accuracy"), 0.5);
-}
-
-TEST_F(Metrics, LeastSquaresMatchesScikitLearnAndR) {
-  OUTSIDE_FILE_OR_SKIP(oracle_file, "../oracles.json");
-  OUTSIDE_FILE_OR_SKIP(women, "jiangxi_women1000.csv");
-  OUTSIDE_FILE_OR_SKIP(hills, "hills.csv");
-  const auto oracles = nlohmann::json::parse(read(oracle_file));
-  const double tolerance = oracles["linear"]["tolerance"];
-  const auto expect_weights = [&](const std::string& dataset, const nlohmann::json& expected) {
-    write("w.yaml", "model: linear\nsave: all\ndataset: " + dataset);
-    ASSERT_EQ(runner("w.yaml").status, 0);
-    const auto weights = nlohmann::json::parse(read("results/w/models/cell-1.json"))["model"]["weights"];
-    ASSERT_EQ(weights.size(), expected.size());
-    for (std::size_t at = 0; at < weights.size(); ++at)
-      EXPECT_NEAR(weights[at], expected[(at + 1) % weights.size()], tolerance);
-  };
-  expect_weights("{target: time, path: '" + hills.string() + "'}", oracles["linear"]["hills"]["coef"]);
-  expect_weights("{target: jump_cm, first: 900, path: '" + women.string() + "'}",
-                 oracles["linear"]["jiangxi"]["coef"]);
-
-  write("s.yaml", "dataset: {target: jump_cm, path: '" + women.string() +
-                      "'}\nmodel: linear\n"
-                      "split: {type: holdout, test: 0.1, shuffle: false}\nmetrics: [rmse, mape]");
-  for (const auto& [model, expected] : {std::pair("linear", oracles["linear"]["jiangxi"]),
-                                        std::pair("mean", oracles["inputs"]["mean_baseline"])}) {
-    ASSERT_EQ(runner(std::string("s.yaml --set model=") + model).status, 0);
-    EXPECT_NEAR(figure("rmse"), expected["rmse"], tolerance);
-    EXPECT_NEAR(figure("mape"), expected["mape"], tolerance);
-  }
 }
 
 }  // namespace

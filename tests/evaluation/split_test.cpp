@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "evaluation/preparation.hpp"
+#include "evaluation/pipeline/preparation.hpp"
 #include "support/workspace.hpp"
 
 namespace moviola::test {
@@ -29,8 +29,16 @@ Problem draw_problem() {
           {}};
 }
 
-std::vector<Fold> folds_of(const Split& split, const Problem& problem, const Rows& rows) {
-  const Partition partition = split.partition(problem, rows, Random(draw_between(0, 1000)));
+Design drawn_design(const std::string& split) {
+  Design design{.problem = std::make_shared<Problem>(draw_problem()),
+                .split = splits().make(yaml(split)),
+                .seed = static_cast<std::uint64_t>(draw_between(0, 1000))};
+  design.traits = design.split->traits();
+  design.split_rows();
+  return design;
+}
+
+std::vector<Fold> folds_of(const Partition& partition) {
   std::vector<Fold> folds;
   for (std::size_t index = 0; index < partition.test_sizes.size(); ++index) {
     const Fold& fold = folds.emplace_back(partition.fold(index));
@@ -53,12 +61,12 @@ void assert_apart(const Problem& problem, const std::string& column, const Fold&
 
 TEST(SplitProperty, KFoldTestsEachRowOnceAndKeepsGroupsTogetherInsideToo) {
   EXPECT_TRUE(rc::check([](bool shuffle, bool stratify, bool grouped) {
-    const Problem problem = draw_problem();
-    const auto split =
-        splits().make(yaml(fmt::format("{{folds: {}, shuffle: {}, stratify: {}{}}}", draw_between(2, 6),
-                                       shuffle, stratify, grouped ? ", group: group" : "")));
+    const Design design =
+        drawn_design(fmt::format("{{folds: {}, shuffle: {}, stratify: {}{}}}", draw_between(2, 6), shuffle,
+                                 stratify, grouped ? ", group: group" : ""));
+    const Problem& problem = *design.problem;
     Rows tested;
-    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+    for (const Fold& fold : folds_of(design.first_partition)) {
       RC_ASSERT(fold.train.size() + fold.test.size() == problem.rows().size());
       assert_apart(problem, grouped ? "group" : "id", fold);
       tested.insert(tested.end(), fold.test.begin(), fold.test.end());
@@ -66,7 +74,7 @@ TEST(SplitProperty, KFoldTestsEachRowOnceAndKeepsGroupsTogetherInsideToo) {
         groups.merge(values_at(problem, "group", fold.train));
         if (groups.size() < 2) continue;
       }
-      for (const Fold& inner : folds_of(*split->inner(2), problem, fold.train)) {
+      for (const Fold& inner : folds_of(design.inner(fold.train, 2, false, Random(1)))) {
         assert_apart(problem, grouped ? "group" : "id", inner);
         assert_apart(problem, "id", {inner.train, fold.test});
         assert_apart(problem, "id", {inner.test, fold.test});
@@ -79,11 +87,11 @@ TEST(SplitProperty, KFoldTestsEachRowOnceAndKeepsGroupsTogetherInsideToo) {
 
 TEST(SplitProperty, StratifyingGivesEachTestSetItsShareOfARareClass) {
   EXPECT_TRUE(rc::check([](bool holdout) {
-    const Problem problem = draw_problem();
-    const auto split = splits().make(
-        yaml(holdout ? "{type: holdout, test: 0.25, stratify: true}" : "{folds: 4, stratify: true}"));
+    const Design design =
+        drawn_design(holdout ? "{type: holdout, test: 0.25, stratify: true}" : "{folds: 4, stratify: true}");
+    const Problem& problem = *design.problem;
     const double rare = values_at(problem, "label", problem.rows()).count(2);
-    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+    for (const Fold& fold : folds_of(design.first_partition)) {
       const double share = holdout ? 1.0 * fold.test.size() / problem.rows().size() : 0.25;
       RC_ASSERT(std::abs(values_at(problem, "label", fold.test).count(2) - rare * share) < 1);
     }
@@ -92,33 +100,33 @@ TEST(SplitProperty, StratifyingGivesEachTestSetItsShareOfARareClass) {
 
 TEST(SplitProperty, AnUnshuffledHoldoutTestsTheLastRowsAndTunesBackwards) {
   EXPECT_TRUE(rc::check([] {
-    const Problem problem = draw_problem();
-    const auto split = splits().make(yaml("{type: holdout, test: 0.2, shuffle: false}"));
-    const Fold fold = folds_of(*split, problem, problem.rows()).at(0);
+    const Design design = drawn_design("{type: holdout, test: 0.2, shuffle: false}");
+    const Problem& problem = *design.problem;
+    const Fold fold = folds_of(design.first_partition).at(0);
     RC_ASSERT(fold.test.size() == (problem.rows().size() + 4) / 5);
     RC_ASSERT(fold.train.back() < fold.test.front());
-    for (const Fold& inner : folds_of(*split->inner(3), problem, fold.train))
+    for (const Fold& inner : folds_of(design.inner(fold.train, 3, false, Random(1))))
       RC_ASSERT(inner.train.back() < inner.test.front());
   }));
 }
 
 TEST(SplitProperty, WalkingForwardTrainsOnlyOnEarlierDatesInsideToo) {
   EXPECT_TRUE(rc::check([](bool sliding, bool monthly) {
-    const Problem problem = draw_problem();
-    const auto split =
-        splits().make(yaml(fmt::format("{{type: walk_forward, from: 2019-06-01, every: {}{}}}",
-                                       monthly ? "month" : "week", sliding ? ", window_days: 30" : "")));
+    const Design design =
+        drawn_design(fmt::format("{{type: walk_forward, date: date, from: 2019-06-01, every: {}{}}}",
+                                 monthly ? "month" : "week", sliding ? ", window_days: 30" : ""));
+    const Problem& problem = *design.problem;
     const auto assert_forward = [&](const Fold& fold) {
       RC_ASSERT(*values_at(problem, "date", fold.train).rbegin() <
                 *values_at(problem, "date", fold.test).begin());
     };
     std::size_t tested = 0;
-    for (const Fold& fold : folds_of(*split, problem, problem.rows())) {
+    for (const Fold& fold : folds_of(design.first_partition)) {
       assert_forward(fold);
       const auto dates = values_at(problem, "date", fold.test);
       RC_ASSERT(*dates.rbegin() - *dates.begin() < (monthly ? 31 : 7));
       RC_ASSERT(!sliding || *values_at(problem, "date", fold.train).begin() >= *dates.begin() - 30);
-      std::ranges::for_each(folds_of(*split->inner(2), problem, fold.train), assert_forward);
+      std::ranges::for_each(folds_of(design.inner(fold.train, 2, false, Random(1))), assert_forward);
       tested += fold.test.size();
     }
     const auto all = values_at(problem, "date", problem.rows());
@@ -129,16 +137,24 @@ TEST(SplitProperty, WalkingForwardTrainsOnlyOnEarlierDatesInsideToo) {
 
 TEST(SplitProperty, RepeatedMinorityRowsStayOnTheTrainingSide) {
   EXPECT_TRUE(rc::check([] {
-    const Problem problem = draw_problem();
+    const Design design = drawn_design("{stratify: true}");
+    const Problem& problem = *design.problem;
     const Pipeline pipeline =
-        make_pipeline(yaml("{features: [id], resample: repeat_minority, shuffle: true, model: linear}"));
-    for (const Fold& fold : folds_of(*splits().make(yaml("{stratify: true}")), problem, problem.rows())) {
-      const PreparedFold prepared = prepare_fold(problem, pipeline, fold, Random(1), Memo());
+        make_pipeline(yaml("{features: [id], resample: repeat_minority, shuffle: true, model: linear}"), {});
+    for (const Fold& fold : folds_of(design.first_partition)) {
+      const PreparedFold prepared = prepare_fold(design, pipeline, fold, false, Random(1), Memo());
       const auto labels = values_at(problem, "label", fold.train);
       const double copies = std::round(1.0 * labels.count(1) / labels.count(2));
       for (const auto row : fold.train)
         RC_ASSERT(arma::accu(prepared.train.x == row) == (row % 4 == 0 ? copies : 1));
       for (const auto row : fold.test) RC_ASSERT(arma::accu(prepared.train.x == row) == 0U);
+      // Each copy still knows its row, so a model's own held-out rows have no twin among the rest.
+      const Samples& samples = prepared.train;
+      for (const Fold& own : validation_folds(samples.identity, samples.y.n_elem, 4, 3, Random(2))) {
+        for (const auto held : own.test) {
+          for (const auto kept : own.train) RC_ASSERT(samples.x[held] != samples.x[kept]);
+        }
+      }
       RC_ASSERT(prepared.test.x.n_rows == fold.test.size());
     }
   }));

@@ -8,8 +8,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   using namespace moviola;
   try {
     const SavedModel model({reinterpret_cast<const char*>(bytes), size}, "model.json");
-    const Forecast forecast = model.predict(model.read_rows("tests/fixtures/models-v1/rows.csv", Node()));
-    for (const double label : forecast.label) static_cast<void>(model.predictor().target.text(label));
+    const Forecast forecast =
+        model.predict(model.read_rows("tests/fixtures/models-v1/rows.csv", Node())).forecast;
+    for (const double label : forecast.label) static_cast<void>(model.predictor().target().text(label));
   } catch (const InputError&) {
     return 0;
   }

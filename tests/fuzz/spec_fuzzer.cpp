@@ -15,8 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
          .base = "/nonexistent"});
     for (const std::size_t index : {std::size_t{0}, spec.grid().size() - 1}) {
       const CellSpec cell = spec.cell(index);
-      static_cast<void>(cell.read_learner().samples());
-      static_cast<void>(cell.read_setting());
+      static_cast<void>(cell.read_learner({}).samples());
+      static_cast<void>(cell.read_design());
     }
   } catch (const InputError&) {
     return 0;

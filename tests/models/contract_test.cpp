@@ -4,14 +4,14 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <sstream>
 
 #include "data/values/dates.hpp"
 #include "football/football.hpp"
 #include "models/registry.hpp"
-#include "numeric/blas.hpp"
-#include "run/output/saved_model.hpp"
 #include "support/paths.hpp"
-#include "support/workspace.hpp"
+#include "support/registered.hpp"
+#include "support/specs.hpp"
 
 namespace moviola::test {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 /// Matches with something for every kind of model to learn from: columns in ordinary units (one constant, and
 /// one a copy of another), a number that follows from them and from its own past, teams of unequal strength,
 /// and odds.
-std::string contract_table(int rows, int seed) {
+std::string contract_table(int rows, int seed, int first_day = 0) {
   Random random(seed);
   std::string csv =
       "height,vital,copy,constant,date,home,away,home_goals,away_goals,odds_1,odds_x,odds_2,jump,result\n";
@@ -31,9 +31,9 @@ std::string contract_table(int rows, int seed) {
     const long margin = std::lround(edge + 0.7 * random.normal());
     csv +=
         fmt::format("{0:.1f},{1:.0f},{1:.0f},7,{2},team{3},team{4},{5},{6},{7:.2f},4,{8:.2f},{9:.1f},{10}\n",
-                    165 + 5 * edge, vital, format_date(18000 + row), home, away, 1 + std::max(margin, 0L),
-                    1 + std::max(-margin, 0L), 1.1 + std::exp(-2 * edge), 1.1 + std::exp(2 * edge),
-                    140 + 8 * edge + 0.01 * vital + 2 * random.normal(),
+                    165 + 5 * edge, vital, format_date(18000 + first_day + row), home, away,
+                    1 + std::max(margin, 0L), 1 + std::max(-margin, 0L), 1.1 + std::exp(-2 * edge),
+                    1.1 + std::exp(2 * edge), 140 + 8 * edge + 0.01 * vital + 2 * random.normal(),
                     margin > 0    ? "H"
                     : margin == 0 ? "D"
                                   : "A");
@@ -52,7 +52,7 @@ class ModelContract : public testing::TestWithParam<std::string>, public Workspa
  protected:
   ModelContract() {
     write("train.csv", contract_table(200, 1));
-    write("test.csv", contract_table(60, 2));
+    write("test.csv", contract_table(60, 2, 200));
     const std::string model = with_required_options(GetParam());
     traits_ = models().make(yaml(model))->traits();
     write("s.yaml",
@@ -69,6 +69,12 @@ class ModelContract : public testing::TestWithParam<std::string>, public Workspa
     return csv("results/s/summary.csv").at(0);
   }
 
+  /// The number that each test row is given.
+  std::vector<double> outputs(const std::vector<CsvRow>& rows) const {
+    return numbers_in(rows, traits_.classifies ? "p_H" : "prediction");
+  }
+  std::string saved_model() const { return read("results/s/models/cell-1.json"); }
+
   Traits traits_;
 };
 
@@ -77,8 +83,10 @@ TEST_P(ModelContract, DoesWellOnRawColumnsAndReportsItsFigures) {
   const double trivial =
       std::stod(summary(traits_.classifies ? "--set model=frequencies" : "--set model=mean").at(metric));
   const CsvRow own = summary("");
+  // A forecast from the last value alone has twice the error of the mean on rows that are independent.
+  const double unlearned = GetParam() == "naive" ? 3 : 1.05;
   const bool learns = traits_.uses_features || !traits_.columns.empty();
-  EXPECT_LE(std::stod(own.at(metric)), (!learns ? 1.05 : traits_.classifies ? 0.7 : 0.15) * trivial);
+  EXPECT_LE(std::stod(own.at(metric)), (!learns ? unlearned : traits_.classifies ? 0.7 : 0.15) * trivial);
   EXPECT_EQ(csv("results/s/runs.csv").at(0).at("status"), "ok");
   for (const std::string& figure : traits_.figures) EXPECT_NE(own.at(figure), "") << figure;
   for (const CsvRow& row : traits_.classifies ? csv("results/s/predictions.csv") : std::vector<CsvRow>()) {
@@ -88,29 +96,74 @@ TEST_P(ModelContract, DoesWellOnRawColumnsAndReportsItsFigures) {
 
 TEST_P(ModelContract, GivesTheSameBytesOnAnyNumberOfThreads) {
   for (const char* jobs : {"1", "3"}) {
-    ASSERT_EQ(
-        runner(fmt::format("s.yaml --set repeats=2 --set split=kfold --jobs {0} --out {0}", jobs)).status, 0);
+    ASSERT_EQ(runner(fmt::format("s.yaml --set repeats=2 --set 'split={1}' --jobs {0} --out {0}", jobs,
+                                 traits_.is_series ? "{type: walk_forward, folds: 3}" : "{folds: 3}"))
+                  .status,
+              0);
   }
   for (const std::string file : {"runs.csv", "summary.csv", "predictions.csv", "models/cell-1.json"}) {
     EXPECT_TRUE(read("1/" + file) == read("3/" + file)) << file;
   }
 }
 
-// A saved model is fitted anew, so this compares the model in memory with the same one after a round trip.
-TEST_P(ModelContract, PredictsExactlyTheSameAfterSavingAndLoading) {
-  pin_blas_to_one_thread();  // As the runner does.
-  const Plan plan(Spec({path("s.yaml")}), {});
-  std::string cap_reached;
-  const Predictor fitted = plan.trial(0).fit_all_rows(cap_reached);
+TEST_P(ModelContract, PredictGivesTheRunsOwnPredictions) {
   summary("");
-  const SavedModel loaded(read("results/s/models/cell-1.json"), "cell-1.json");
-  const Table rows = loaded.read_rows(path("test.csv"), Node()).prepared;
-  const Forecast expected = fitted.predict(rows);
-  const Forecast obtained = loaded.predictor().predict(rows);
-  ASSERT_EQ(expected.value.n_elem, 60);
-  EXPECT_TRUE(arma::approx_equal(obtained.value, expected.value, "absdiff", 0));
-  EXPECT_TRUE(arma::approx_equal(obtained.sd, expected.sd, "absdiff", 0));
-  EXPECT_TRUE(arma::approx_equal(obtained.probabilities, expected.probabilities, "absdiff", 0));
+  const Outcome outcome = runner("predict results/s/models/cell-1.json test.csv");
+  ASSERT_EQ(outputs(parse_csv(outcome.out)).size(), 60) << outcome.err;
+  EXPECT_EQ(outputs(parse_csv(outcome.out)), outputs(csv("results/s/predictions.csv")));
+}
+
+TEST_P(ModelContract, WithATimeTheOrderOfTheFileChangesNothing) {
+  // Where the model allows it, rows share dates, so that ties are ordered too.
+  if (!traits_.is_series) shell("sed -i -E 's/-([012])[1-9],team/-\\1@,team/; s/-0@/-01/; s/@/0/' train.csv");
+  const std::string arguments = "--set dataset.time=date --set 'split={type: walk_forward, folds: 2}'";
+  const CsvRow in_order = summary(arguments);
+  const std::string model = saved_model();
+  std::istringstream text(read("train.csv"));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  Random(5).shuffle(std::span(lines).subspan(1));
+  write("train.csv", fmt::format("{}\n", fmt::join(lines, "\n")));
+  EXPECT_EQ(summary(arguments), in_order);
+  EXPECT_TRUE(saved_model() == model);
+}
+
+TEST_P(ModelContract, NothingThatIsFittedOrTunedDependsOnTheTestRows) {
+  // One row stays as it is: its prediction shows every fitted step and the model.
+  const auto first_and_choice = [&](int seed) {
+    const std::string others = contract_table(30, seed, 201);
+    write("test.csv", contract_table(1, 2, 200) + others.substr(others.find('\n') + 1));
+    shell("sed -i -E '5s/^[^,]*//' test.csv; sed -i -E '9s/^[^,]*//' train.csv");
+    summary(
+        "--set 'preprocess=[{type: impute, strategy: {tune: [mean, median]}}, {tune: [minmax, {type: pca, "
+        "components: 4}]}]' --set tuning.folds=2");
+    const CsvRow run = csv("results/s/runs.csv").at(0);
+    return std::tuple(outputs(csv("results/s/predictions.csv")).at(0), run.at("preprocess.0.strategy"),
+                      run.at("preprocess.1"));
+  };
+  EXPECT_EQ(first_and_choice(3), first_and_choice(4));
+}
+
+TEST_P(ModelContract, AModelThatStandardisesIgnoresAColumnsUnits) {
+  const std::string standardised = traits_.wants_scaled_inputs ? "" : "--set 'preprocess=[standardize]'";
+  summary(standardised);
+  const std::vector<double> before = outputs(csv("results/s/predictions.csv"));
+  for (const char* file : {"train.csv", "test.csv"}) {
+    shell(fmt::format(
+        R"(awk -F, -v OFS=, 'NR > 1 {{ $2 = $2 * 4 + 1000; $1 = $1 / 2 - 64 }} 1' {0} > t && mv t {0})",
+        file));
+  }
+  summary(standardised);
+  // Rounding differs, and an iterative solver stops within its tolerance of the same answer.
+  EXPECT_THAT(outputs(csv("results/s/predictions.csv")), are_near(before, traits_.classifies ? 1e-3 : 1e-2));
+}
+
+TEST_P(ModelContract, ScoresAtChanceOnRandomLabels) {
+  shell(R"(paste -d, <(cut -d, -f1-12 test.csv) <(cut -d, -f13- train.csv | head -61) > t && mv t test.csv)");
+  const std::string metric = traits_.classifies ? "brier" : "mse";
+  const double trivial =
+      std::stod(summary(traits_.classifies ? "--set model=frequencies" : "--set model=mean").at(metric));
+  EXPECT_GT(std::stod(summary("").at(metric)), 0.9 * trivial);
 }
 
 TEST_P(ModelContract, FitsOrExplainsItselfOnVeryFewRows) {
@@ -123,34 +176,35 @@ TEST_P(ModelContract, FitsOrExplainsItselfOnVeryFewRows) {
 }
 
 // Users keep model files, so these fixtures are never regenerated: a new format version adds a folder.
-TEST_P(ModelContract, StillOpensAFileOfFormatVersion1) {
-  const auto folder = source_folder() / "tests/fixtures/models-v1";
-  if (!std::filesystem::exists(folder / (GetParam() + ".json"))) {
+TEST_P(ModelContract, StillOpensItsFilesOfEachFormatVersion) {
+  const auto fixtures = source_folder() / "tests/fixtures";
+  if (!std::filesystem::exists(fixtures / "models-v2" / (GetParam() + ".json"))) {
     summary("");
-    const Outcome made =
-        shell(fmt::format("cp results/s/models/cell-1.json /tmp/{0}.json && runner predict /tmp/{0}.json "
-                          "'{1}/rows.csv' > /tmp/{0}.csv",
-                          GetParam(), folder.string()));
-    FAIL() << "a new model needs a fixture: copy /tmp/" << GetParam() << ".json and .csv to " << folder
+    const Outcome made = shell(fmt::format(
+        "mkdir -p /tmp/models-v2 && cp results/s/models/cell-1.json /tmp/models-v2/{0}.json && "
+        "runner predict /tmp/models-v2/{0}.json '{1}/models-v2/rows.csv' > /tmp/models-v2/{0}.csv",
+        GetParam(), fixtures.string()));
+    FAIL() << "a new model needs a fixture: copy its two files from /tmp/models-v2 to " << fixtures
            << made.err;
   }
-  const Outcome outcome =
-      runner(fmt::format("predict '{0}/{1}.json' '{0}/rows.csv'", folder.string(), GetParam()));
-  const auto expected = csv(folder / (GetParam() + ".csv"));
-  const auto obtained = parse_csv(outcome.out);
-  ASSERT_EQ(obtained.size(), 3) << outcome.err;
-  for (std::size_t row = 0; row < obtained.size(); ++row) {
-    const std::string column = traits_.classifies ? "p_H" : "prediction";
-    const double value = std::stod(expected.at(row).at(column));
-    EXPECT_NEAR(std::stod(obtained[row].at(column)), value, 1e-6 * value);
+  for (const auto& folder : {fixtures / "models-v1", fixtures / "models-v2"}) {
+    if (!std::filesystem::exists(folder / (GetParam() + ".json"))) continue;
+    const Outcome outcome =
+        runner(fmt::format("predict '{0}/{1}.json' '{0}/rows.csv'", folder.string(), GetParam()));
+    const auto expected = csv(folder / (GetParam() + ".csv"));
+    const auto obtained = parse_csv(outcome.out);
+    ASSERT_EQ(obtained.size(), 3) << outcome.err;
+    for (std::size_t row = 0; row < obtained.size(); ++row) {
+      const std::string column = traits_.classifies ? "p_H" : "prediction";
+      const double value = std::stod(expected.at(row).at(column));
+      EXPECT_NEAR(std::stod(obtained[row].at(column)), value, 1e-6 * value);
+    }
   }
 }
 
 std::vector<std::string> registered_models() {
   register_football();
-  std::vector<std::string> names;
-  for (const ModelType& type : models().entries()) names.push_back(type.name);
-  return names;
+  return names_in(models());
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ModelContract, testing::ValuesIn(registered_models()),

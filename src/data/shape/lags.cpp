@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -14,7 +14,7 @@ namespace moviola {
 LagOptions read_lag_keys(Parameters& parameters) {
   LagOptions options{
       parameters.names("columns", "Each gives the columns NAME_lag1, NAME_lag2 and so on."),
-      parameters.integer("count", 1, Range::between(1, 1000), "How many earlier rows each row sees."),
+      parameters.integer("count", 1, Range::between(1, 1000), "How many earlier steps each row sees."),
       parameters.optional_name("by",
                                "A column, such as the athlete, whose values each have their own history.")};
   parameters.require(!options.columns.empty() || (!parameters.has("count") && !options.by), "columns",
@@ -24,45 +24,47 @@ LagOptions read_lag_keys(Parameters& parameters) {
 
 std::string lag_name(const std::string& column, int lag) { return fmt::format("{}_lag{}", column, lag); }
 
-LaggedTable add_lags(const Table& table, const LagOptions& options) {
-  require_table_size(table.row_count(), table.columns().size() + options.columns.size() * options.count,
-                     "lags");
-  struct History {
-    std::size_t last = 0;
-    int length = 0;
-  };
-  const Column* groups = options.by ? &table.use(*options.by) : nullptr;
-  std::unordered_map<double, History> histories;
-  std::vector<std::size_t> previous(table.row_count());
-  std::vector<std::size_t> kept;
-  for (std::size_t row = 0; row < table.row_count(); ++row) {
-    if (groups != nullptr && std::isnan(groups->values[row])) {
-      throw InputError(
-          fmt::format("{}: column '{}' has no value, so the row is in no history; correct it, or set "
-                      "`where: {{{}: {{present: true}}}}`",
-                      table.place(row), groups->name, groups->name));
+Table add_lags(Table table, const LagOptions& options, std::size_t restart, Timeline& timeline) {
+  const std::size_t rows = table.row_count();
+  require_table_size(rows, table.columns().size() + options.columns.size() * options.count, "lags");
+  const std::size_t none = rows;
+  std::vector<std::size_t> previous(rows, none);
+  std::vector<int> unbroken(rows);  // How many of the steps just before it have a row.
+  std::unordered_map<std::uint32_t, std::size_t> latest;
+  timeline.lacks_history.resize(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (row == restart) latest.clear();
+    if (const auto [found, added] = latest.try_emplace(timeline.series_of(row), row); !added) {
+      const std::size_t earlier = previous[row] = std::exchange(found->second, row);
+      if (timeline.step(row) == timeline.step(earlier) + 1) unbroken[row] = unbroken[earlier] + 1;
     }
-    History& history = histories[groups != nullptr ? groups->values[row] : 0];
-    previous[row] = std::exchange(history.last, row);
-    if (history.length++ >= options.count) kept.push_back(row);
+    timeline.lacks_history[row] = unbroken[row] < options.count;
   }
 
-  auto [columns, origins] = table.select_rows(kept).release();
-  std::set<std::string> added;
+  std::vector<Column> added;
+  std::set<std::string> names;
   for (const Name& name : options.columns) {
     const Column& source = table.use(name);
-    std::vector<std::size_t> earlier = kept;
+    std::vector<std::size_t> earlier = previous;
     for (int lag = 1; lag <= options.count; ++lag) {
-      Column lagged{lag_name(source.name, lag), source.kind, {}, source.levels, source.ordered};
-      if (table.find(lagged.name) != nullptr || !added.insert(fold_name(lagged.name)).second) {
+      Column& lagged =
+          added.emplace_back(Column{lag_name(source.name, lag), source.kind,
+                                    std::vector<double>(rows, kMissing), source.levels, source.ordered});
+      lagged.twins_allowed = source.twins_allowed;
+      if (table.find(lagged.name) != nullptr || !names.insert(fold_name(lagged.name)).second) {
         throw InputError(name.location, fmt::format("there is a column '{}' already", lagged.name));
       }
-      lagged.values.reserve(kept.size());
-      for (std::size_t& row : earlier) lagged.values.push_back(source.values[row = previous[row]]);
-      columns.push_back(std::move(lagged));
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (earlier[row] == none || timeline.step(earlier[row]) != timeline.step(row) - lag) continue;
+        lagged.values[row] = source.values[earlier[row]];
+        earlier[row] = previous[earlier[row]];
+      }
+      timeline.lags.push_back({lagged.name, source.name, lag});
     }
   }
-  return {Table(std::move(columns), std::move(origins)), std::move(kept)};
+  auto [columns, origins] = std::move(table).release();
+  std::ranges::move(added, std::back_inserter(columns));
+  return {std::move(columns), std::move(origins)};
 }
 
 }  // namespace moviola

@@ -6,6 +6,7 @@
 
 #include "core/parameters.hpp"
 #include "data/table/table.hpp"
+#include "data/table/timeline.hpp"
 
 namespace moviola {
 
@@ -20,12 +21,9 @@ LagOptions read_lag_keys(Parameters& parameters);
 /// "jump_lag2".
 std::string lag_name(const std::string& column, int lag);
 
-struct LaggedTable {
-  Table table;
-  std::vector<std::size_t> rows;  ///< Those of the first table that had enough rows before them.
-};
-
-/// Adds each column's values from the `count` rows before, in the table's order and within each group.
-LaggedTable add_lags(const Table& table, const LagOptions& options);
+/// Adds each column's values of the `count` steps before, within each series, and fills Timeline::lags and
+/// Timeline::lacks_history. A step that no row has gives a missing value. The rows from `restart` on do not
+/// see those before it.
+Table add_lags(Table table, const LagOptions& options, std::size_t restart, Timeline& timeline);
 
 }  // namespace moviola

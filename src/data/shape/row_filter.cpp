@@ -42,7 +42,40 @@ RowCondition read_condition(const Name& column, const Node& value) {
   return condition;
 }
 
-/// A value of the spec on the scale of a column of numbers or dates.
+void keep_listed(const Column& column, const std::vector<Name>& values, bool check,
+                 std::vector<std::size_t>& rows) {
+  const bool text = column.kind == ColumnKind::text;
+  // `AA` means that level alone where `Aa` is another; a value that is spelt like none means all that are
+  // like it.
+  const std::set<std::string> levels(column.levels.begin(), column.levels.end());
+  std::set<std::string> present;
+  for (const std::string& level : column.levels) present.insert(value_key(level));
+  std::set<std::string> exact;
+  std::set<std::string> wanted;
+  for (const Name& value : values) {
+    if (column.twins_allowed && levels.contains(value.text)) {
+      exact.insert(value.text);
+      continue;
+    }
+    const auto key =
+        wanted.insert(text ? value_key(value.text) : value_key(comparable_value(column, value))).first;
+    if (check && text && !present.contains(*key)) {
+      throw InputError(value.location,
+                       unknown_name(fmt::format("'{}' value", column.name), value.text, column.levels));
+    }
+  }
+  std::map<double, bool> verdicts;  // Spares making a key for every row.
+  std::erase_if(rows, [&](std::size_t row) {
+    const auto [verdict, added] = verdicts.try_emplace(column.values[row]);
+    if (added)
+      verdict->second = (text && exact.contains(column.text(row))) ||
+                        wanted.contains(text ? value_key(column.text(row)) : value_key(column.values[row]));
+    return !verdict->second;
+  });
+}
+
+}  // namespace
+
 double comparable_value(const Column& column, const Name& value) {
   if (column.kind == ColumnKind::text) {
     throw InputError(value.location, fmt::format("column '{}' is text, so it has no bounds", column.name));
@@ -59,34 +92,9 @@ double comparable_value(const Column& column, const Name& value) {
                    fmt::format("column '{}' holds numbers, and '{}' is not one", column.name, value.text));
 }
 
-void keep_listed(const Column& column, const std::vector<Name>& values, bool check,
-                 std::vector<std::size_t>& rows) {
-  const bool text = column.kind == ColumnKind::text;
-  std::set<std::string> present;
-  for (const std::string& level : column.levels) present.insert(value_key(level));
-  std::set<std::string> wanted;
-  for (const Name& value : values) {
-    const auto key =
-        wanted.insert(text ? value_key(value.text) : value_key(comparable_value(column, value))).first;
-    if (check && text && !present.contains(*key)) {
-      throw InputError(value.location,
-                       unknown_name(fmt::format("'{}' value", column.name), value.text, column.levels));
-    }
-  }
-  std::map<double, bool> verdicts;  // Spares making a key for every row.
-  std::erase_if(rows, [&](std::size_t row) {
-    const auto [verdict, added] = verdicts.try_emplace(column.values[row]);
-    if (added)
-      verdict->second = wanted.contains(text ? value_key(column.text(row)) : value_key(column.values[row]));
-    return !verdict->second;
-  });
-}
-
-}  // namespace
-
 std::vector<RowCondition> read_conditions(const Node& mapping) {
   if (!mapping.is_map())
-    throw InputError(mapping.location(), "'where' must be a mapping, as in {age: {at_least: 18}}");
+    throw InputError(mapping.location(), "conditions must be a mapping, as in {age: {at_least: 18}}");
   std::vector<RowCondition> conditions;
   for (const auto& [column, value] : mapping.entries()) conditions.push_back(read_condition(column, value));
   return conditions;

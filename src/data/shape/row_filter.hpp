@@ -19,6 +19,9 @@ struct RowCondition {
   bool present = true;
 };
 
+/// A value of the spec on the scale of a column of numbers or dates.
+double comparable_value(const Column& column, const Name& value);
+
 /// From `{column: value | [values] | {above, below, at_least, at_most, present}}`.
 std::vector<RowCondition> read_conditions(const Node& mapping);
 

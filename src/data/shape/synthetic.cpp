@@ -1,4 +1,5 @@
 #include "data/shape/synthetic.hpp"
+#include "data/read/test_file.hpp"
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "core/text.hpp"
 #include "data/read/file_set.hpp"
 #include "data/shape/table_recipe.hpp"
+#include "data/shape/written_rows.hpp"
 #include "data/table/table_limits.hpp"
 
 namespace moviola {
@@ -98,9 +100,11 @@ class SyntheticSource final : public DataSource {
                    return Json{{"type", "synthetic"}};
                  }};
     if (request.test_file) {
-      LoadedTable test = load_files({{*request.test_file}, {}, {}}, request);
+      LoadedTable test = load_test_file(*request.test_file, {}, request);
       data.append_test_file(
           {.table = std::move(test.table), .files = std::move(test.files), .notes = std::move(test.notes)});
+    } else if (!request.test_rows.empty()) {
+      data.append_test_file({.table = table_of_rows(request.test_rows, data.table)});
     }
     return data;
   }

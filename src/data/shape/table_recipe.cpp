@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "data/read/saved_reading.hpp"
 
 namespace moviola {
 namespace {
@@ -29,7 +30,7 @@ ValueMap read_value_map(const Name& column, const Node& values) {
   std::set<std::string> seen;
   for (const auto& [from, to] : mapping_entries(values, kForm)) {
     if (to.is_list() || to.is_map()) throw InputError(to.location(), std::string(kForm));
-    require_once(seen, value_key(from.text), from);
+    require_once(seen, parse_number(from.text) ? value_key(from.text) : from.text, from);
     map.entries.push_back({from, to.text().empty() ? std::nullopt : std::optional(to.text())});
   }
   return map;
@@ -48,18 +49,10 @@ Node saved_value_node(const Json& json, int depth) {
   return json.is_object() ? Node::map(std::move(entries)) : Node::list(std::move(items));
 }
 
-struct SavedRecipe {
-  TableRecipe recipe;
-  Node reading;
-};
-
-SavedRecipe read_saved_recipe(const Json& saved) {
+TableRecipe read_saved_recipe(Json saved) {
+  for (const char* key : {"type", "reading", "time"}) saved.erase(key);
   try {
-    return Parameters::read(saved_value_node(saved, 0).without("type"), "dataset", [](Parameters& keys) {
-      SavedRecipe result{read_recipe_keys(keys), keys.node("reading", "").value_or(Node())};
-      read_reading_keys(result.reading);
-      return result;
-    });
+    return Parameters::read(saved_value_node(saved, 0), "dataset", read_recipe_keys);
   } catch (const InputError& error) {
     throw InputError(fmt::format("the saved model's account of its data is damaged: {}", error.what()));
   }
@@ -68,6 +61,12 @@ SavedRecipe read_saved_recipe(const Json& saved) {
 const std::pair<Name, Name>* rename_to(const TableRecipe& recipe, const std::string& final_name) {
   const auto found = std::ranges::find(recipe.renames, fold_name(final_name),
                                        [](const auto& rename) { return fold_name(rename.second.text); });
+  return found == recipe.renames.end() ? nullptr : &*found;
+}
+
+const std::pair<Name, Name>* rename_from(const TableRecipe& recipe, const std::string& first_name) {
+  const auto found = std::ranges::find(recipe.renames, fold_name(first_name),
+                                       [](const auto& rename) { return fold_name(rename.first.text); });
   return found == recipe.renames.end() ? nullptr : &*found;
 }
 
@@ -86,8 +85,7 @@ std::optional<bool> has_first_names(const TableRecipe& recipe, const Table& tabl
 
 void TableRecipe::read_as_text(const std::string& column, ReadOptions& options) const {
   if (const auto* renamed = rename_to(*this, column)) options.text_columns.push_back(renamed->first.text);
-  const auto is_source = [&](const auto& each) { return fold_name(each.first.text) == fold_name(column); };
-  if (std::ranges::none_of(renames, is_source)) options.text_columns.push_back(column);
+  if (rename_from(*this, column) == nullptr) options.text_columns.push_back(column);
 }
 
 void TableRecipe::read_mapped_words(ReadOptions& options) const {
@@ -126,6 +124,7 @@ TableRecipe read_recipe_keys(Parameters& parameters) {
     require_once(seen, fold_name(from.text), from);
     recipe.renames.emplace_back(from, Name{to.text(), to.location()});
   }
+  recipe.formulas = read_formulas(parameters);
   seen.clear();
   for (const auto& [column, values] : mapping_entries(
            parameters.node(
@@ -136,14 +135,16 @@ TableRecipe read_recipe_keys(Parameters& parameters) {
     recipe.maps.push_back(read_value_map(column, values));
   }
   recipe.lags = parameters.group(
-      "lags", "Adds earlier rows' values as columns, and leaves out rows without enough of them.",
+      "lags", "Adds earlier steps' values as columns, and leaves out rows without enough of them.",
       read_lag_keys);
   return recipe;
 }
 
-Json recipe_json(const TableRecipe& recipe, const ReadOptions& reading) {
+Json recipe_json(const TableRecipe& recipe, const TableTime& time, const ReadOptions& reading,
+                 const std::vector<SourceFile>& files) {
   Json json{{"type", "table"}};
   for (const auto& [from, to] : recipe.renames) json["rename"][from.text] = to.text;
+  for (const auto& [column, text] : recipe.formulas) json["derive"][column.text] = text.text;
   for (const ValueMap& map : recipe.maps) {
     Json::object_t values;  // Appending skips the search that operator[] makes for each key.
     for (const auto& [from, to] : map.entries) values.emplace_back(from.text, to ? Json(*to) : Json());
@@ -152,29 +153,38 @@ Json recipe_json(const TableRecipe& recipe, const ReadOptions& reading) {
   for (const Name& column : recipe.lags.columns) json["lags"]["columns"].push_back(column.text);
   if (!recipe.lags.columns.empty()) json["lags"]["count"] = recipe.lags.count;
   if (recipe.lags.by) json["lags"]["by"] = recipe.lags.by->text;
-  for (const auto& [column, kind] : reading.types) json["reading"]["types"][column.text] = kind_name(kind);
-  if (!reading.missing_values.empty()) json["reading"]["missing_values"] = reading.missing_values;
-  if (!reading.usual_missing_values) json["reading"]["usual_missing_values"] = false;
+  if (Json saved = time.save(); !saved.is_null()) json["time"] = std::move(saved);
+  json["reading"] = reading_json(reading, files);
   return json;
 }
 
 NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file, const Node& reading,
                            const std::vector<std::string>& text_columns) {
-  SavedRecipe training = read_saved_recipe(saved);
-  const TableRecipe& recipe = training.recipe;
-  for (const auto& [key, value] : reading.entries()) training.reading = training.reading.with(key, value);
+  const TableRecipe recipe = read_saved_recipe(saved);
   std::optional<bool> mapped;
-  ReadOptions options = Parameters::read(training.reading, "reading", [&](Parameters& keys) {
+  ReadOptions options = Parameters::read(reading, "reading", [&](Parameters& keys) {
     const bool stated = keys.flag("mapped", false, "Whether the file holds the values from after `map`.");
     if (keys.has("mapped")) mapped = stated;
-    return read_reading_keys(keys);
+    return read_saved_reading(saved.value("reading", Json()), keys);
   });
+  // These go by the training file's names, and new rows may come under the final ones.
+  const auto add_final_names = [&](auto& entries) {
+    for (const auto& [name, value] : std::remove_reference_t<decltype(entries)>(entries)) {
+      for (const auto& [from, to] : recipe.renames) {
+        if (fold_name(from.text) == fold_name(name.text) && rename_from(recipe, to.text) == nullptr)
+          entries.emplace_back(to, value);
+      }
+    }
+  };
+  add_final_names(options.types);
+  add_final_names(options.spellings);
   recipe.read_mapped_words(options);
   for (const std::string& column : text_columns) recipe.read_as_text(column, options);
 
   NewRows result{read_as_written(file, options), read_table(file, options).table, {}};
   const std::optional<bool> first_names = has_first_names(recipe, result.as_written);
   if (first_names != false) result.prepared = recipe.rename(std::move(result.prepared), false);
+  result.prepared = derive_columns(std::move(result.prepared), recipe.formulas, false);
   for (const ValueMap& map : recipe.maps) {
     const Column* column = result.prepared.find(map.column.text);
     if (column == nullptr) continue;
@@ -184,17 +194,9 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
     result.prepared.replace(map_new_values(*column, map, result.prepared.origins(), known, final_name));
   }
 
-  LagOptions lags = recipe.lags;
-  std::erase_if(lags.columns,
-                [&](const Name& name) { return result.prepared.find(lag_name(name.text, 1)) != nullptr; });
-  if (lags.columns.empty()) {
-    result.rows.resize(result.prepared.row_count());
-    std::iota(result.rows.begin(), result.rows.end(), 0);
-  } else {
-    LaggedTable lagged = add_lags(result.prepared, lags);
-    result.prepared = std::move(lagged.table);
-    result.rows = std::move(lagged.rows);
-  }
+  result.rows.resize(result.prepared.row_count());
+  std::iota(result.rows.begin(), result.rows.end(), 0);
+  TableTime::restore(saved.value("time", Json()), recipe.lags).follow(result);
   return result;
 }
 

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "data/read/reading.hpp"
+#include "data/shape/formulas.hpp"
 #include "data/shape/lags.hpp"
+#include "data/shape/table_time.hpp"
 #include "data/shape/value_map.hpp"
 #include "data/table/dataset.hpp"
 
@@ -14,6 +16,7 @@ namespace moviola {
 /// The changes to a file's columns that new rows must undergo too.
 struct TableRecipe {
   std::vector<std::pair<Name, Name>> renames;
+  std::vector<Formula> formulas;
   std::vector<ValueMap> maps;
   LagOptions lags;
 
@@ -25,13 +28,13 @@ struct TableRecipe {
   [[nodiscard]] Table rename(Table table, bool strict) const;
 };
 
-/// Declares and reads `rename`, `map` and `lags`.
+/// Declares and reads `rename`, `derive`, `map` and `lags`.
 TableRecipe read_recipe_keys(Parameters& parameters);
 
-/// The keys above as in a spec, with every value as text, and under "reading" those that say what cells mean.
-/// How the file was laid out (its encoding, sheet, ...) is left out, since new rows come in a file of their
-/// own.
-Json recipe_json(const TableRecipe& recipe, const ReadOptions& reading);
+/// The keys above as in a spec, with every value as text; under "time", where the training rows ended; and
+/// under "reading", what their values meant.
+Json recipe_json(const TableRecipe& recipe, const TableTime& time, const ReadOptions& reading,
+                 const std::vector<SourceFile>& files);
 
 /// DatasetType::prepare for tables.
 NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file, const Node& reading,

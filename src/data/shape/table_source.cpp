@@ -1,4 +1,5 @@
 #include "data/shape/table_source.hpp"
+#include "data/read/test_file.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +10,12 @@
 
 #include "core/text.hpp"
 #include "data/read/row_collector.hpp"
+#include "data/shape/identifiers.hpp"
 #include "data/shape/row_filter.hpp"
 #include "data/shape/table_recipe.hpp"
+#include "data/shape/table_time.hpp"
+#include "data/shape/target_kin.hpp"
+#include "data/shape/written_rows.hpp"
 
 namespace moviola {
 namespace {
@@ -38,14 +43,18 @@ class TableSource final : public DataSource {
         target_(parameters.name("target", kRequired, "The column to predict.")),
         classes_(
             parameters.names("classes", "The target's labels, in their order. It makes the target text.")),
+        positive_(parameters.optional_name(
+            "positive", "The class that `auc`, `f1` and the like are about. By default, the last of two.")),
         drop_missing_(
             parameters.choice<bool>("missing", {{"error", false}, {"drop", true}},
                                     "What becomes of a row that lacks a value in a column in use.")),
         recipe_(read_recipe_keys(parameters)),
-        first_(parameters.optional_integer("first", Range::at_least(1),
-                                           "Keeps this many of the rows that pass `where`.")),
-        columns_(parameters.names("columns",
-                                  "Keeps only these columns, the target, and those that `lags` names.")) {
+        time_(read_time_keys(parameters)),
+        first_(parameters.optional_integer(
+            "first", Range::at_least(1),
+            "Keeps this many of the rows that pass `where`, the earliest if there is a time.")),
+        columns_(parameters.names(
+            "columns", "Keeps only these columns, the target, the time, and those that `lags` names.")) {
     const auto where = parameters.node("where",
                                        "Keeps the rows that match `{column: value, [values] or {above, "
                                        "below, at_least, at_most, present}}`.");
@@ -55,59 +64,59 @@ class TableSource final : public DataSource {
     if (std::ranges::any_of(classes_, is_word)) recipe_.read_as_text(target_.text, files_.reading);
   }
 
+  [[nodiscard]] bool states_time() const override { return time_.column.has_value(); }
+
   [[nodiscard]] Dataset load(const DataRequest& request) const override {
-    Dataset data = shape(load_files(files_, request), true);
+    Part own = read(load_files(files_, request), true);
+    std::optional<Part> test;
     if (request.test_file) {
-      FileSet test{{*request.test_file}, {}, files_.reading};
-      test.types_may_be_absent = true;
-      data.append_test_file(shape(load_files(test, request), false));
+      test = read(load_test_file(*request.test_file, files_.reading, request), false);
+    } else if (!request.test_rows.empty()) {
+      test = filtered({.table = derive_columns(table_of_rows(request.test_rows, own.data.table),
+                                               recipe_.formulas, false)},
+                      false);
     }
+    const auto time = std::make_shared<TableTime>(time_, recipe_.lags);
+    time->choose_column(request, own.data.table, own.kept, test ? &test->data.table : nullptr);
+    const std::vector<std::string> counters = row_counters(own.data.table);
+
+    Dataset data = shape(std::move(own), *time, true);
+    set_columns_aside(data, *time, counters);
+    if (test) {
+      Dataset later = shape(std::move(*test), *time, false);
+      std::ranges::copy(later.timeline.steps, std::back_inserter(data.timeline.steps));
+      data.append_test_file(std::move(later));
+    }
+    time->finish(data);
+    note_missing_history(data);
+    mark_target_kin(data, recipe_.formulas);
+    data.recipe = [recipe = recipe_, time, reading = files_.reading, files = data.files] {
+      return recipe_json(recipe, *time, reading, files);
+    };
     return data;
   }
 
  private:
-  /// The test file need not have every column, and `first` is not for it.
-  [[nodiscard]] Dataset shape(LoadedTable loaded, bool training) const {
-    Dataset data{
-        .table = recipe_.rename(std::move(loaded.table), training),
-        .files = std::move(loaded.files),
-        .target = target_,
-        .classes = classes_,
-        .drop_missing = drop_missing_,
-        .notes = std::move(loaded.notes),
-        .recipe = [recipe = recipe_, reading = files_.reading] { return recipe_json(recipe, reading); }};
-    const auto expected = [&](const Name& column) {
-      return training || data.table.find(column.text) != nullptr;
-    };
-    filter(data, training);
-    for (const ValueMap& map : recipe_.maps) {
-      if (!expected(map.column)) continue;
-      Column mapped = map_values(data.table.use(map.column), map, data.table.origins());
-      if (!mapped.fault.empty()) throw InputError(mapped.fault);
-      data.table.replace(std::move(mapped));
-    }
-    if (!classes_.empty() && expected(target_)) make_target_text(data.table);
-    if (!columns_.empty()) keep_columns(data.table, expected);
-    if (!recipe_.lags.columns.empty()) {
-      const std::size_t before = data.table.row_count();
-      data.table = add_lags(data.table, recipe_.lags).table;
-      note_rows_left_out(data, before, "lags", recipe_.lags.columns.front());
-    }
-    tidy_columns(data, training);
-    return data;
+  /// The rows of the data set's files or of the test file, which need not have every column.
+  struct Part {
+    Dataset data;
+    RowList chosen;  ///< By the conditions that pick out a series.
+    RowList kept;    ///< By all of them.
+  };
+
+  [[nodiscard]] Part read(LoadedTable loaded, bool training) const {
+    return filtered({.table = derive_columns(recipe_.rename(std::move(loaded.table), training),
+                                             recipe_.formulas, training),
+                     .files = std::move(loaded.files),
+                     .target = target_,
+                     .classes = classes_,
+                     .drop_missing = drop_missing_,
+                     .notes = std::move(loaded.notes),
+                     .positive = positive_},
+                    training);
   }
 
-  static void note_rows_left_out(Dataset& data, std::size_t before, std::string_view key, const Name& place) {
-    const std::size_t after = data.table.row_count();
-    if (after == 0) {
-      throw InputError(place.location,
-                       fmt::format("`{}` leaves none of the {} of {}", key, count_of(before, "row"),
-                                   data.table.origins().files.front()));
-    }
-    data.notes.push_back(fmt::format("`{}` left out {} of {}", key, before - after, count_of(before, "row")));
-  }
-
-  void filter(Dataset& data, bool training) const {
+  [[nodiscard]] Part filtered(Dataset data, bool training) const {
     std::vector<RowCondition> conditions = where_;
     std::erase_if(conditions, [&](const RowCondition& condition) {
       // Test rows may be matches not yet played, which a condition on the target cannot be about.
@@ -116,16 +125,97 @@ class TableSource final : public DataSource {
                                   column->missing_count() == column->values.size();
       return !training && (column == nullptr || unknown_target);
     });
-    if (const std::size_t before = data.table.row_count(); !conditions.empty()) {
-      data.table = data.table.select_rows(matching_rows(data.table, conditions, training));
-      note_rows_left_out(data, before, "where", conditions.front().column);
+    RowList kept = matching_rows(data.table, conditions, training);
+    if (!conditions.empty()) {
+      note_rows_left_out(data, data.table.row_count(), kept.size(), "where", conditions.front().column,
+                         training);
     }
-    if (const std::size_t before = data.table.row_count(); first_ && training) {
-      std::vector<std::size_t> rows = matching_rows(data.table, {}, false);
-      rows.resize(std::min<std::size_t>(*first_, before));
-      data.table = data.table.select_rows(rows);
-      note_rows_left_out(data, before, "first", target_);
+    std::erase_if(conditions, [](const RowCondition& condition) { return condition.one_of.empty(); });
+    RowList chosen = matching_rows(data.table, conditions, false);
+    return {std::move(data), std::move(chosen), std::move(kept)};
+  }
+
+  [[nodiscard]] Dataset shape(Part part, TableTime& time, bool training) const {
+    Dataset& data = part.data;
+    RowList& kept = part.kept;
+    if (const std::size_t before = kept.size(); drop_missing_ && !time.column().empty()) {
+      const Column& times = data.table.use({time.column()});
+      if (std::erase_if(kept, [&](std::size_t row) { return std::isnan(times.values[row]); }) > 0) {
+        note_rows_left_out(data, before, kept.size(), "missing: drop", target_, training);
+        data.notes.back() += fmt::format(", which have no value in '{}'", times.name);
+      }
     }
+    data.timeline.steps = time.order(data.table, part.chosen, kept, training);
+    if (training && time.is_inferred() && !std::ranges::is_sorted(kept)) {
+      data.notes.push_back(fmt::format(
+          "the rows are put in the order of their '{}'; `time: none` keeps the file's", time.column()));
+    }
+    if (const std::size_t before = kept.size(); first_ && training) {
+      kept.resize(std::min<std::size_t>(*first_, before));
+      data.timeline.steps.resize(kept.size());
+      note_rows_left_out(data, before, kept.size(), "first", target_, training);
+    }
+    if (kept.size() < data.table.row_count() || !std::ranges::is_sorted(kept))
+      data.table = data.table.select_rows(kept);
+
+    const auto expected = [&](const Name& column) {
+      return training || data.table.find(column.text) != nullptr;
+    };
+    for (const ValueMap& map : recipe_.maps) {
+      if (!expected(map.column)) continue;
+      Column mapped = map_values(data.table.use(map.column), map, data.table.origins());
+      if (!mapped.fault.empty()) throw InputError(mapped.fault);
+      data.table.replace(std::move(mapped));
+    }
+    if (!classes_.empty() && expected(target_)) make_target_text(data.table);
+    if (!columns_.empty()) keep_columns(data.table, time.column(), expected);
+    auto [columns, origins] = std::move(data.table).release();
+    for (Column& column : columns) {
+      if (column.kind == ColumnKind::text) drop_unused_levels(column);
+    }
+    data.table = Table(std::move(columns), std::move(origins));
+    return std::move(data);
+  }
+
+  static void note_rows_left_out(Dataset& data, std::size_t before, std::size_t after, std::string_view key,
+                                 const Name& place, bool training) {
+    const auto& files = data.table.origins().files;
+    if (after == 0) {
+      throw InputError(place.location,
+                       fmt::format("`{}` leaves none of the {} of {}", key, count_of(before, "row"),
+                                   training ? files.front() : files.back()));
+    }
+    data.notes.push_back(fmt::format("`{}` left out {} of {}", key, before - after,
+                                     count_of(before, training ? "row" : "test row")));
+  }
+
+  void note_missing_history(Dataset& data) const {
+    if (recipe_.lags.columns.empty()) return;
+    const auto note = [&](auto first, auto end, bool training) {
+      const std::size_t rows = end - first;
+      const std::size_t usable = std::count(first, end, false);
+      if (usable < rows)
+        note_rows_left_out(data, rows, usable, "lags", recipe_.lags.columns.front(), training);
+    };
+    const std::vector<bool>& lacking = data.timeline.lacks_history;
+    const auto test_file = lacking.end() - static_cast<std::ptrdiff_t>(data.test_file_rows);
+    note(lacking.begin(), test_file, true);
+    note(test_file, lacking.end(), false);
+  }
+
+  void set_columns_aside(Dataset& data, const TableTime& time,
+                         const std::vector<std::string>& counters) const {
+    const Column& target = data.table.columns()[data.table.position(target_)];
+    data.set_aside = find_identifiers(data.table, target, counters);
+    for (const Column& column : data.table.columns()) {
+      const bool empty =
+          column.fault.empty() && std::ranges::all_of(column.values, [](double v) { return std::isnan(v); });
+      if (empty && &column != &target) data.set_aside.emplace_back(column.name, "it has no values");
+    }
+    // Dates that merely turned out to be the time stay the feature that they were, if `columns` keeps them.
+    const auto is_time = [&](const Name& name) { return fold_name(name.text) == fold_name(time.column()); };
+    const bool stays = time.is_inferred() && (columns_.empty() || std::ranges::any_of(columns_, is_time));
+    if (!time.column().empty() && !stays) data.bookkeeping.push_back(time.column());
   }
 
   /// Numbers that `classes` lists become labels, spelt as it spells them.
@@ -147,9 +237,11 @@ class TableSource final : public DataSource {
     table.replace(std::move(labels));
   }
 
-  void keep_columns(Table& table, const std::function<bool(const Name&)>& expected) const {
+  void keep_columns(Table& table, const std::string& time,
+                    const std::function<bool(const Name&)>& expected) const {
     std::vector<Name> names = columns_;
     names.push_back(target_);
+    if (!time.empty()) names.push_back({time});
     names.insert(names.end(), recipe_.lags.columns.begin(), recipe_.lags.columns.end());
     if (recipe_.lags.by) names.push_back(*recipe_.lags.by);
     std::vector<std::size_t> positions;
@@ -165,28 +257,13 @@ class TableSource final : public DataSource {
     table = Table(std::move(kept), std::move(origins));
   }
 
-  void tidy_columns(Dataset& data, bool training) const {
-    auto [columns, origins] = std::move(data.table).release();
-    for (Column& column : columns) {
-      if (column.kind == ColumnKind::text) drop_unused_levels(column);
-      if (!training || fold_name(column.name) == fold_name(target_.text)) continue;
-      // A column without a name is most often a row number, which gives the target away in a sorted file.
-      const bool empty =
-          column.fault.empty() && std::ranges::all_of(column.values, [](double v) { return std::isnan(v); });
-      if (!empty && !column.name.starts_with(kUnnamedColumn)) continue;
-      data.bookkeeping.push_back(column.name);
-      data.notes.push_back(
-          fmt::format("column '{}' has no {}, so it is a feature only if `features` names it", column.name,
-                      empty ? "values" : "name in the file"));
-    }
-    data.table = Table(std::move(columns), std::move(origins));
-  }
-
   FileSet files_;
   Name target_;
   std::vector<Name> classes_;
+  std::optional<Name> positive_;
   bool drop_missing_;
   TableRecipe recipe_;
+  TimeOptions time_;
   std::optional<int> first_;
   std::vector<Name> columns_;
   std::vector<RowCondition> where_;
@@ -196,8 +273,8 @@ class TableSource final : public DataSource {
 
 DatasetType table_dataset_type() {
   return {"table",
-          "Rows from text files or workbooks. The steps run in the order rename, where, first, map, columns, "
-          "lags.",
+          "Rows from text files or workbooks. The steps run in the order rename, derive, where, time, first, "
+          "map, columns, lags.",
           [](Parameters& parameters) { return std::make_shared<const TableSource>(parameters); },
           prepare_table_rows};
 }

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "core/text.hpp"
-#include "data/values/cell_text.hpp"
+#include "data/values/field_text.hpp"
 #include "data/values/written_numbers.hpp"
 
 namespace moviola {
@@ -69,8 +69,11 @@ bool ValueMap::to_numbers() const {
 Column map_values(const Column& column, const ValueMap& map, const RowOrigins& origins) {
   Column mapped{.name = column.name,
                 .kind = map.to_numbers() ? ColumnKind::number : ColumnKind::text,
-                .fault = column.fault};
+                .fault = column.fault,
+                .twins_allowed = true};
   std::unordered_map<std::string, double> results;
+  std::unordered_map<std::string, double> exact;
+  std::unordered_map<std::string, int> spellings;
   std::unordered_map<std::string, double> codes;
   for (const auto& [from, to] : map.entries) {
     double result = to ? parse_number(*to).value_or(kMissing) : kMissing;
@@ -80,7 +83,11 @@ Column map_values(const Column& column, const ValueMap& map, const RowOrigins& o
       result = code->second;
     }
     results.emplace(value_key(from.text), result);
+    exact.emplace(from.text, result);
+    ++spellings[value_key(from.text)];
   }
+  // Where the map itself tells `AA` from `Aa`, only the very spelling matches.
+  std::erase_if(results, [&](const auto& entry) { return spellings[entry.first] > 1; });
   std::unordered_map<double, double> known;  // Spares making a key for every row.
   mapped.values.assign(column.values.size(), kMissing);
   for (std::size_t row = 0; row < column.values.size() && mapped.fault.empty(); ++row) {
@@ -88,7 +95,9 @@ Column map_values(const Column& column, const ValueMap& map, const RowOrigins& o
     const auto [result, added] = known.try_emplace(column.values[row], kMissing);
     if (added) {
       const auto found = results.find(value_key(column.text(row)));
-      if (found != results.end()) {
+      if (const auto same = exact.find(column.text(row)); same != exact.end()) {
+        result->second = same->second;
+      } else if (found != results.end()) {
         result->second = found->second;
       } else {
         mapped.fault = fmt::format("{}: column '{}': '{}' is not among the values under `map`",

@@ -20,10 +20,15 @@ struct LoadContext {
   const Memo* memo = nullptr;  ///< For what the data sets of one experiment share, such as a parsed sheet.
 };
 
+struct TestFile {
+  Name place;  ///< A path or, with a checksum, an address.
+  std::optional<Name> sha256;
+};
+
 /// What the split asks of a data set.
 struct DataRequest : LoadContext {
   /// Another file of the same layout, whose rows are to follow the data set's own. It may lack the target.
-  std::optional<Name> test_file;
+  std::optional<TestFile> test_file;
   std::vector<Node> test_rows;  ///< Or such rows as the spec has them, each a mapping of columns.
   std::optional<Name> time;     ///< The column that orders the rows, unless the data set names one.
   bool looks_forward = false;   ///< Later rows are tested on earlier ones, so their order matters.
@@ -79,9 +84,10 @@ using DataSourcePtr = std::shared_ptr<const DataSource>;
 /// A file given to `runner predict`.
 struct NewRows {
   Table as_written;  ///< Every column as text, to be written out again beside the predictions.
-  Table prepared;    ///< The rows that can be predicted, with the columns that the model was trained on.
-  std::vector<std::size_t> rows;   ///< The row of `as_written` for each row of `prepared`.
-  Timeline timeline;               ///< Of `prepared`.
+  Table prepared;    ///< The rows in time order, with the columns that the model was trained on.
+  std::vector<std::size_t>
+      rows;           ///< The row of `as_written` for each row of `prepared`, or one past its end.
+  Timeline timeline;  ///< Of `prepared`.
   std::vector<std::string> notes;  ///< For the user, such as why some rows get no prediction.
 };
 

@@ -20,9 +20,12 @@ struct Timeline {
   /// Each row's step within its series. One that no row has is a gap. Empty if each row is the next step.
   std::vector<std::int64_t> steps;
   std::vector<std::uint32_t> series;  ///< Each row's, from 0. Empty if there is only one.
+  bool repeats_a_time = false;        ///< Within a series, so that its steps mean nothing.
   std::vector<Lag> lags;
   /// Rows with too few steps just before them for their lags. They only serve as the past of others.
   std::vector<bool> lacks_history;
+  std::size_t training_rows =
+      0;  ///< Of new rows: the first so many are the last that the model was trained on.
   /// Why the rows cannot be read as one series, with the place. It is an error only for a series model.
   std::string fault;
 

@@ -1,36 +1,64 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/random.hpp"
 #include "core/registry.hpp"
 #include "evaluation/problem.hpp"
 
 namespace moviola {
 
-class Split;
-using SplitPtr = std::shared_ptr<const Split>;
+struct SplitTraits {
+  enum class Order {
+    dealt,    ///< Test rows lie among the training rows.
+    stated,   ///< The user says which they are, and they may be the later ones.
+    forward,  ///< They always come after them.
+    none,     ///< The training rows themselves are scored.
+  };
+
+  std::string description;  ///< In words, such as "5-fold cross-validation".
+  Order order = Order::dealt;
+  bool is_random = false;
+  std::vector<Name> columns;           ///< Its own, which are no default features.
+  std::vector<Name> complete_columns;  ///< Those of them that must have a value in every row.
+  std::optional<TestFile> test_file;
+  std::vector<Node> test_rows;  ///< Written in the spec.
+  std::optional<Name> time;
+  bool has_horizon = false;
+};
 
 class Split {
  public:
   virtual ~Split() = default;
-  /// Throws FitError if `rows` cannot be split so.
-  [[nodiscard]] virtual Partition partition(const Problem& problem, const Rows& rows,
-                                            Random random) const = 0;
-  /// The split for tuning inside a training fold. It keeps this one's groups, strata and order in time.
-  [[nodiscard]] virtual SplitPtr inner(int folds) const = 0;
-  [[nodiscard]] virtual std::string description() const = 0;
-  [[nodiscard]] virtual bool is_random() const { return false; }
-  /// Whether the test rows follow the training rows.
-  [[nodiscard]] virtual bool in_time_order() const { return true; }
-  [[nodiscard]] virtual std::vector<Name> columns() const { return {}; }
-  [[nodiscard]] virtual std::optional<Name> test_file() const { return std::nullopt; }
+  [[nodiscard]] virtual SplitTraits traits() const = 0;
+  /// Reads the files of its own, if it has any, before anything else is asked of it.
+  virtual std::vector<SourceFile> load(const LoadContext& /*context*/) { return {}; }
+  /// Of the problem's rows, as positions in its table. Throws FitError if they cannot be split so.
+  [[nodiscard]] virtual Partition partition(const Problem& problem, Random random) const = 0;
+  /// What any split inside `rows` must respect, so as to be like this one.
+  [[nodiscard]] virtual RowIdentity identity(const Problem& /*problem*/, const Rows& rows) const {
+    return {.source = rows};
+  }
+  /// The rows that a model to be saved is trained on.
+  [[nodiscard]] virtual Rows final_rows(const Problem& problem, Random /*random*/) const {
+    return problem.rows();
+  }
+  /// With SplitTraits::has_horizon: for each test row, how many steps after the training rows it is.
+  [[nodiscard]] virtual std::vector<double> horizons(const Problem& /*problem*/, const Fold& /*fold*/) const {
+    return {};
+  }
 };
+using SplitPtr = std::shared_ptr<Split>;
 
-const Registry<Component<SplitPtr>>& splits();
+Registry<Component<SplitPtr>>& splits();
+
+/// A partition of positions among `rows`, as one of those rows.
+Partition in_rows(Partition partition, Rows rows);
+Partition partition_of(std::vector<Fold> folds);
+
+/// Each row's value in the time column, or else its position.
+std::vector<double> times_of(const Problem& problem, const Rows& rows);
 
 }  // namespace moviola

@@ -1,12 +1,13 @@
-#include "evaluation/splits/walk_forward.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
+#include "data/shape/row_filter.hpp"
+#include "data/shape/time_order.hpp"
 #include "data/values/dates.hpp"
+#include "evaluation/splits/split_types.hpp"
 
 namespace moviola {
 namespace {
@@ -14,21 +15,16 @@ namespace {
 enum class Period { week, day, month, season, year };
 
 struct WalkOptions {
-  std::optional<Name> date;  ///< Without one, a row's position is its time.
+  std::optional<Name> date;
   Period every = Period::week;
   int season_start = 1;
+  std::optional<int> folds;
+  std::optional<int> horizon;
   std::optional<Name> from;
   std::optional<Name> until;
   std::optional<double> window;
-  std::vector<Node::Entry> test_where;
-  int blocks = 0;  ///< For tuning: so many equal blocks of dates, in place of the calendar's periods.
-};
-
-/// Rows in time order.
-struct Timeline {
-  Rows rows;
-  std::vector<double> times;
-  std::vector<bool> testable;
+  std::vector<RowCondition> test_where;
+  Location location;
 };
 
 struct Window {
@@ -62,48 +58,78 @@ class WalkForward : public Split {
  public:
   explicit WalkForward(WalkOptions options) : options_(std::move(options)) {}
 
-  [[nodiscard]] std::string description() const override {
-    return options_.window ? "walking forward on a sliding window" : "walking forward on an expanding window";
-  }
-  [[nodiscard]] std::vector<Name> columns() const override {
-    std::vector<Name> names;
-    if (options_.date) names.push_back(*options_.date);
-    for (const auto& entry : options_.test_where) names.push_back(entry.key);
-    return names;
-  }
-  [[nodiscard]] SplitPtr inner(int folds) const override {
-    return std::make_shared<WalkForward>(
-        WalkOptions{.date = options_.date, .test_where = options_.test_where, .blocks = folds + 1});
+  [[nodiscard]] SplitTraits traits() const override {
+    SplitTraits traits{.description = options_.window ? "walking forward on a sliding window"
+                                                      : "walking forward on an expanding window",
+                       .order = SplitTraits::Order::forward,
+                       .time = options_.date.value_or(Name{"date", options_.location}),
+                       .has_horizon = options_.horizon.has_value()};
+    if (options_.horizon) traits.description += fmt::format(", up to {} steps ahead", *options_.horizon);
+    if (options_.date) traits.columns.push_back(*options_.date);
+    traits.complete_columns = traits.columns;
+    for (const RowCondition& condition : options_.test_where) traits.columns.push_back(condition.column);
+    return traits;
   }
 
-  [[nodiscard]] Partition partition(const Problem& problem, const Rows& rows,
-                                    Random /*random*/) const override {
-    const Column* date = options_.date ? &problem.table().use(*options_.date) : nullptr;
-    if (date != nullptr && date->kind == ColumnKind::text) {
-      throw InputError(options_.date->location, fmt::format("column '{}' holds text, not dates", date->name));
-    }
-    Timeline line = timeline(problem, rows, date);
+  [[nodiscard]] RowIdentity identity(const Problem& problem, const Rows& rows) const override {
+    RowIdentity identity{.source = rows, .time = times(problem, rows)};
+    if (options_.test_where.empty()) return identity;
+    std::vector<bool> matches(problem.table().row_count());
+    for (const std::size_t row : matching_rows(problem.table(), options_.test_where, true))
+      matches[row] = true;
+    for (const auto row : rows) identity.testable.push_back(matches[row]);
+    return identity;
+  }
+
+  [[nodiscard]] Rows final_rows(const Problem& problem, Random /*random*/) const override {
+    Rows rows = in_order(problem);
+    if (!options_.window) return rows;
+    // The window of a period that starts one step after the last row.
+    const std::vector<double> time = times(problem, rows);
+    const auto before = std::ranges::lower_bound(time, time.back());
+    const double next = time.back() + (before == time.begin() ? 0 : time.back() - *(before - 1));
+    const auto first = std::ranges::lower_bound(time, std::min(next - *options_.window, time.back()));
+    return {rows.begin() + (first - time.begin()), rows.end()};
+  }
+
+  [[nodiscard]] std::vector<double> horizons(const Problem& problem, const Fold& fold) const override {
+    const Rows rows = in_order(problem);
+    const std::vector<std::int64_t> steps = steps_of(problem, rows);
+    std::vector<std::int64_t> by_row(problem.table().row_count());
+    for (std::size_t at = 0; at < rows.size(); ++at) by_row[rows[at]] = steps[at];
+    std::vector<double> ahead;
+    ahead.reserve(fold.test.size());
+    for (const auto row : fold.test)
+      ahead.push_back(static_cast<double>(by_row[row] - by_row[fold.train.back()]));
+    return ahead;
+  }
+
+  [[nodiscard]] Partition partition(const Problem& problem, Random /*random*/) const override {
+    Rows rows = in_order(problem);
+    RowIdentity line = identity(problem, rows);
+    line.testable.resize(rows.size(), true);
     Partition partition;
     std::vector<Window> windows;
-    for (const Window& window : periods(line.times, date != nullptr && date->kind == ColumnKind::date)) {
+    for (const Window& window : periods(problem, rows, line.time)) {
       const auto tested = std::count(line.testable.begin() + window.test_begin,
                                      line.testable.begin() + window.test_end, true);
       if (tested == 0) continue;
       if (window.train_begin == window.test_begin) {
         throw FitError(
             fmt::format("{} has no earlier rows to train on; set a later 'from' or a longer 'window_days'",
-                        problem.table().place(line.rows[window.test_begin])));
+                        problem.table().place(rows[window.test_begin])));
       }
       windows.push_back(window);
       partition.train_sizes.push_back(window.test_begin - window.train_begin);
       partition.test_sizes.push_back(tested);
     }
-    if (windows.empty()) throw FitError("walking forward finds no rows to test");
-    partition.fold = [line = std::move(line), windows](std::size_t index) {
+    if (windows.empty()) throw FitError("it finds no rows to test");
+    partition.fold = [rows = std::move(rows), testable = std::move(line.testable),
+                      windows](std::size_t index) {
       const Window& window = windows[index];
-      Fold fold{.train = Rows(line.rows.begin() + window.train_begin, line.rows.begin() + window.test_begin)};
+      Fold fold{.train = Rows(rows.begin() + window.train_begin, rows.begin() + window.test_begin)};
       for (std::size_t at = window.test_begin; at < window.test_end; ++at) {
-        if (line.testable[at]) fold.test.push_back(line.rows[at]);
+        if (testable[at]) fold.test.push_back(rows[at]);
       }
       return fold;
     };
@@ -111,48 +137,78 @@ class WalkForward : public Split {
   }
 
  private:
-  [[nodiscard]] Timeline timeline(const Problem& problem, const Rows& rows, const Column* date) const {
-    const auto time_of = [&](std::uint32_t row) { return date != nullptr ? date->values[row] : row; };
-    Timeline line{.rows = rows, .testable = std::vector<bool>(rows.size(), true)};
-    std::ranges::stable_sort(line.rows, {}, time_of);
-    for (const auto row : line.rows) line.times.push_back(time_of(row));
-    for (const auto& [name, wanted] : options_.test_where) {
-      const Column& column = problem.table().use(name);
-      for (std::size_t at = 0; at < rows.size(); ++at) {
-        const std::uint32_t row = line.rows[at];
-        const bool equal = column.kind == ColumnKind::number ? wanted.number() == column.values[row]
-                                                             : wanted.text() == column.text(row);
-        if (!equal) line.testable[at] = false;
-      }
-    }
-    return line;
+  /// Null if a row's position is its time.
+  [[nodiscard]] const Column* date_column(const Problem& problem) const {
+    const Name name = options_.date.value_or(Name{problem.timeline().column});
+    return name.text.empty() ? nullptr : &time_column(problem.table(), name);
   }
 
-  [[nodiscard]] std::vector<Window> periods(const std::vector<double>& times, bool is_date) const {
-    std::vector<double> distinct = times;
+  [[nodiscard]] std::vector<double> times(const Problem& problem, const Rows& rows) const {
+    const Column* date = date_column(problem);
+    std::vector<double> values;
+    values.reserve(rows.size());
+    for (const auto row : rows) values.push_back(date != nullptr ? date->values[row] : row + 1);
+    return values;
+  }
+
+  /// The periods may be those of a coarser column than the data set's time, such as the season.
+  [[nodiscard]] Rows in_order(const Problem& problem) const {
+    Rows rows = problem.rows();
+    const Column* date = date_column(problem);
+    const auto time = [&](std::uint32_t row) { return date->values[row]; };
+    if (date != nullptr && !std::ranges::is_sorted(rows, {}, time)) std::ranges::stable_sort(rows, {}, time);
+    return rows;
+  }
+
+  /// Those of the series, gaps included; for several series, or rows that share a date, one for each date.
+  [[nodiscard]] std::vector<std::int64_t> steps_of(const Problem& problem, const Rows& rows) const {
+    const Timeline& timeline = problem.timeline();
+    const bool one_series = !timeline.steps.empty() && timeline.series.empty() && !timeline.repeats_a_time;
+    const std::vector<double> time = times(problem, rows);
+    std::vector<std::int64_t> steps(rows.size());
+    for (std::size_t at = 1; at < rows.size(); ++at) {
+      steps[at] = one_series ? timeline.step(rows[at]) - timeline.step(rows[0])
+                             : steps[at - 1] + (time[at] > time[at - 1] ? 1 : 0);
+    }
+    return steps;
+  }
+
+  [[nodiscard]] std::vector<Window> periods(const Problem& problem, const Rows& rows,
+                                            const std::vector<double>& time) const {
+    const Column* date = date_column(problem);
+    const bool is_date = date != nullptr && date->kind == ColumnKind::date;
+    std::vector<double> distinct = time;
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    if (distinct.size() < 2) throw FitError("walking forward needs at least two dates");
-    const auto period = [&](double time) {
-      if (options_.blocks == 0)
-        return is_date ? calendar_period(time, options_.every, options_.season_start) : time;
-      const double rank = std::ranges::lower_bound(distinct, time) - distinct.begin();
-      return std::floor(rank * options_.blocks / distinct.size());
+    if (distinct.size() < 2) throw FitError("it needs at least two dates");
+    const auto rank = [&](double when) -> double {
+      return std::ranges::lower_bound(distinct, when) - distinct.begin();
     };
-    const auto position = [&](double time) -> std::size_t {
-      return std::ranges::lower_bound(times, time) - times.begin();
+    const auto position = [&](double when) -> std::size_t {
+      return std::ranges::lower_bound(time, when) - time.begin();
     };
-    const std::size_t first_date =
-        options_.blocks > 0 ? (distinct.size() + options_.blocks - 1) / options_.blocks : distinct.size() / 2;
-    std::size_t begin = position(options_.from ? time_bound(*options_.from, is_date) : distinct[first_date]);
+    const double from = options_.from ? time_bound(*options_.from, is_date) : distinct[distinct.size() / 2];
     const std::size_t end =
-        options_.until ? std::ranges::upper_bound(times, time_bound(*options_.until, is_date)) - times.begin()
-                       : times.size();
+        options_.until ? std::ranges::upper_bound(time, time_bound(*options_.until, is_date)) - time.begin()
+                       : time.size();
+    const auto period = [&](double when) {
+      if (!options_.folds)
+        return is_date ? calendar_period(when, options_.every, options_.season_start) : when;
+      return std::floor((rank(when) - rank(from)) * *options_.folds / (rank(time[end - 1]) + 1 - rank(from)));
+    };
+    const std::vector<std::int64_t> steps =
+        options_.horizon ? steps_of(problem, rows) : std::vector<std::int64_t>();
     std::vector<Window> windows;
-    while (begin < end) {
-      const std::size_t next = std::ranges::upper_bound(times.begin() + begin, times.begin() + end,
-                                                        period(times[begin]), {}, period) -
-                               times.begin();
-      windows.push_back({options_.window ? position(times[begin] - *options_.window) : 0, begin, next});
+    for (std::size_t begin = position(from); begin < end;) {
+      const std::size_t next = std::ranges::upper_bound(time.begin() + begin, time.begin() + end,
+                                                        period(time[begin]), {}, period) -
+                               time.begin();
+      Window window{options_.window ? position(time[begin] - *options_.window) : 0, begin, next};
+      if (options_.horizon && begin > 0) {
+        window.test_end = std::upper_bound(steps.begin() + begin, steps.begin() + end,
+                                           steps[begin - 1] + *options_.horizon) -
+                          steps.begin();
+      }
+      windows.push_back(window);
       begin = next;
     }
     return windows;
@@ -166,25 +222,31 @@ class WalkForward : public Split {
 SplitPtr read_walk_forward(Parameters& parameters) {
   using enum Period;
   WalkOptions options{
-      .date = parameters.name("date", "date",
-                              "The column of dates. In a column of numbers each value is a period."),
+      .date = parameters.optional_name("date",
+                                       "The column of dates: by default `dataset.time`, or else `date`. In a "
+                                       "column of numbers each value is a period."),
       .every = parameters.choice<Period>(
           "every", {{"week", week}, {"day", day}, {"month", month}, {"season", season}, {"year", year}},
           "How often to refit. Weeks start on Monday."),
       .season_start =
           parameters.integer("season_start", 8, Range::between(1, 12), "The month that starts a season."),
+      .folds = parameters.optional_integer("folds", Range::at_least(1),
+                                           "Or refit so many times, for equally many dates each."),
+      .horizon = parameters.optional_integer(
+          "horizon", Range::at_least(1),
+          "Test so many steps after each refit, in place of the period, and report errors by horizon."),
       .from = parameters.optional_name("from", "The first date to test. By default, the middle one."),
       .until = parameters.optional_name("until", "The last date to test."),
       .window = parameters.optional_real("window_days", Range::above(0),
-                                         "Train on so many days before each period. By default, on all.")};
-  if (const auto where =
-          parameters.node("test_where", "`{column: value}`: test only such rows, but train on all.")) {
-    parameters.require(where->is_map(), "test_where", "'test_where' must be {column: value}");
-    options.test_where = where->entries();
+                                         "Train on so many days before each period. By default, on all."),
+      .location = parameters.location()};
+  parameters.require(!options.folds || !parameters.has("every"), "folds",
+                     "give 'every' or 'folds', not both");
+  if (const auto where = parameters.node(
+          "test_where", "Test only the rows that match, written like `dataset.where`, but train on all.")) {
+    options.test_where = read_conditions(*where);
   }
   return std::make_shared<WalkForward>(std::move(options));
 }
-
-SplitPtr forward_folds(int folds) { return std::make_shared<WalkForward>(WalkOptions{.blocks = folds + 1}); }
 
 }  // namespace moviola

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "core/limits.hpp"
+#include "evaluation/tuning/validation.hpp"
 
 namespace moviola {
 namespace {
-
-constexpr double kFailedLoss = std::numeric_limits<double>::infinity();
 
 /// A stage as it applies to one learner.
 struct ActiveStage {
@@ -30,9 +29,13 @@ struct ActiveStage {
 std::vector<ActiveStage> active_stages(const Learner& learner) {
   std::vector<ActiveStage> stages;
   std::vector<bool> staged(learner.keys.size());
+  // By name, since the order in which a mapping's keys are written means nothing.
+  std::vector<std::size_t> by_name(learner.keys.size());
+  std::iota(by_name.begin(), by_name.end(), 0);
+  std::ranges::sort(by_name, {}, [&](std::size_t key) { return learner.keys[key].key; });
   const auto add = [&](const TuningStage& stage, const auto& includes) {
     ActiveStage active{.search = stage.search.run ? stage.search : learner.tuning.search};
-    for (std::size_t key = 0; key < learner.keys.size(); ++key) {
+    for (const std::size_t key : by_name) {
       if (includes(key)) {
         active.keys.push_back(key);
         active.levels.push_back(learner.keys[key].levels);
@@ -63,70 +66,23 @@ std::vector<Node> middle_values(const Learner& learner) {
   return values;
 }
 
-/// Scores candidates on the same inner folds and the same random streams.
-class InnerValidation {
- public:
-  struct Result {
-    double loss = kFailedLoss;
-    std::string cap_reached;
-  };
-
-  InnerValidation(const Learner& learner, const Problem& problem, Partition partition, Random fold_stream,
-                  Random model_stream)
-      : learner_(learner),
-        problem_(problem),
-        partition_(std::move(partition)),
-        fold_stream_(fold_stream),
-        model_stream_(model_stream) {}
-
-  [[nodiscard]] double sign() const {
-    return learner_.tuning.metric->measure.better == Better::higher ? -1 : 1;
-  }
-  [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
-
-  const Result& operator()(const std::vector<Node>& values) {
-    const auto [found, added] = results_.try_emplace(Node::list(values).canonical());
-    if (!added) return found->second;
-    try {
-      found->second = validate(learner_.pipeline(values));
-    } catch (const FitError& error) {
-      last_failure_ = error.what();
-    } catch (const InputError& error) {  // Values that are each valid may not be so together.
-      last_failure_ = error.what();
-    }
-    return found->second;
-  }
-
- private:
-  [[nodiscard]] Result validate(const Pipeline& pipeline) const {
-    Result result;
-    Tally pooled;
-    for (std::size_t index = 0; index < partition_.test_sizes.size(); ++index) {
-      const auto fold = shared_fold(
-          problem_, pipeline, learner_.width, fmt::to_string(index), [&] { return partition_.fold(index); },
-          fold_stream_.child(index), memo_);
-      const Fit fit = train(pipeline, *fold, model_stream_.child(index));
-      if (!fit.cap_reached.empty()) result.cap_reached = "while tuning, " + fit.cap_reached;
-      pooled += score(fold->preparation.forecast(fit.model->predict(fold->test), problem_.target()), problem_,
-                      fold->test_rows);
-    }
-    const Metric& metric = *learner_.tuning.metric;
-    result.loss = sign() * metric.compute(pooled);
-    if (std::isnan(result.loss)) {
-      throw FitError(fmt::format("{} is undefined: {}", metric.measure.name, metric.why_undefined(pooled)));
-    }
-    return result;
-  }
-
-  const Learner& learner_;
-  const Problem& problem_;
-  Partition partition_;
-  Random fold_stream_;
-  Random model_stream_;
-  Memo memo_{256 * kMiB};
-  std::map<std::string, Result> results_;
-  std::string last_failure_;
+struct Candidate {
+  Point point;
+  std::vector<Node> values;
+  InnerValidation::Result result;
 };
+
+/// The rule of Breiman, Friedman, Olshen and Stone (1984). Which values are simpler only the user can say, by
+/// their order.
+const Candidate& first_within_one_error(const std::vector<Candidate>& candidates, const Candidate& best) {
+  const Candidate* first = &best;
+  for (const Candidate& candidate : candidates) {
+    if (candidate.result.loss <= best.result.loss + best.result.standard_error &&
+        candidate.point < first->point)
+      first = &candidate;
+  }
+  return *first;
+}
 
 TuningStage read_stage(Parameters& parameters) {
   TuningStage stage{.keys = parameters.names("keys", "The tuned keys to choose now, by their last parts.")};
@@ -144,10 +100,23 @@ TuningStage read_stage(Parameters& parameters) {
 
 TuningOptions read_tuning(Parameters& parameters) {
   TuningOptions options{.folds = parameters.integer("folds", 3, Range::at_least(2), "Inner folds.")};
-  if (const auto name =
-          parameters.optional_name("metric", "What to optimise. By default, the first metric.")) {
-    options.metric = &find_metric(*name);
+  if (const auto metric = parameters.node("metric",
+                                          "What to optimise: a metric, or a forest's `out_of_bag_error`, "
+                                          "which needs no inner folds. By default, the first metric.")) {
+    if (metric->is_scalar() && !metrics().contains(metric->text())) {
+      options.figure = {metric->text(), metric->location()};
+    } else {
+      options.metric = read_metrics({*metric}).front();
+      parameters.require(options.metric->better != Better::neither, "metric",
+                         "this metric has no better side to tune towards");
+    }
   }
+  options.one_standard_error =
+      parameters.choice<bool>("rule", {{"best", false}, {"one_standard_error", true}},
+                              "`one_standard_error` takes the first of the values, as they are listed, whose "
+                              "score is within a standard error of the best. List the simplest first.");
+  parameters.require(!options.figure || !options.one_standard_error, "rule",
+                     "this rule needs a metric that is scored on inner folds");
   options.search = parameters.component("search", searches(), "grid", "How candidates are proposed.");
   options.stages =
       parameters.groups("stages", "Keys to choose in turn. The rest make a last stage.", read_stage);
@@ -179,37 +148,36 @@ std::vector<Pipeline> Learner::samples() const {
   return pipelines;
 }
 
-Tuned tune(const Learner& learner, const Problem& problem, const Split& outer, const Rows& rows,
-           Random fold_stream, Random model_stream) {
-  InnerValidation validation(
-      learner, problem,
-      outer.inner(learner.tuning.folds)->partition(problem, rows, fold_stream.child("split")), fold_stream,
-      model_stream);
-  Tuned tuned{.values = middle_values(learner)};
+Tuned tune(const Learner& learner, const Design& design, const std::vector<std::uint64_t>& path,
+           const Rows& rows, Random model_root) {
+  InnerValidation validation(learner, design, path, rows, model_root);
+  Tuned tuned;
+  tuned.values = middle_values(learner);
   for (const ActiveStage& stage : active_stages(learner)) {
     std::vector<std::string> names;
     for (const std::size_t key : stage.keys) names.push_back(learner.keys[key].key);
-    Curve curve{fmt::format("tuning: {}", fmt::join(names, ", "))};
-    std::vector<Node> candidate = stage.holding(tuned.values);
-    double best = kFailedLoss;
+    Curve curve{fmt::format("tuning: {}", fmt::join(names, ", ")), {}, Curve::Kind::tuning};
+    std::vector<Candidate> tried;
+    Candidate best;
     const auto loss = [&](const Point& point) {
+      Candidate candidate{point, stage.holding(tuned.values)};
       for (std::size_t axis = 0; axis < point.size(); ++axis) {
-        candidate[stage.keys[axis]] = learner.keys[stage.keys[axis]].value(point[axis]);
+        candidate.values[stage.keys[axis]] = learner.keys[stage.keys[axis]].value(point[axis]);
       }
-      const auto& result = validation(candidate);
-      if (result.loss < best) {
-        best = result.loss;
-        tuned.cap_reached = result.cap_reached;
-        for (const std::size_t key : stage.keys) tuned.values[key] = candidate[key];
-      }
-      return result.loss;
+      candidate.result = validation(candidate.values);
+      if (candidate.result.loss < best.result.loss) best = candidate;
+      if (learner.tuning.one_standard_error) tried.push_back(candidate);
+      return candidate.result.loss;
     };
     const auto step_done = [&] {
-      curve.values.push_back(best < kFailedLoss ? validation.sign() * best : kUndefined);
+      curve.values.push_back(best.result.failed() ? kUndefined : validation.sign() * best.result.loss);
     };
-    stage.search.run({stage.levels, loss, step_done}, model_stream.child(curve.name));
-    if (best == kFailedLoss)
+    stage.search.run({stage.levels, loss, step_done}, validation.stream().child(curve.name));
+    if (best.result.failed())
       throw FitError("every tuning candidate failed; the last: " + validation.last_failure());
+    const Candidate& chosen = first_within_one_error(tried, best);
+    for (const std::size_t key : stage.keys) tuned.values[key] = chosen.values[key];
+    tuned.cap_reached = chosen.result.cap_reached;
     tuned.curves.push_back(std::move(curve));
   }
   tuned.pipeline = learner.pipeline(tuned.values);

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/preparation.hpp"
+#include "evaluation/metrics/metric.hpp"
+#include "evaluation/pipeline/fitting.hpp"
 #include "evaluation/tuning/search.hpp"
 
 namespace moviola {
@@ -31,7 +32,9 @@ struct TuningStage {
 
 struct TuningOptions {
   int folds = 0;
-  const Metric* metric = nullptr;  ///< The spec's primary metric, unless it names another.
+  std::optional<Metric> metric;  ///< The spec's first that has a better side, unless it names another.
+  std::optional<Name> figure;    ///< In its place: the model's own Traits::held_out_error.
+  bool one_standard_error = false;
   Search search;
   std::vector<TuningStage> stages;
 };
@@ -42,7 +45,8 @@ struct Learner {
   std::vector<TunedKey> keys;
   std::function<Pipeline(const std::vector<Node>& values)> pipeline;
   TuningOptions tuning;
-  std::size_t width = 0;  ///< The most columns that one of its pipelines hands to a model.
+  bool reads_series = false;  ///< One of its pipelines does.
+  std::size_t width = 0;      ///< The most columns that one of its pipelines hands to a model.
 
   /// Pipelines that between them take every listed value, every bound and every held value, so that a wrong
   /// one is found before training. Throws InputError, also for a search past the limit.
@@ -56,8 +60,8 @@ struct Tuned {
   std::string cap_reached;  ///< By an inner fit of the chosen values.
 };
 
-/// Chooses the tuned values by cross-validation within `rows`, stage by stage.
-Tuned tune(const Learner& learner, const Problem& problem, const Split& outer, const Rows& rows,
-           Random fold_stream, Random model_stream);
+/// Chooses the tuned values by cross-validation within `rows`, stage by stage. `path` is their FoldTask's.
+Tuned tune(const Learner& learner, const Design& design, const std::vector<std::uint64_t>& path,
+           const Rows& rows, Random model_root);
 
 }  // namespace moviola

@@ -71,9 +71,7 @@ std::size_t find_measure(const Name& name, const Results& results, bool ranked) 
     if (measure.name == name.text) return at;
     names.push_back(measure.name);
   }
-  if (std::ranges::any_of(metrics(),
-                          [&](const Metric& metric) { return metric.measure.name == name.text; }) &&
-      std::ranges::count(results.measures, name.text, &Measure::name) == 0) {
+  if (metrics().contains(name.text) && std::ranges::count(results.measures, name.text, &Measure::name) == 0) {
     throw InputError(name.location, fmt::format("add '{}' to 'metrics' to use it here", name.text));
   }
   throw InputError(name.location, unknown_name(ranked ? "metric to rank by" : "metric", name.text, names));

@@ -71,15 +71,15 @@ void RunFiles::add(std::size_t cell, const RunRecord& record, std::span<const do
 }
 
 void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
-  const Design& setting = plan_.design(cell);
-  const Target& target = setting.problem->target();
+  const Design& design = plan_.design(cell);
+  const Target& target = design.problem->target();
   const std::vector<std::string>& classes = target.class_names;
   const CellDetail& detail = record.detail;
   for (std::size_t at = 0; at < detail.rows.size(); ++at) {
     CsvWriter& row = predictions_->row(cell);
-    row.text(std::to_string(record.run / setting.folds() + 1))
-        .text(std::to_string(record.run % setting.folds() + 1));
-    row.text(std::to_string(detail.rows[at])).text(target.text(detail.truth[at]));
+    row.text(std::to_string(record.run / design.folds() + 1))
+        .text(std::to_string(record.run % design.folds() + 1));
+    row.text(std::to_string(design.problem->row_number(detail.rows[at]))).text(target.text(detail.truth[at]));
     row.text(target.text(target.is_text ? detail.label[at] : detail.prediction[at]));
     row.number(detail.sd.empty() ? kUndefined : detail.sd[at]);
     for (const std::string& name : class_names_) {

@@ -1,6 +1,6 @@
 #include "run/output/saved_model.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -12,15 +12,15 @@ namespace moviola {
 namespace {
 
 constexpr const char* kModelFormat = "moviola model";
-constexpr int kModelVersion = 1;
+constexpr int kModelVersion = 2;
 
 }  // namespace
 
-std::string model_file_text(const Plan& plan, std::size_t cell) {
-  std::string cap_reached;
-  const Predictor predictor = plan.trial(cell).fit_all_rows(cap_reached);
-  if (!cap_reached.empty())
-    spdlog::warn("the saved model of {}: {}", plan.outline.cell_name(cell), cap_reached);
+std::string model_file_text(const Plan& plan, std::size_t cell, std::vector<std::string>& warnings) {
+  std::vector<std::string> caps;
+  const Predictor predictor = plan.trial(cell).final_fit(caps);
+  for (const std::string& cap : caps)
+    warnings.push_back(fmt::format("the saved model of {}: {}", plan.outline.cell_name(cell), cap));
   const Dataset& dataset = plan.design(cell).problem->dataset();
   Json json = {{"format", kModelFormat},
                {"version", kModelVersion},
@@ -30,7 +30,13 @@ std::string model_file_text(const Plan& plan, std::size_t cell) {
                {"synthetic", dataset.synthetic}};
   json.update(predictor.save());
   json["dataset"] = dataset.recipe();
-  return json_text(json);
+  // A line for each key, and not for each of a forest's million numbers.
+  std::vector<std::string> lines;
+  for (const auto& [key, value] : json.items()) {
+    lines.push_back(
+        fmt::format(" \"{}\": {}", key, value.dump(-1, ' ', false, Json::error_handler_t::replace)));
+  }
+  return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
 }
 
 SavedModel::SavedModel(std::string_view text, const std::string& file) : file_(file) {
@@ -42,9 +48,16 @@ SavedModel::SavedModel(std::string_view text, const std::string& file) : file_(f
   });
 }
 
-Forecast SavedModel::predict(const NewRows& rows) const {
+std::string SavedModel::command() const {
+  std::set<std::string> commands{predictor_.model->command()};
+  for (const Predictor& member : predictor_.members) commands.insert(member.model->command());
+  commands.erase("");
+  return fmt::format("{}", fmt::join(commands, "; "));
+}
+
+NewForecast SavedModel::predict(const NewRows& rows) const {
   try {
-    return predictor_.predict(rows.prepared);
+    return forecast_new_rows(predictor_, rows.prepared, rows.timeline);
   } catch (const FitError& error) {
     throw InputError(fmt::format("{}: {}", fmt::join(rows.as_written.origins().files, ", "), error.what()));
   } catch (const std::logic_error&) {  // A checked look-up, of a column that the file no longer lists.
@@ -55,7 +68,7 @@ Forecast SavedModel::predict(const NewRows& rows) const {
 NewRows SavedModel::read_rows(const std::filesystem::path& data, const Node& reading) const {
   try {
     const DatasetType& type = datasets().find({recipe_->at("type").get<std::string>(), {}});
-    return type.prepare(*recipe_, data, reading, predictor_.text_columns());
+    return type.prepare(*recipe_, data, reading, text_columns(predictor_));
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{} is damaged: {}", file_, error.what()));
   }

@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <string>
 
-#include "evaluation/predictor.hpp"
+#include "evaluation/pipeline/new_rows.hpp"
 #include "run/plan/plan.hpp"
 
 namespace moviola {
 
-/// Refits a cell on all rows, and returns the text of its model file. Throws FitError.
-std::string model_file_text(const Plan& plan, std::size_t cell);
+/// Fits a cell to be saved, and returns the text of its model file. Throws FitError.
+std::string model_file_text(const Plan& plan, std::size_t cell, std::vector<std::string>& warnings);
 
 /// A model file, read back.
 class SavedModel {
@@ -19,11 +19,13 @@ class SavedModel {
 
   [[nodiscard]] const Predictor& predictor() const { return predictor_; }
   [[nodiscard]] bool synthetic() const { return synthetic_; }
+  /// The outside programs that predicting would run; empty if there are none.
+  [[nodiscard]] std::string command() const;
   /// Reads a file as the model's data set was read; `reading` overrides how.
   [[nodiscard]] NewRows read_rows(const std::filesystem::path& data, const Node& reading) const;
 
   /// Throws InputError for rows that cannot be predicted.
-  [[nodiscard]] Forecast predict(const NewRows& rows) const;
+  [[nodiscard]] NewForecast predict(const NewRows& rows) const;
 
  private:
   std::string file_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "evaluation/metrics/scorecard.hpp"
 #include "run/checks/checks.hpp"
 #include "run/output/csv_files.hpp"
 
@@ -43,18 +44,13 @@ class Tabulator {
         results_(plan.outline),
         files_(plan, folder),
         undefined_runs_(plan.metrics.size()),
-        undefined_repeats_(plan.metrics.size()),
-        baselines_(plan.designs.size()) {
+        undefined_repeats_(plan.metrics.size()) {
     const std::size_t measures = results_.measures.size();
     results_.means.reserve(results_.cells.size() * measures);
     results_.sds.reserve(results_.cells.size() * measures);
     results_.run_values.resize(plan.run_count * measures);
     results_.repeat_values.resize(
         (results_.cells.back().first_repeat + results_.design(results_.cells.size() - 1).repeats) * measures);
-    for (std::size_t design = 0; design < baselines_.size(); ++design) {
-      results_.designs[design].baseline_runs.assign(plan.designs[design].runs(), kUndefined);
-      baselines_[design].assign(plan.designs[design].repeats, kUndefined);
-    }
     for (const Expectation& expectation : plan.spec.options().expectations) {
       const CheckTarget& target = targets_.emplace_back(find_check_target(expectation, plan));
       if (target.measure || target.reads_predictions) continue;
@@ -64,6 +60,9 @@ class Tabulator {
 
   void add_cell(std::uint32_t cell, Store& store) {
     const std::size_t runs = plan_.design(cell).runs();
+    if (cell == 0 || results_.cells[cell].design != results_.cells[cell - 1].design) {
+      scorer_.emplace(plan_.design(cell), plan_.metrics, plan_.spec.options().averages_splits);
+    }
     std::size_t seen = 0;
     store.read(plan_.cells[cell].key, [&](const RunRecord& record) {
       if (record.run >= runs || record.run != seen) return;
@@ -84,10 +83,7 @@ class Tabulator {
 
   Results finish() {
     files_.finish();
-    for (auto& [cell, detail] : results_.details) detail.sort_by_row();
-    for (std::size_t design = 0; design < baselines_.size(); ++design) {
-      results_.designs[design].baseline_mean = summarise(baselines_[design]).first;
-    }
+    for (auto& [cell, detail] : results_.details) number_as_the_file(*plan_.design(cell).problem, detail);
     const auto& expectations = plan_.spec.options().expectations;
     for (std::size_t at = 0; at < expectations.size(); ++at) {
       results_.checks.push_back(judge(expectations[at], targets_[at], results_, vectors_));
@@ -99,7 +95,7 @@ class Tabulator {
  private:
   [[nodiscard]] double value_of(const RunRecord& record, std::size_t measure) const {
     if (record.failed()) return kUndefined;
-    if (measure < plan_.metrics.size()) return plan_.metrics[measure]->compute(record.tally);
+    if (measure < plan_.metrics.size()) return scores_[measure].value;
     const std::string& name = results_.measures[measure].name;
     if (const auto figure = record.figures.find(name); figure != record.figures.end()) {
       return std::isfinite(figure->second.at(0)) ? figure->second.at(0) : kUndefined;
@@ -109,44 +105,41 @@ class Tabulator {
   }
 
   void add_run(std::uint32_t cell, const RunRecord& record) {
-    const Design& setting = plan_.design(cell);
+    const Design& design = plan_.design(cell);
     CellResult& counts = results_.cells[cell];
     const std::size_t measures = results_.measures.size();
+    scores_ = scorer_->add(record);
     values_.clear();
     for (std::size_t measure = 0; measure < measures; ++measure) {
       values_.push_back(value_of(record, measure));
-      results_.run_values[counts.first_run * measures + measure * setting.runs() + record.run] =
+      results_.run_values[counts.first_run * measures + measure * design.runs() + record.run] =
           values_.back();
     }
     files_.add(cell, record, values_);
 
-    if (record.run % setting.folds() == 0) repeat_ = {};
-    if (record.run < setting.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
+    if (record.run % design.folds() == 0) repeat_failed_ = false;
+    if (record.run < design.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
       results_.details[cell].append(record.detail);
     }
     if (record.failed()) {
       ++counts.failed_runs;
-      repeat_.failed = true;
+      repeat_failed_ = true;
       failures_.add([&] { return fmt::format("{}: {}", results_.cell_name(cell), record.failure); });
     } else {
       add_success(cell, record);
     }
-    if ((record.run + 1) % setting.folds() == 0) end_repeat(cell, record.run / setting.folds());
+    if ((record.run + 1) % design.folds() == 0) end_repeat(cell, record.run / design.folds());
   }
 
   void add_success(std::uint32_t cell, const RunRecord& record) {
     CellResult& counts = results_.cells[cell];
-    repeat_.tally += record.tally;
-    repeat_.baseline += record.baseline;
-    results_.designs[counts.design].baseline_runs[record.run] =
-        plan_.metrics.front()->compute(record.baseline);
     if (!record.cap_reached.empty()) {
       ++counts.capped_runs;
       caps_.add([&] { return fmt::format("{}: {}", results_.cell_name(cell), record.cap_reached); });
     }
     for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
       if (!std::isnan(values_[metric])) continue;
-      undefined_runs_[metric].add([&] { return plan_.metrics[metric]->why_undefined(record.tally); });
+      undefined_runs_[metric].add([&] { return scores_[metric].why_undefined; });
     }
     for (auto at = vectors_.lower_bound({cell, ""}); at != vectors_.end() && at->first.first == cell; ++at) {
       const auto reported = record.figures.find(at->first.second);
@@ -158,27 +151,25 @@ class Tabulator {
   }
 
   void end_repeat(std::uint32_t cell, std::size_t repeat) {
-    const Design& setting = plan_.design(cell);
+    const Design& design = plan_.design(cell);
     CellResult& counts = results_.cells[cell];
     const std::size_t measures = results_.measures.size();
     for (std::size_t measure = 0; measure < measures; ++measure) {
       double& value =
-          results_.repeat_values[counts.first_repeat * measures + measure * setting.repeats + repeat];
-      if (repeat_.failed) {
+          results_.repeat_values[counts.first_repeat * measures + measure * design.repeats + repeat];
+      if (repeat_failed_) {
         value = kUndefined;
       } else if (measure >= plan_.metrics.size()) {
         value =
-            summarise(results_.runs(cell, measure).subspan(repeat * setting.folds(), setting.folds())).first;
-      } else if (value = plan_.metrics[measure]->compute(repeat_.tally); std::isnan(value)) {
+            summarise(results_.runs(cell, measure).subspan(repeat * design.folds(), design.folds())).first;
+      } else if (value = scorer_->score(measure).value; std::isnan(value)) {
         undefined_repeats_[measure].add([&] {
-          return fmt::format("{}: {}", results_.cell_name(cell),
-                             plan_.metrics[measure]->why_undefined(repeat_.tally));
+          return fmt::format("{}: {}", results_.cell_name(cell), scorer_->score(measure).why_undefined);
         });
       }
     }
-    if (repeat_.failed) return;
+    if (repeat_failed_) return;
     ++counts.complete_repeats;
-    baselines_[counts.design][repeat] = plan_.metrics.front()->compute(repeat_.baseline);
   }
 
   void add_notes() {
@@ -200,12 +191,6 @@ class Tabulator {
     }
   }
 
-  struct Repeat {
-    Tally tally;
-    Tally baseline;
-    bool failed = false;
-  };
-
   const Plan& plan_;
   Results results_;
   RunFiles files_;
@@ -215,8 +200,9 @@ class Tabulator {
   Trouble caps_;
   std::vector<Trouble> undefined_runs_;
   std::vector<Trouble> undefined_repeats_;
-  std::vector<std::vector<double>> baselines_;  // By design and repeat.
-  Repeat repeat_;
+  std::optional<RepeatScorer> scorer_;
+  std::span<const Score> scores_;
+  bool repeat_failed_ = false;
   std::vector<double> values_;
 };
 

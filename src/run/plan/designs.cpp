@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "run/plan/design_facts.hpp"
 #include "run/store/build_info.hpp"
 
 namespace moviola {
@@ -11,10 +12,11 @@ namespace {
 
 /// The same relative path means another file in a spec from another folder.
 void append_folders(const Node& node, std::string& key) {
-  if (const Node* path = node.find("path"); path != nullptr && path->location().source) {
-    key += "\n" + path->location().source->directory;
+  for (const auto& [name, value] : node.entries()) {
+    const bool is_path = name.text == "path" || name.text == "test_rows" || name.text == "train_rows";
+    if (is_path && value.location().source) key += "\n" + value.location().source->directory;
+    append_folders(value, key);
   }
-  for (const auto& entry : node.entries()) append_folders(entry.value, key);
 }
 
 std::string located_key(const Node& node) {
@@ -24,10 +26,15 @@ std::string located_key(const Node& node) {
 }
 
 void require_suitable_target(const Target& target, const Pipeline& pipeline) {
-  if ((pipeline.traits.classifies || pipeline.repeat_minority) && target.class_values.empty()) {
+  const Resampling& resampling = pipeline.resampling;
+  if ((pipeline.traits.classifies || resampling.repeat_minority || resampling.class_weights) &&
+      target.class_values.empty()) {
     throw InputError(pipeline.model_location,
                      fmt::format("{} needs classes, but '{}' is neither text nor a few whole numbers",
-                                 pipeline.traits.classifies ? "this model" : "repeat_minority", target.name));
+                                 pipeline.traits.classifies   ? "this model"
+                                 : resampling.repeat_minority ? "repeat_minority"
+                                                              : "class_weights",
+                                 target.name));
   }
   if (!pipeline.traits.classifies && !target.is_ordered) {
     throw InputError(
@@ -38,100 +45,117 @@ void require_suitable_target(const Target& target, const Pipeline& pipeline) {
   }
 }
 
-/// Pearson's r, over the rows that have both values.
-void correlate(const Problem& problem, const std::set<const Column*>& features, DesignSummary& design) {
-  constexpr std::size_t kMostColumns = 30;
-  std::vector<const std::vector<double>*> columns;
-  for (const Column* column : features) {
-    if (column->kind != ColumnKind::number || columns.size() == kMostColumns) continue;
-    design.correlated.push_back(column->name);
-    columns.push_back(&column->values);
+void require_series(const Design& design, const Pipeline& pipeline) {
+  if (const std::string& fault = design.problem->timeline().fault; !fault.empty()) {
+    throw InputError(pipeline.model_location, "this model needs the rows to be one series, but " + fault);
   }
-  design.correlated.push_back(problem.target().name);
-  columns.push_back(&problem.truth());
-  const arma::uvec rows = arma::conv_to<arma::uvec>::from(problem.rows());
-  arma::mat values(rows.n_elem, columns.size());
-  for (std::size_t at = 0; at < columns.size(); ++at) values.col(at) = arma::vec(*columns[at])(rows);
-  if (values.has_nan()) values = values.rows(arma::find_finite(arma::sum(values, 1)));
-  arma::mat correlations(columns.size(), columns.size(), arma::fill::value(kUndefined));
-  if (values.n_rows > 1) {
-    const arma::uvec varying = arma::find(arma::range(values, 0) > 0);
-    if (!varying.empty()) correlations(varying, varying) = arma::cor(values.cols(varying));
-  }
-  design.correlations.assign(correlations.begin(), correlations.end());
+  if (design.looks_forward || design.traits.order == SplitTraits::Order::none) return;
+  throw InputError(
+      pipeline.model_location,
+      fmt::format(
+          "this model forecasts the steps after its training rows, but the split ({}) tests others; use "
+          "'walk_forward', or a 'holdout' with 'shuffle: false'",
+          design.traits.description));
 }
 
 }  // namespace
 
-void DesignsBuilder::note_files(const Dataset& dataset, std::string& identity) {
-  for (const SourceFile& file : dataset.files) {
+void DesignsBuilder::note_files(const std::vector<SourceFile>& files, std::string& identity) {
+  for (const SourceFile& file : files) {
     identity += file.sha256;
     if (std::ranges::count(plan_.files, file.path, &SourceFile::path) == 0) plan_.files.push_back(file);
   }
 }
 
 std::uint32_t DesignsBuilder::add(const CellSpec& cell, std::size_t index) {
-  const auto [position, added] = positions_.try_emplace(located_key(cell.setting), drafts_.size());
+  const auto [position, added] = positions_.try_emplace(located_key(cell.design), drafts_.size());
   if (!added) return position->second;
 
-  const DesignOptions options = cell.read_setting();
-  const DataRequest request{{context_.offline, &loaded_}, options.split->test_file()};
-  auto& dataset = datasets_[located_key(*cell.setting.find("dataset")) +
-                            (request.test_file ? resolve_path(*request.test_file).string() : "")];
+  const DesignOptions options = cell.read_design();
+  const SplitTraits traits = options.split->traits();
+  const DataRequest request{context_, traits.test_file, traits.test_rows, traits.time,
+                            traits.order != SplitTraits::Order::dealt};
+  auto& dataset = datasets_[fmt::format(
+      "{}\n{}\n{}\n{}\n{}", located_key(*cell.design.find("dataset")),
+      request.test_file ? resolve_path(request.test_file->place).string() : "",
+      Node::list(request.test_rows).canonical(), request.time.value_or(Name()).text, request.looks_forward)];
   if (!dataset) dataset = std::make_shared<const Dataset>(options.dataset->load(request));
   // More repeats add runs and change none, so they are no part of the identity.
-  Draft draft{cell.setting.without("repeats").canonical(), options.split_location, index};
-  note_files(*dataset, draft.identity);
-  plan_.designs.push_back({.problem = std::make_shared<Problem>(dataset, options.split->columns()),
+  Draft draft{cell.design.without("repeats").canonical(), options.split_location, index};
+  note_files(dataset->files, draft.identity);
+  note_files(options.split->load(context_), draft.identity);
+  const auto problem = std::make_shared<Problem>(dataset, traits.columns);
+  for (const Name& name : traits.complete_columns)
+    problem->require_complete(problem->table().use(name), false);
+  plan_.designs.push_back({.problem = problem,
                            .split = options.split,
+                           .traits = traits,
                            .seed = static_cast<std::uint64_t>(options.seed),
                            .repeats = static_cast<std::uint32_t>(options.repeats),
-                           .memo = memo_.nested(),
+                           .sees_new_values = options.sees_new_values,
+                           .memo = folds_.nested(),
+                           .forecasts = forecasts_.nested(),
                            .stop = plan_.stop.get_token()});
   plan_.outline.synthetic |= dataset->synthetic;
   drafts_.push_back(std::move(draft));
   return position->second;
 }
 
-InputCount DesignsBuilder::admit(std::uint32_t setting, const Pipeline& pipeline) {
-  Problem& problem = *plan_.designs[setting].problem;
-  Draft& draft = drafts_[setting];
+InputCount DesignsBuilder::admit(std::uint32_t design, const Pipeline& pipeline) {
+  Problem& problem = *plan_.designs[design].problem;
+  Draft& draft = drafts_[design];
+  const Traits& traits = pipeline.traits;
   require_suitable_target(problem.target(), pipeline);
-  for (const Name& name : pipeline.traits.columns) static_cast<void>(problem.input(name));
-  for (const Name& name : pipeline.traits.outcome_columns) static_cast<void>(problem.table().use(name));
+  check_target_options(pipeline.target, problem, pipeline.model_location);
+  for (const Name& name : traits.columns) problem.require_in_test_file(problem.input(name));
+  for (const Name& name : traits.outcome_columns) static_cast<void>(problem.table().use(name));
+
+  const std::size_t rows_before = problem.rows().size() + problem.test_file_rows().size();
   const std::vector<Feature> features = pipeline.features(problem);
   for (const Feature& feature : features) {
-    draft.features.insert(feature.column);
-    if (!pipeline.imputation() && draft.complete.insert(feature.column).second) {
+    if (draft.features.insert(feature.column).second) problem.require_in_test_file(*feature.column);
+    if (!pipeline.encoding.imputation && !pipeline.encoding.keeps_missing &&
+        draft.complete.insert(feature.column).second) {
       problem.require_complete(*feature.column, true);
     }
   }
-  if (pipeline.traits.uses_features && features.empty()) {
+  pipeline.resampling.check(problem);
+  draft.is_split &= rows_before == problem.rows().size() + problem.test_file_rows().size();
+  for (const Name& name : traits.required_columns) {
+    if (!draft.needed_for_testing.insert(problem.input(name).name).second) continue;
+    problem.require_for_testing(problem.input(name));
+    draft.is_split = false;
+  }
+  if (traits.uses_features && features.empty()) {
     throw InputError(pipeline.model_location,
                      "this model needs features, and none is left; list them under 'features'");
   }
-  draft.left_out_identifiers |= pipeline.traits.uses_features && !pipeline.selection.names;
+  draft.uses_default_features |= traits.uses_features && !pipeline.selection.names;
+  double width =
+      Encoder::fit(features, problem.rows(), {.whole_categories = pipeline.encoding.whole_categories})
+          .width();
+  for (const StepPtr& step : pipeline.steps) width = step->most_outputs(width);
   return {static_cast<std::uint32_t>(features.size()),
-          static_cast<std::uint32_t>(Encoder::fit(features, problem.rows(), std::nullopt).width())};
+          static_cast<std::uint32_t>(std::min<double>(width, kMaxModelBytes / sizeof(double)))};
 }
 
 void DesignsBuilder::split_rows(std::uint32_t design) {
-  Design& setting = plan_.designs[design];
   Draft& draft = drafts_[design];
-  const std::size_t rows = setting.problem->rows().size() + setting.problem->test_file_rows().size();
-  if (std::exchange(draft.rows_split, rows) == rows) return;
+  if (std::exchange(draft.is_split, true)) return;
   try {
-    setting.first_partition = setting.partition(0);
+    plan_.designs[design].split_rows();
   } catch (const FitError& error) {
     throw InputError(draft.split_location, error.what());
   }
 }
 
-void DesignsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline, std::size_t width) {
+void DesignsBuilder::check_model(std::uint32_t design, const Pipeline& pipeline, std::size_t width) {
   split_rows(design);
-  const Design& setting = plan_.designs[design];
-  const auto [fewest, most] = std::ranges::minmax(setting.first_partition.train_sizes);
-  const std::size_t classes = pipeline.traits.classifies ? setting.problem->target().class_values.size() : 0;
+  const Design& shared = plan_.designs[design];
+  if (pipeline.traits.is_series) require_series(shared, pipeline);
+  if (!pipeline.members.empty()) return;
+  const auto [fewest, most] = std::ranges::minmax(shared.first_partition.train_sizes);
+  const std::size_t classes = pipeline.traits.classifies ? shared.problem->target().class_values.size() : 0;
   try {
     for (const arma::uword rows : {fewest, most}) {
       require_model_memory(1.0 * sizeof(double) * rows * width, "the matrix of inputs");
@@ -144,21 +168,10 @@ void DesignsBuilder::check_size(std::uint32_t design, const Pipeline& pipeline, 
 
 void DesignsBuilder::add_notes() {
   std::vector<std::pair<std::string, std::vector<std::size_t>>>
-      notes;  // Each with a cell of its every setting.
+      notes;  // Each with a cell of its every design.
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
-    const Problem& problem = *plan_.designs[at].problem;
-    std::vector<std::string> texts = problem.notes();
-    for (const Column* column : problem.identifiers()) {
-      if (!drafts_[at].left_out_identifiers) break;
-      texts.push_back(fmt::format("'{}' is not a default feature, since most rows have their own text in it.",
-                                  column->name));
-    }
-    if (drafts_[at].has_series_model && !plan_.designs[at].split->in_time_order()) {
-      texts.emplace_back(
-          "A series model forecasts the rows after its training rows, and this split tests others. For a "
-          "series, use walk_forward or a holdout with shuffle: false.");
-    }
-    for (const std::string& text : texts) {
+    for (const std::string& text :
+         design_notes(plan_.designs[at], drafts_[at].uses_default_features, drafts_[at].needed_for_testing)) {
       auto found = std::ranges::find_if(notes, [&](const auto& note) { return note.first == text; });
       if (found == notes.end()) found = notes.insert(found, {text, {}});
       found->second.push_back(drafts_[at].first_cell);
@@ -175,29 +188,23 @@ void DesignsBuilder::add_notes() {
 
 std::vector<Digest> DesignsBuilder::finish() {
   std::vector<Digest> digests;
-  add_notes();
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
-    Design& setting = plan_.designs[at];
-    const Problem& problem = *setting.problem;
-    const Draft& draft = drafts_[at];
     split_rows(at);
-    DesignSummary& design =
-        plan_.outline.designs.emplace_back(DesignSummary{.target = problem.target().name,
-                                                         .split = setting.split->description(),
-                                                         .splits_vary = setting.split->is_random(),
-                                                         .repeats = setting.repeats,
-                                                         .train_rows = setting.first_partition.train_sizes,
-                                                         .test_rows = setting.first_partition.test_sizes,
-                                                         .class_values = problem.target().class_values,
-                                                         .class_names = problem.target().class_names});
-    correlate(problem, draft.features, design);
+    const Design& design = plan_.designs[at];
+    const Problem& problem = *design.problem;
+    const Draft& draft = drafts_[at];
+    DesignSummary& summary = plan_.outline.designs.emplace_back(design.summary());
+    describe_features(problem, draft.features, summary);
+    if (drafts_.size() > 1) summary.tested = digest_of_test_rows(design);
     // Which rows were dropped depends on the other cells of the grid.
-    std::string identity = build_id() + draft.identity;
+    std::string identity =
+        fmt::format("{}{}{}", build_id(), draft.identity, fmt::join(draft.needed_for_testing, "\n"));
     for (const Rows* rows : {&problem.rows(), &problem.test_file_rows()}) {
       identity.append(reinterpret_cast<const char*>(rows->data()), rows->size() * sizeof(Rows::value_type));
     }
     digests.push_back(digest_of(identity));
   }
+  add_notes();
   return digests;
 }
 

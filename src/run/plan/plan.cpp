@@ -5,72 +5,101 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "evaluation/baseline.hpp"
+#include "evaluation/metrics/scorecard.hpp"
 #include "run/checks/checks.hpp"
 #include "run/plan/designs.hpp"
 
 namespace moviola {
 namespace {
 
+constexpr std::size_t kMostDetailedCells = 32;
+constexpr std::size_t kMostDetailedValues = 2'000'000;
+
+/// The pipelines that train a model: each of these, and its members.
+std::vector<const Pipeline*> with_members(const std::vector<Pipeline>& pipelines) {
+  std::vector<const Pipeline*> all;
+  for (const Pipeline& pipeline : pipelines) {
+    all.push_back(&pipeline);
+    for (const Pipeline& member : pipeline.members) all.push_back(&member);
+  }
+  return all;
+}
+
+/// The first that has a better side.
+Metric tuning_metric(const Plan& plan) {
+  const auto ranks = std::ranges::find_if(
+      plan.metrics, [](const Metric& metric) { return metric.better != Better::neither; });
+  return ranks != plan.metrics.end()
+             ? *ranks
+             : read_metrics({Node::scalar(plan.has_classifier ? "accuracy" : "rmse")}).front();
+}
+
 /// Walks the grid once, and collects what can be settled only when every cell has been seen.
 class Planner {
  public:
-  Planner(Plan& plan, const PlanOptions& options)
-      : plan_(plan), options_(options), settings_(plan, options) {}
+  Planner(Plan& plan, const PlanOptions& options) : plan_(plan), options_(options), designs_(plan, options) {}
 
   void add_cell(std::size_t index) {
     const std::size_t axes = plan_.outline.axes.size();
     const CellSpec cell =
         plan_.spec.cell(index, std::span(plan_.outline.choices).subspan(index * axes, axes));
-    const Learner learner = cell.read_learner();
-    const std::vector<Pipeline> samples = learner.samples();
-    const std::uint32_t setting = settings_.add(cell, index);
-    plan_.outline.cells.push_back({.design = setting});
+    const std::uint32_t design = designs_.add(cell, index);
+    plan_.outline.cells.push_back({.design = design});
     PlannedCell& planned = plan_.cells.emplace_back();
+    const Learner learner = cell.read_learner(plan_.context(plan_.designs[design]));
     planned.key =
         digest_of(cell.pipeline.canonical() + (learner.keys.empty() ? "" : cell.tuning.canonical()));
+    std::vector<Pipeline> samples = learner.samples();
+    // Only an outside program can tell its own traits, once it may be asked.
+    if (note_fingerprints(samples, planned)) samples = learner.samples();
+    for (const Pipeline* pipeline : with_members(samples)) admit(index, *pipeline);
     for (const Pipeline& pipeline : samples) {
-      note_fingerprint(pipeline, planned);
-      const auto [found, added] =
-          preparations_.try_emplace(fmt::to_string(setting) + pipeline.preparation_key);
-      Preparing& preparing = found->second;
-      if (added) preparing = {settings_.admit(setting, pipeline), index};
-      if (preparing.first_cell != index)
-        planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
-      planned.features = std::max(planned.features, preparing.inputs.features);
-      planned.width = std::max(planned.width, preparing.inputs.width);
-      settings_.check_size(setting, pipeline, preparing.inputs.width);
+      planned.reads_series |= pipeline.reads_series();
+      for (const Pipeline& member : pipeline.members)
+        plan_.designs[design].shared_fits.insert(member.fit_key());
       note_figures(pipeline);
-      if (pipeline.traits.is_series) settings_.admit_series(setting);
+      check_own_error(learner, pipeline);
     }
+    plan_.has_series.resize(plan_.designs.size());
+    if (planned.reads_series || plan_.designs[design].has_target_lags()) plan_.has_series[design] = true;
     note_tuning(index, learner);
   }
 
   void finish() {
-    const std::vector<Digest> digests = settings_.finish();
+    std::vector<Digest> digests = designs_.finish();
     choose_metrics();
     check_stages();
+    for (std::size_t at = 0; at < digests.size(); ++at) {
+      const Design& design = plan_.designs[at];
+      // Both change what a run records.
+      digests[at] =
+          digest_of(digests[at], {plan_.context(design).needs_intervals, plan_.keeps_probabilities(design)});
+      plan_.outline.designs[at].baseline =
+          baseline_for(plan_.metrics.front(), design, plan_.has_series[at]).name;
+    }
     std::size_t repeats = 0;
-    std::size_t test_rows = 0;
+    std::size_t kept_values = 0;
     for (std::size_t index = 0; index < plan_.cells.size(); ++index) {
       CellResult& cell = plan_.outline.cells[index];
-      const Design& setting = plan_.designs[cell.design];
-      cell.first_run = std::exchange(plan_.run_count, plan_.run_count + setting.runs());
-      cell.first_repeat = std::exchange(repeats, repeats + setting.repeats);
-      test_rows += setting.problem->table().row_count();
+      const Design& design = plan_.designs[cell.design];
+      cell.first_run = std::exchange(plan_.run_count, plan_.run_count + design.runs());
+      cell.first_repeat = std::exchange(repeats, repeats + design.repeats);
+      const std::size_t classes = plan_.has_classifier && plan_.keeps_probabilities(design)
+                                      ? design.problem->target().class_values.size()
+                                      : 0;
+      kept_values += design.problem->table().row_count() * std::max<std::size_t>(classes, 1);
       plan_.cells[index].key = digest_of(digests[cell.design], plan_.cells[index].key);
     }
-    for (const std::size_t index : tuned_by_primary_) {
-      plan_.cells[index].key =
-          digest_of(plan_.cells[index].key, digest_of(plan_.metrics.front()->measure.name));
-    }
+    const Digest primary = digest_of(tuning_metric(plan_).keys);
+    for (const std::size_t index : tuned_by_primary_)
+      plan_.cells[index].key = digest_of(plan_.cells[index].key, primary);
     if (plan_.run_count > kMaxRuns) {
       throw InputError(plan_.spec.document().location(),
                        fmt::format("{} runs are past the limit of {} runs", plan_.run_count, kMaxRuns));
     }
-    constexpr std::size_t kMostDetailedCells = 32;
-    constexpr std::size_t kMostDetailedRows = 2'000'000;
-    plan_.keeps_every_detail = plan_.cells.size() == 1 ||
-                               (plan_.cells.size() <= kMostDetailedCells && test_rows <= kMostDetailedRows);
+    plan_.keeps_every_detail = plan_.cells.size() == 1 || (plan_.cells.size() <= kMostDetailedCells &&
+                                                           kept_values <= kMostDetailedValues);
   }
 
  private:
@@ -83,17 +112,37 @@ class Planner {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
 
-  void note_fingerprint(const Pipeline& pipeline, PlannedCell& cell) {
-    if (!pipeline.traits.command.empty() && !options_.allow_commands) {
-      throw InputError(
-          pipeline.model_location,
-          fmt::format("this model runs another program: {}; if you trust it, add --allow-commands",
-                      pipeline.traits.command));
+  void admit(std::size_t index, const Pipeline& pipeline) {
+    PlannedCell& planned = plan_.cells[index];
+    const std::uint32_t design = plan_.outline.cells[index].design;
+    const auto [found, added] = preparations_.try_emplace(fmt::to_string(design) + pipeline.preparation_key);
+    Preparing& preparing = found->second;
+    if (added) preparing = {designs_.admit(design, pipeline), index};
+    if (preparing.first_cell != index)
+      planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
+    planned.features = std::max(planned.features, preparing.inputs.features);
+    planned.width = std::max(planned.width, preparing.inputs.width);
+    designs_.check_model(design, pipeline, preparing.inputs.width);
+  }
+
+  /// Returns whether any of the models runs another program.
+  bool note_fingerprints(const std::vector<Pipeline>& samples, PlannedCell& cell) {
+    bool runs_commands = false;
+    for (const Pipeline* pipeline : with_members(samples)) {
+      const std::string& command = pipeline->traits.command;
+      if (!command.empty() && !options_.allow_commands) {
+        throw InputError(
+            pipeline->model_location,
+            fmt::format("this model runs another program: {}; if you trust it, add --allow-commands",
+                        command));
+      }
+      runs_commands |= !command.empty();
+      for (const auto& [fact, value] : pipeline->model->fingerprint()) {
+        cell.key = digest_of(cell.key, digest_of(fmt::format("{}\n{}", fact, value)));
+        plan_.fingerprints[fact] = value;
+      }
     }
-    for (const auto& [fact, value] : pipeline.model->fingerprint()) {
-      cell.key = digest_of(cell.key, digest_of(fmt::format("{}\n{}", fact, value)));
-      plan_.fingerprints[fact] = value;
-    }
+    return runs_commands;
   }
 
   void note_figures(const Pipeline& pipeline) {
@@ -101,7 +150,18 @@ class Planner {
     all_classify_ &= pipeline.traits.classifies;
     for (const std::string& figure : pipeline.traits.figures) add_once(figures_, figure);
     plan_.vectors.insert(pipeline.traits.vectors.begin(), pipeline.traits.vectors.end());
-    if (std::ranges::any_of(pipeline.steps, &StepOptions::finds_components)) add_once(figures_, "components");
+    for (const StepPtr& step : pipeline.steps) {
+      for (const std::string& figure : step->traits().figures) add_once(figures_, figure);
+    }
+  }
+
+  static void check_own_error(const Learner& learner, const Pipeline& pipeline) {
+    const auto& figure = learner.tuning.figure;
+    if (!figure || learner.keys.empty() || figure->text == pipeline.traits.held_out_error) return;
+    std::vector<std::string> names;
+    for (const auto& metric : metrics().entries()) names.push_back(metric.name);
+    if (!pipeline.traits.held_out_error.empty()) names.push_back(pipeline.traits.held_out_error);
+    throw InputError(figure->location, unknown_name("metric to tune this model by", figure->text, names));
   }
 
   void note_tuning(std::size_t index, const Learner& learner) {
@@ -110,7 +170,7 @@ class Planner {
       if (!key.is_numeric) add_once(plan_.tuned_text, key.key);
     }
     if (learner.keys.empty()) return;
-    if (learner.tuning.metric == nullptr) tuned_by_primary_.push_back(index);
+    if (!learner.tuning.metric && !learner.tuning.figure) tuned_by_primary_.push_back(index);
     for (const TuningStage& stage : learner.tuning.stages) {
       for (const Name& name : stage.keys) staged_.try_emplace(name.text, name.location);
       for (const auto& held : stage.hold) staged_.try_emplace(held.key.text, held.key.location);
@@ -126,39 +186,52 @@ class Planner {
     }
   }
 
-  [[nodiscard]] std::vector<Name> default_metrics() const {
-    if (all_classify_) return {{"accuracy"}, {"log_loss"}};
-    if (plan_.designs.front().problem->target().is_text) return {{"accuracy"}};
-    return {{"rmse"}, {"mae"}, {"r2"}};
+  [[nodiscard]] std::vector<Metric> default_metrics() const {
+    const auto named = [](std::initializer_list<const char*> names) {
+      std::vector<Node> nodes;
+      for (const char* name : names) nodes.push_back(Node::scalar(name));
+      return read_metrics(nodes);
+    };
+    if (all_classify_) return named({"accuracy", "log_loss"});
+    if (plan_.designs.front().problem->target().is_text) return named({"accuracy"});
+    // These two ask of each kind of model what it is trained to give.
+    if (plan_.has_classifier) return named({"rmse", "accuracy"});
+    return named({"rmse", "mae", "r2"});
+  }
+
+  void check_metric(const Metric& metric, const Location& place) const {
+    for (const Design& design : plan_.designs) {
+      const Target& target = design.problem->target();
+      if (metric.needs_order && !target.is_ordered) {
+        throw InputError(
+            place, fmt::format("{} needs the labels of '{}' in order; list them under 'dataset.classes'",
+                               metric.name, target.name));
+      }
+      if (metric.needs_classes && target.class_values.empty()) {
+        throw InputError(place,
+                         fmt::format("{} needs classes, but '{}' is neither text nor a few whole numbers",
+                                     metric.name, target.name));
+      }
+    }
   }
 
   void choose_metrics() {
-    const std::vector<Name>& stated = plan_.spec.options().metrics;
-    for (const Name& name : stated.empty() ? default_metrics() : stated) {
-      const Metric& metric = find_metric(name);
-      if (std::ranges::count(plan_.metrics, &metric) > 0) {
-        throw InputError(name.location, fmt::format("the metric '{}' is listed twice", name.text));
-      }
-      for (const Design& setting : plan_.designs) {
-        const Target& target = setting.problem->target();
-        if (target.is_ordered || (metric.uses != Metric::Uses::value && name.text != "rps")) continue;
-        throw InputError(name.location, fmt::format("{} needs the labels of '{}' in order; list them under "
-                                                    "'dataset.classes'",
-                                                    name.text, target.name));
-      }
-      plan_.metrics.push_back(&metric);
-      plan_.outline.measures.push_back(metric.measure);
+    const ExperimentOptions& options = plan_.spec.options();
+    plan_.metrics = options.metrics.empty() ? default_metrics() : options.metrics;
+    plan_.metrics_need_rows = need_rows(plan_.metrics);
+    for (const Metric& metric : plan_.metrics) {
+      check_metric(metric, options.metrics_location);
+      plan_.outline.measures.push_back(metric.measure());
     }
     for (const std::string& figure : figures_) plan_.outline.measures.push_back({figure});
     for (const std::string& key : tuned_keys_) {
       if (std::ranges::count(plan_.tuned_text, key) == 0) plan_.outline.measures.push_back({key});
     }
-    for (DesignSummary& design : plan_.outline.designs) design.baseline = plan_.metrics.front()->baseline();
   }
 
   Plan& plan_;
   const PlanOptions& options_;
-  DesignsBuilder settings_;
+  DesignsBuilder designs_;
   std::unordered_map<std::string, Preparing> preparations_;
   bool all_classify_ = true;
   std::vector<std::string> figures_;
@@ -166,6 +239,17 @@ class Planner {
   std::vector<std::size_t> tuned_by_primary_;
   std::map<std::string, Location> staged_;
 };
+
+void require_comparable(const Plan& plan, const Name& best) {
+  const auto& designs = plan.outline.designs;
+  for (std::size_t cell = 0; cell < plan.cells.size() && designs.size() > 1; ++cell) {
+    if (plan.outline.design(cell).tested == designs.front().tested) continue;
+    throw InputError(best.location,
+                     fmt::format("no cell is best, since {} and {} are not tested on the same rows of the "
+                                 "same target; use 'save: all', or a spec for each",
+                                 plan.outline.cell_name(0), plan.outline.cell_name(cell)));
+  }
+}
 
 }  // namespace
 
@@ -181,22 +265,56 @@ Plan::Plan(Spec source, const PlanOptions& options) : spec(std::move(source)) {
     const CheckTarget target = find_check_target(expectation, *this);
     if (target.reads_predictions) cells_in_detail.insert(target.cells.begin(), target.cells.end());
   }
-  if (const auto& best = spec.options().save_best) find_measure(*best, outline, true);
+  if (const auto& best = spec.options().save_best) {
+    find_measure(*best, outline, true);
+    require_comparable(*this, *best);
+  }
+}
+
+PipelineContext Plan::context(const Design& design) const {
+  return {design.problem->target().is_text,
+          std::ranges::count(spec.options().metrics, Metric::Uses::interval, &Metric::uses) > 0};
+}
+
+bool Plan::keeps_probabilities(const Design& design) const {
+  const auto reads_them = [](const Metric& metric) {
+    return !metric.of_sums && metric.uses == Metric::Uses::probabilities;
+  };
+  return design.problem->table().row_count() * design.problem->target().class_values.size() <=
+             kMostDetailedValues ||
+         spec.options().write_predictions || std::ranges::any_of(metrics, reads_them);
 }
 
 Trial Plan::trial(std::size_t cell) const {
   const CellSpec keys = spec.cell(cell);
-  Learner learner = keys.read_learner();
-  learner.width = cells[cell].width;
-  if (learner.tuning.metric == nullptr) learner.tuning.metric = metrics.front();
-  // Columns count by their number alone, so that renaming one changes no result.
-  const std::string identity = fmt::format(
-      "{}{}", keys.pipeline.without("features").canonical(Node::Numbers::by_value), cells[cell].features);
-  return {design(cell), std::move(learner), identity, cells[cell].folds_recur};
+  const PlannedCell& planned = cells[cell];
+  Learner learner = keys.read_learner(context(design(cell)));
+  learner.width = planned.width;
+  learner.reads_series = planned.reads_series;
+  if (!learner.keys.empty() && !learner.tuning.metric && !learner.tuning.figure)
+    learner.tuning.metric = tuning_metric(*this);
+  return {design(cell),
+          std::move(learner),
+          {stream_name(keys.pipeline, planned.features), planned.folds_recur, planned.reports_parameters,
+           keeps_probabilities(design(cell))}};
+}
+
+std::vector<Traits> Plan::traits(std::size_t cell) const {
+  std::vector<Traits> all;
+  for (Pipeline& pipeline : spec.cell(cell).read_learner(context(design(cell))).samples())
+    all.push_back(std::move(pipeline.traits));
+  return all;
+}
+
+Trial Plan::baseline(std::size_t design) const {
+  const Design& shared = designs[design];
+  Learner learner{.pipeline = [pipeline = baseline_for(metrics.front(), shared, has_series[design]).pipeline](
+                                  const std::vector<Node>&) { return pipeline; }};
+  return {shared, std::move(learner), {.keeps_probabilities = keeps_probabilities(shared)}};
 }
 
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
-  return spec.options().write_predictions ||
+  return spec.options().write_predictions || metrics_need_rows ||
          (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
 }
 

@@ -16,6 +16,8 @@ struct PlannedCell {
   std::uint32_t features = 0;
   std::uint32_t width = 0;  ///< With categories spelled out.
   bool folds_recur = false;
+  bool reads_series = false;
+  bool reports_parameters = false;  ///< Its runs are to record them.
 };
 
 struct PlanOptions : LoadContext {
@@ -29,6 +31,10 @@ struct Plan {
 
   [[nodiscard]] const Design& design(std::size_t cell) const { return designs[outline.cells[cell].design]; }
   [[nodiscard]] Trial trial(std::size_t cell) const;
+  /// The traits of each model that the cell may choose.
+  [[nodiscard]] std::vector<Traits> traits(std::size_t cell) const;
+  /// Runs a design's trivial model, which DesignSummary::baseline names.
+  [[nodiscard]] Trial baseline(std::size_t design) const;
   /// Whether the run's record must hold its predictions.
   [[nodiscard]] bool needs_detail(std::size_t cell, std::size_t run) const;
   /// Equal for two plans with the same runs.
@@ -40,16 +46,23 @@ struct Plan {
   std::deque<Design> designs;  ///< For each of outline.designs.
   std::vector<PlannedCell> cells;
   std::size_t run_count = 0;
-  std::vector<const Metric*> metrics;  ///< The first of outline.measures.
-  std::set<std::string> vectors;       ///< Those that the models report.
+  std::vector<Metric> metrics;    ///< The first of outline.measures.
+  std::set<std::string> vectors;  ///< Those that the models report.
   /// Tuned keys that are not numbers, and so not measures.
   std::vector<std::string> tuned_text;
   std::vector<SourceFile> files;
   std::map<std::string, std::string> fingerprints;  ///< Those of all the models.
   std::stop_source stop;                            ///< Ends the fits that are under way, with Cancelled.
   bool has_classifier = false;
+  bool metrics_need_rows = false;
+  std::vector<bool> has_series;  ///< For each design: whether any of its cells reads the past of the target.
   bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.
   std::set<std::uint32_t> cells_in_detail;  ///< Those whose predictions an expectation checks.
+
+  /// As the keys of a cell of this design are read.
+  [[nodiscard]] PipelineContext context(const Design& design) const;
+  /// Whether a cell's kept predictions are few enough to hold a probability for each class too.
+  [[nodiscard]] bool keeps_probabilities(const Design& design) const;
 };
 
 }  // namespace moviola

@@ -19,15 +19,17 @@ namespace moviola {
 
 void serialize(auto& archive, Tally& t) {
   archive(t.rows, t.prediction, t.squared_error, t.absolute_error, t.relative_error, t.zero_targets, t.hits,
-          t.truth_mean, t.truth_scatter, t.ranked_probability, t.log_loss, t.brier);
+          t.truth_mean, t.truth_scatter, t.ranked_probability, t.log_loss, t.brier, t.unscored_rows);
 }
 void serialize(auto& archive, Curve& c) { archive(c.name, c.values); }
 void serialize(auto& archive, CellDetail& d) {
   archive(d.rows);
   if (!d.rows.empty()) archive(d.truth, d.prediction, d.label, d.sd, d.probabilities, d.curves);
 }
+void serialize(auto& archive, NamedParameter& p) { archive(p.name, p.value, p.standard_error); }
 void serialize(auto& archive, RunRecord& r) {
-  archive(r.run, r.failure, r.cap_reached, r.tally, r.baseline, r.figures, r.tuned, r.detail);
+  archive(r.run, r.failure, r.cap_reached, r.tally, r.figures, r.tuned, r.detail, r.detail.low, r.detail.high,
+          r.detail.horizon, r.parameters);
 }
 void serialize(auto& archive, Batch& b) { archive(b.cell, b.runs, b.records, b.wanted); }
 

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console/terminal.hpp"
+#include "cli/data_arguments.hpp"
+#include "cli/init/starter_models.hpp"
+#include "cli/init/yaml_text.hpp"
+#include "data/values/field_text.hpp"
+#include "run/output/file_guard.hpp"
+#include "run/output/output_folder.hpp"
+
+namespace moviola {
+namespace {
+
+std::string starter_dataset(const std::vector<std::string>& data, const Node& reading,
+                            const TableFacts& facts, const std::filesystem::path& out) {
+  std::vector<std::string> paths;
+  for (const std::filesystem::path path : data) {
+    const auto folder = std::filesystem::absolute(out).parent_path();
+    paths.push_back(yaml_scalar(
+        (path.is_absolute() ? path : std::filesystem::proximate(std::filesystem::absolute(path), folder))
+            .string()));
+  }
+  std::string text = fmt::format("dataset:\n  path: {}\n",
+                                 paths.size() == 1 ? paths[0] : fmt::format("[{}]", fmt::join(paths, ", ")));
+  for (const auto& [key, value] : reading.entries())
+    text += fmt::format("  {}: {}\n", key.text, yaml_value(value));
+  const Column& target = *facts.target;
+  text += fmt::format("  target: {}\n", yaml_scalar(target.name));
+  if (!facts.numbered_classes.empty())
+    text += fmt::format("  classes: [{}]\n", fmt::join(facts.numbered_classes, ", "));
+  if (facts.time != nullptr) text += fmt::format("  time: {}\n", yaml_scalar(facts.time->name));
+  if (const std::size_t missing = target.values.size() - facts.rows; missing > 0) {
+    const bool untimed = facts.time != nullptr && facts.time->missing_count() > 0;
+    text += fmt::format("  missing: drop  # The target{} is missing in {}.\n", untimed ? " or the time" : "",
+                        count_of(missing, "row"));
+  }
+  return text;
+}
+
+std::string starter_features(const TableFacts& facts) {
+  constexpr std::size_t kLineWidth = 96;
+  std::string left_out;
+  for (const auto& [column, reason] : facts.left_out)
+    left_out += fmt::format("# Left out {}: {}.\n", yaml_scalar(column->name), reason);
+  if (facts.features.empty())
+    throw InputError(fmt::format("no column is left to predict '{}' from\n{}", facts.target->name, left_out));
+  std::string list;
+  std::size_t line_width = 0;
+  std::size_t gaps = 0;
+  for (const Column* column : facts.features) {
+    const std::string name = yaml_scalar(column->name);
+    const bool wrap = line_width + name.size() > kLineWidth;
+    if (!list.empty()) list += wrap ? ",\n  " : ", ";
+    line_width = (wrap ? 0 : line_width) + name.size() + 2;
+    list += name;
+    gaps += column->missing_count();
+  }
+  std::string text = fmt::format(
+      "# Remove any column that is computed from the target, or known only after it.\nfeatures: [{}]\n{}",
+      list, left_out);
+  if (gaps > 0) {
+    text += fmt::format("preprocess: [impute]  # Fills the features' {} from the training rows.\n",
+                        count_of(gaps, "missing value"));
+  }
+  return text;
+}
+
+std::string starter_split(const TableFacts& facts) {
+  constexpr std::size_t kFewRows = 10;
+  if (facts.time != nullptr)
+    return "split: {type: walk_forward, folds: 5}  # Each later row is predicted from earlier ones only.\n";
+  std::string keys;
+  if (facts.classes > 0 && facts.rows >= kFewRows) keys += ", stratify: true";
+  if (facts.group != nullptr) keys += ", group: " + yaml_scalar(facts.group->name);
+  if (facts.has_copies) keys += ", copies: together";
+  const std::string split =
+      facts.rows >= kFewRows ? fmt::format("{{type: kfold, folds: 5{}}}", keys) : "leave_one_out";
+  return fmt::format("split: {}  # Each row is predicted by a model that has not seen it.\n", split);
+}
+
+}  // namespace
+
+void init_command(const std::vector<std::string>& data, const std::string& target, const Node& reading,
+                  const std::filesystem::path& out) {
+  LoadedTable loaded = load_data_arguments(data, reading);
+  const auto path = out.empty() ? loaded.files.front().path.filename().replace_extension(".yaml") : out;
+  require_replaceable(path, FileKind::none);
+  const TableFacts facts = survey_table(std::move(loaded.table), target);
+  const std::string spec =
+      fmt::format("# Compares models that predict {}. `runner describe` lists every key.\n",
+                  yaml_scalar(facts.target->name)) +
+      starter_dataset(data, reading, facts, path) + starter_features(facts) + starter_split(facts) +
+      starter_models(facts);
+  write_file(path, spec);
+  for (const std::string& note : loaded.notes) print_text(fmt::format("Note: {}\n", note));
+  print_text(
+      fmt::format("{}\nWrote {}. Run it with: runner {}\n", spec, path.string(), yaml_scalar(path.string())));
+}
+
+}  // namespace moviola

@@ -1,0 +1,93 @@
+#include "data/shape/clock.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "core/error.hpp"
+#include "data/values/dates.hpp"
+
+namespace moviola {
+namespace {
+
+constexpr std::array<std::string_view, 3> kScaleNames{"plain", "weekdays", "months"};
+constexpr int kSaturday = 5;
+
+double month_number(double day) {
+  const CalendarDate date = calendar_date(day);
+  return 12.0 * date.year + date.month;
+}
+
+double weekday_number(double day) {
+  const int weekday = weekday_of(day);
+  return (std::floor(day) - weekday) / 7 * kSaturday + std::min(weekday, kSaturday);
+}
+
+/// The last working day of each month wanders by a few days, and is monthly all the same.
+bool is_whole_months(Clock::Interval interval) {
+  constexpr double kDaysInAMonth = 365.25 / 12;
+  constexpr double kWander = 6;
+  const double months = month_number(interval.second) - month_number(interval.first);
+  return months > 0 && std::abs(interval.second - interval.first - months * kDaysInAMonth) <= kWander;
+}
+
+bool is_between_weekdays(Clock::Interval interval) {
+  const auto is_weekday = [](double day) { return day == std::floor(day) && weekday_of(day) < kSaturday; };
+  return is_weekday(interval.first) && is_weekday(interval.second);
+}
+
+}  // namespace
+
+double Clock::length(Scale scale, Interval interval) {
+  if (scale == Scale::plain) return interval.second - interval.first;
+  const auto number = scale == Scale::months ? month_number : weekday_number;
+  return number(interval.second) - number(interval.first);
+}
+
+std::optional<Clock> Clock::infer(std::span<const Interval> intervals, bool dates) {
+  if (intervals.empty()) return std::nullopt;
+  const auto on_scale = [&](Scale scale) -> std::optional<Clock> {
+    std::vector<double> lengths;
+    lengths.reserve(intervals.size());
+    for (const Interval& interval : intervals) lengths.push_back(length(scale, interval));
+    const auto middle = lengths.begin() + (std::ssize(lengths) - 1) / 2;
+    std::ranges::nth_element(lengths, middle);
+    const double step = *middle;
+    // Times such as 1949.08 are rounded, and dates on the other scales are not.
+    const double slack = dates || step == std::floor(step) ? 1e-4 : 0.15;
+    std::size_t single = 0;
+    for (const double each : lengths) {
+      const double steps = std::round(each / step);
+      if (!(steps >= 1) || std::abs(each / step - steps) > slack) return std::nullopt;
+      single += steps == 1 ? 1 : 0;
+    }
+    return 2 * single >= lengths.size() ? std::optional(Clock(scale, step)) : std::nullopt;
+  };
+  if (dates && std::ranges::all_of(intervals, is_whole_months)) return on_scale(Scale::months);
+  const auto skips_a_weekend = [](Interval interval) {
+    return length(Scale::weekdays, interval) == 1 && length(Scale::plain, interval) > 1;
+  };
+  if (dates && std::ranges::all_of(intervals, is_between_weekdays) &&
+      std::ranges::any_of(intervals, skips_a_weekend)) {
+    return on_scale(Scale::weekdays);
+  }
+  return on_scale(Scale::plain);
+}
+
+std::int64_t Clock::steps(Interval interval) const {
+  constexpr double kMostSteps = 1e12;
+  return std::llround(std::clamp(length(scale_, interval) / step_, 1.0, kMostSteps));
+}
+
+Json Clock::save() const { return {{"scale", kScaleNames.at(static_cast<int>(scale_))}, {"step", step_}}; }
+
+Clock Clock::restore(const Json& saved) {
+  const auto* scale = std::ranges::find(kScaleNames, saved.at("scale").get<std::string>());
+  const double step = saved.at("step");
+  if (scale == kScaleNames.end() || !(step > 0)) throw InputError("the saved model's clock is damaged");
+  return {static_cast<Scale>(scale - kScaleNames.begin()), step};
+}
+
+}  // namespace moviola

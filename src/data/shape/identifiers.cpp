@@ -1,0 +1,140 @@
+#include "data/shape/identifiers.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <set>
+#include <unordered_set>
+
+#include "core/text.hpp"
+#include "data/read/row_collector.hpp"
+
+namespace moviola {
+namespace {
+
+using Words = std::set<std::string, std::less<>>;
+
+/// "RowNumber", "row_number" and "Row number" are all `row`, `number`.
+std::vector<std::string> words_of_name(const std::string& name) {
+  std::vector<std::string> words{""};
+  unsigned char before = 0;
+  for (const unsigned char letter : name) {
+    const bool parts = std::string_view(" _.:-()").find(static_cast<char>(letter)) != std::string_view::npos;
+    const bool hump = std::isupper(letter) != 0 && std::islower(before) != 0;
+    if ((parts || hump) && !words.back().empty()) words.emplace_back();
+    if (!parts) words.back() += static_cast<char>(letter);
+    before = letter;
+  }
+  if (words.size() > 1 && words.back().empty()) words.pop_back();
+  for (std::string& word : words) word = fold_name(word);
+  return words;
+}
+
+bool names_a_quantity(const std::string& name) {
+  static const Words quantities{"t",       "time",   "year",     "month",  "week", "day",     "quarter",
+                                "hour",    "minute", "period",   "season", "step", "trend",   "age",
+                                "dose",    "rank",   "position", "place",  "seed", "round",   "lap",
+                                "session", "año",    "mes",      "semana", "día",  "jornada", "edad",
+                                "年",      "月",     "名次"};
+  // R calls a column of row names X.
+  return name == "x" || std::ranges::any_of(words_of_name(name), [](const std::string& word) {
+           return quantities.contains(word);
+         });
+}
+
+bool has_no_name(const std::string& name) {
+  return name.starts_with(kUnnamedColumn) || fold_name(name).starts_with("unnamed:");
+}
+
+/// Such a column is an identifier even where its values repeat, as an athlete's does.
+bool is_named_as_identifier(const std::string& name) {
+  static const Words whole{"bib", "dorsal", "dni", "name", "surname", "nombre", "apellidos", "学号", "姓名"};
+  const std::vector<std::string> words = words_of_name(name);
+  return words.front() == "id" || words.back() == "id" || whole.contains(fold_name(name));
+}
+
+/// These may also name a quantity, as in "number of goals", so the values must all differ too.
+bool is_named_as_counter(const std::string& name) {
+  static const Words counting{"row",   "rows",   "rowname", "rownames", "rownum", "rownumber",
+                              "rowid", "no",     "nr",      "num",      "number", "#",
+                              "index", "idx",    "code",    "serial",   "obs",    "record",
+                              "case",  "código", "número",  "fila",     "序号",   "编号"};
+  const std::vector<std::string> words = words_of_name(name);
+  return counting.contains(words.back()) || (words.size() > 1 && words.front() == "row");
+}
+
+std::size_t distinct_whole_numbers(const Column& column) {
+  std::unordered_set<double> seen;
+  for (const double value : column.values) {
+    if (std::isnan(value)) continue;
+    if (value != std::floor(value)) return 0;
+    seen.insert(value);
+  }
+  return seen.size();
+}
+
+std::string why_identifier(const Column& column) {
+  constexpr std::size_t kFewValues = 5;
+  const std::size_t rows = column.values.size();
+  if (has_no_name(column.name)) return "it has no name in the file";
+  if (!column.fault.empty() || column.kind == ColumnKind::date) return "";
+  if (column.kind == ColumnKind::text && column.levels.size() > kFewValues &&
+      2 * column.levels.size() > rows) {
+    return "most rows have their own text in it";
+  }
+  const bool identifier = is_named_as_identifier(column.name);
+  if (!identifier && !is_named_as_counter(column.name)) return "";
+  const std::size_t distinct = distinct_whole_numbers(column);
+  const bool is_one = (distinct == rows && rows > 2) || (identifier && distinct > kFewValues);
+  return is_one ? "its name and its values are those of an identifier" : "";
+}
+
+bool numbers_each_file(const Column& column, const RowOrigins& origins) {
+  const auto is_position = [&](double value) {
+    return value >= 0 && value <= static_cast<double>(origins.rows.size()) && value == std::floor(value);
+  };
+  if (!std::ranges::all_of(column.values, is_position)) return false;
+  const auto counts = [](std::vector<double> values) {
+    std::ranges::sort(values);
+    const auto skips = [](double first, double next) { return next != first + 1; };
+    return values.empty() ||
+           (values.front() <= 1 && std::ranges::adjacent_find(values, skips) == values.end());
+  };
+  if (counts(column.values)) return true;
+  std::vector<std::vector<double>> by_file(origins.files.size());
+  for (std::size_t row = 0; row < origins.rows.size(); ++row) {
+    by_file[origins.rows[row].file].push_back(column.values[row]);
+  }
+  return by_file.size() > 1 && std::ranges::all_of(by_file, counts);
+}
+
+}  // namespace
+
+std::vector<std::string> row_counters(const Table& table) {
+  constexpr std::size_t kFewestRows = 10;  // Fewer may be 1, 2, 3 by chance.
+  std::vector<std::string> names;
+  for (const Column& column : table.columns()) {
+    if (table.row_count() >= kFewestRows && column.kind == ColumnKind::number && column.fault.empty() &&
+        numbers_each_file(column, table.origins()) && !names_a_quantity(column.name)) {
+      names.push_back(column.name);
+    }
+  }
+  return names;
+}
+
+std::vector<std::pair<std::string, std::string>> find_identifiers(const Table& table, const Column& target,
+                                                                  const std::vector<std::string>& counters) {
+  std::vector<std::pair<std::string, std::string>> found;
+  for (const Column& column : table.columns()) {
+    if (&column == &target) continue;
+    std::string reason = why_identifier(column);
+    // Beside nothing but the target, 1, 2, 3 can only be meant as the input.
+    if (reason.empty() && table.columns().size() > 2 && std::ranges::count(counters, column.name) > 0) {
+      reason = "it numbers the rows";
+    }
+    if (!reason.empty()) found.emplace_back(column.name, std::move(reason));
+  }
+  return found;
+}
+
+}  // namespace moviola

@@ -1,0 +1,46 @@
+#include "data/shape/table_json.hpp"
+
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+namespace moviola {
+
+Json table_to_json(const Table& table) {
+  Json saved = Json::array();
+  for (const Column& column : table.columns()) {
+    Json values = Json::array();
+    for (std::size_t row = 0; row < table.row_count(); ++row) {
+      const double value = column.values[row];
+      values.push_back(std::isnan(value)                 ? Json()
+                       : column.kind == ColumnKind::text ? Json(column.text(row))
+                                                         : Json(value));
+    }
+    saved.push_back({{"name", column.name}, {"kind", kind_name(column.kind)}, {"values", std::move(values)}});
+  }
+  return saved;
+}
+
+Table table_from_json(const Json& saved, std::size_t rows, const std::string& place) {
+  std::vector<Column> columns;
+  for (const Json& entry : saved) {
+    Column& column = columns.emplace_back(Column{entry.at("name").get<std::string>()});
+    for (const ColumnKind kind : {ColumnKind::date, ColumnKind::text}) {
+      if (entry.at("kind") == kind_name(kind)) column.kind = kind;
+    }
+    std::map<std::string, double> codes;
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Json& value = entry.at("values").at(row);
+      if (value.is_null() || column.kind != ColumnKind::text) {
+        column.values.push_back(value.is_null() ? kMissing : value.get<double>());
+        continue;
+      }
+      const auto [code, added] = codes.try_emplace(value.get<std::string>(), codes.size());
+      if (added) column.levels.push_back(code->first);
+      column.values.push_back(code->second);
+    }
+  }
+  return {std::move(columns), {{place}, std::vector<RowOrigins::Origin>(rows)}};
+}
+
+}  // namespace moviola

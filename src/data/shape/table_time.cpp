@@ -1,0 +1,231 @@
+#include "data/shape/table_time.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/text.hpp"
+#include "data/shape/table_json.hpp"
+
+namespace moviola {
+namespace {
+
+bool all_later(std::span<const double> earlier, std::span<const double> later) {
+  if (earlier.empty()) return true;
+  const double last = std::ranges::max(earlier);
+  return std::ranges::all_of(later, [&](double time) { return time > last; });
+}
+
+std::string not_later(const Table& table, std::size_t row, const Column& time, std::size_t last) {
+  return fmt::format("{}: its '{}' is not later than the training rows' last, {}", table.place(row),
+                     time.name, time.text(last));
+}
+
+void require_times(const Table& table, const Column& time, const RowList& rows) {
+  const auto blank =
+      std::ranges::find_if(rows, [&](std::size_t row) { return std::isnan(time.values[row]); });
+  if (blank == rows.end()) return;
+  throw InputError(
+      fmt::format("{}: column '{}' has no value, so the row has no place in time; correct it, or "
+                  "set 'dataset.missing: drop'",
+                  table.place(*blank), time.name));
+}
+
+}  // namespace
+
+TimeOptions read_time_keys(Parameters& parameters) {
+  TimeOptions options{
+      .column = parameters.optional_name(
+          "time",
+          "The column of dates or numbers that orders the rows, or `none` for the file's order. "
+          "By default `walk_forward`'s date, or else dates that run one way."),
+      .step_is_row = parameters.choice<bool>(
+          "time_step", {{"auto", false}, {"row", true}},
+          "`auto` finds a beat such as a month or a weekday, and a step without a row is then "
+          "a gap. With `row`, each row is the next step.")};
+  options.keeps_file_order = options.column && options.column->text == "none";
+  if (options.keeps_file_order) options.column.reset();
+  return options;
+}
+
+void TableTime::choose_column(const DataRequest& request, const Table& table, const RowList& chosen,
+                              const Table* test) {
+  if (options_.keeps_file_order) return;
+  if (const auto& name = options_.column ? options_.column : request.time) {
+    column_ = time_column(table, *name).name;
+    if (test != nullptr && test->find(column_) == nullptr) {
+      throw InputError(
+          fmt::format("{}: the test rows lack the time column '{}'", test->origins().files.front(), column_));
+    }
+    return;
+  }
+  if (!request.looks_forward && lags_.columns.empty()) return;
+  const DateEvidence evidence = weigh_dates(table, chosen, lags_.by ? &table.use(*lags_.by) : nullptr);
+  order_fault_ = evidence.fault;
+  if (const Column* dates = evidence.time) {
+    std::vector<double> times;
+    times.reserve(chosen.size());
+    for (const std::size_t row : chosen) times.push_back(dates->values[row]);
+    const Column* later = test != nullptr ? test->find(dates->name) : nullptr;
+    inferred_ = test == nullptr || (later != nullptr && later->fault.empty() &&
+                                    later->kind == ColumnKind::date && all_later(times, later->values));
+    if (inferred_) {
+      column_ = dates->name;
+    } else if (times.front() > times.back()) {
+      order_fault_ = fmt::format(
+          "{0}: the rows run newest first by column '{1}'; set `time: {1}` under `dataset` to sort them, or "
+          "`time: none` to keep the file's order",
+          table.origins().files.front(), dates->name);
+    }
+  }
+  if (!order_fault_.empty() && !lags_.columns.empty()) throw InputError(order_fault_);
+}
+
+StepCounting TableTime::counting(const Table& table) const {
+  const Column* time =
+      column_.empty() || table.find(column_) == nullptr ? nullptr : &time_column(table, {column_});
+  return {time, lags_.by ? &table.use(*lags_.by) : nullptr, time != nullptr ? clock_ : std::nullopt};
+}
+
+std::vector<std::int64_t> TableTime::order(const Table& table, const RowList& chosen, RowList& kept,
+                                           bool training) {
+  StepCounting steps_by = counting(table);
+  RowList all(table.row_count());
+  std::iota(all.begin(), all.end(), 0);
+  if (steps_by.time != nullptr) {
+    require_times(table, *steps_by.time, kept);
+    all = rows_by_time(table, *steps_by.time);
+  }
+  const auto in_order = [&](const RowList& rows) {
+    std::vector<bool> is_listed(all.size());
+    for (const std::size_t row : rows) is_listed[row] = true;
+    RowList ordered;
+    ordered.reserve(rows.size());
+    std::ranges::copy_if(all, std::back_inserter(ordered), [&](std::size_t row) {
+      return is_listed[row] && (steps_by.time == nullptr || !std::isnan(steps_by.time->values[row]));
+    });
+    return ordered;
+  };
+  const RowList series_rows = in_order(chosen);
+  kept = in_order(kept);
+  if (training && steps_by.time != nullptr && !options_.step_is_row) {
+    steps_by.clock = clock_ = clock_of(series_rows, *steps_by.time, steps_by.series);
+  }
+  const std::vector<std::int64_t> of_all = count_steps(steps_by, options_.step_is_row, all, series_rows);
+  std::vector<std::int64_t> steps;
+  steps.reserve(kept.size());
+  for (const std::size_t row : kept) steps.push_back(of_all[row]);
+  return steps;
+}
+
+Table TableTime::join(Table table, std::size_t later, const LagOptions& lags, Timeline& timeline) const {
+  const StepCounting steps_by = counting(table);
+  timeline.column = steps_by.time != nullptr ? steps_by.time->name : "";
+  tell_series_apart(table, steps_by.time, steps_by.series, later, !lags.columns.empty(), timeline);
+  if (!order_fault_.empty()) timeline.fault = order_fault_;
+  // Without a time nothing says that another file goes on where this one ends, so it brings its own history.
+  bool follows = false;
+  if (steps_by.time != nullptr) {
+    const std::span times(steps_by.time->values);
+    follows = all_later(times.first(later), times.subspan(later));
+    if (!follows) timeline.fault = not_later(table, later, *steps_by.time, later - 1);
+  }
+  continue_steps(follows ? steps_by : StepCounting(), later, timeline);
+  if (lags.columns.empty()) return table;
+  const std::size_t restart = follows ? table.row_count() : later;
+  return add_lags(std::move(table), lags, restart, timeline);
+}
+
+void TableTime::finish(Dataset& data) {
+  const std::size_t own_rows = data.table.row_count() - data.test_file_rows;
+  data.table = join(std::move(data.table), own_rows, lags_, data.timeline);
+  if (!column_.empty()) keep_past(data.table, own_rows, data.timeline);
+}
+
+void TableTime::keep_past(const Table& table, std::size_t end, const Timeline& timeline) {
+  std::unordered_map<std::uint32_t, std::int64_t> last_steps;
+  RowList rows;
+  for (std::size_t row = end; row-- > 0;) {
+    const std::int64_t last =
+        last_steps.try_emplace(timeline.series_of(row), timeline.step(row)).first->second;
+    if (last - timeline.step(row) >= lags_.count) continue;
+    rows.push_back(row);
+    past_steps_.push_back(timeline.step(row) - last - 1);
+    if (lags_.columns.empty()) break;
+  }
+  std::ranges::reverse(rows);
+  std::ranges::reverse(past_steps_);
+  std::vector<Name> names = lags_.columns;
+  names.push_back({column_});
+  if (lags_.by) names.push_back(*lags_.by);
+  auto [columns, origins] = table.select_rows(rows).release();
+  std::erase_if(columns, [&](const Column& column) {
+    return std::ranges::none_of(
+        names, [&](const Name& name) { return fold_name(name.text) == fold_name(column.name); });
+  });
+  past_ = Table(std::move(columns), std::move(origins));
+}
+
+void TableTime::follow(NewRows& rows) {
+  LagOptions lags = lags_;
+  std::erase_if(lags.columns,
+                [&](const Name& name) { return rows.prepared.find(lag_name(name.text, 1)) != nullptr; });
+  if (lags.columns.empty()) lags_.by.reset();
+  if (column_.empty()) {  // Nothing but the new file's own dates can say which way it runs.
+    if (!lags.columns.empty()) choose_column({}, rows.prepared, rows.rows, nullptr);
+  } else if (lags.columns.empty() && rows.prepared.find(column_) != nullptr) {
+    // Only a series model needs the dates then, and it alone is to refuse them.
+    const Column& dates = *rows.prepared.find(column_);
+    if (!dates.fault.empty() || dates.kind == ColumnKind::text || dates.missing_count() > 0) {
+      rows.timeline.fault = fmt::format("{}: column '{}' does not give each row a time{}",
+                                        rows.prepared.origins().files.front(), column_,
+                                        dates.fault.empty() ? "" : "; " + dates.fault);
+      return;
+    }
+  }
+  const RowList all = rows.rows;
+  rows.timeline.steps = order(rows.prepared, all, rows.rows, false);
+  if (rows.rows != all) rows.prepared = rows.prepared.select_rows(rows.rows);
+  const Column* times = column_.empty() ? nullptr : rows.prepared.find(column_);
+  std::size_t past_rows = times != nullptr ? past_.row_count() : 0;
+  if (past_rows > 0 && !all_later(past_.use({column_}).values, times->values)) {
+    rows.timeline.fault = not_later(rows.prepared, 0, past_.use({column_}), past_rows - 1);
+    past_rows = 0;
+  }
+  if (past_rows > 0) {
+    rows.timeline.steps.insert(rows.timeline.steps.begin(), past_steps_.begin(), past_steps_.end());
+    rows.rows.insert(rows.rows.begin(), past_rows, rows.as_written.row_count());
+    std::vector<Table> both{past_};
+    both.push_back(std::move(rows.prepared));
+    rows.prepared = stack(std::move(both));
+  }
+  rows.prepared = join(std::move(rows.prepared), past_rows, lags, rows.timeline);
+  rows.timeline.training_rows = past_rows;
+}
+
+Json TableTime::save() const {
+  if (column_.empty()) return options_.keeps_file_order ? Json("none") : Json();
+  return {{"column", column_},
+          {"clock", clock_ ? clock_->save() : Json()},
+          {"past", table_to_json(past_)},
+          {"past_steps", past_steps_}};
+}
+
+TableTime TableTime::restore(const Json& saved, LagOptions lags) {
+  TableTime time({.keeps_file_order = saved.is_string()}, std::move(lags));
+  if (!saved.is_object()) return time;
+  saved.at("column").get_to(time.column_);
+  if (!saved.at("clock").is_null()) time.clock_ = Clock::restore(saved.at("clock"));
+  saved.at("past_steps").get_to(time.past_steps_);
+  time.past_ = table_from_json(saved.at("past"), time.past_steps_.size(), "the saved model");
+  const auto is_recent = [&](std::int64_t step) { return step < 0 && step >= -time.lags_.count; };
+  if (!std::ranges::all_of(time.past_steps_, is_recent))
+    throw InputError("the saved model's past is damaged");
+  return time;
+}
+
+}  // namespace moviola

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+
+#include "data/shape/lags.hpp"
+#include "data/shape/time_order.hpp"
+#include "data/table/dataset.hpp"
+
+namespace moviola {
+
+struct TimeOptions {
+  std::optional<Name> column;
+  bool keeps_file_order = false;  ///< `time: none`.
+  bool step_is_row = false;
+};
+
+/// Declares and reads `time` and `time_step`.
+TimeOptions read_time_keys(Parameters& parameters);
+
+/// Time's one owner for a table: it orders the rows of each file, counts their steps, joins the files' series
+/// and adds the lags. Saved, it does the same for new rows, which then follow the training rows.
+class TableTime {
+ public:
+  TableTime(TimeOptions options, LagOptions lags) : options_(std::move(options)), lags_(std::move(lags)) {}
+  /// Undoes `save`, which is null for a table without a time.
+  static TableTime restore(const Json& saved, LagOptions lags);
+  /// The clock, and as many of the training rows' last steps as the lags of a new row need.
+  [[nodiscard]] Json save() const;
+
+  /// Settles the time column: the spec's, else the split's, else dates that run one way in the rows `chosen`
+  /// and on through the test file.
+  void choose_column(const DataRequest& request, const Table& table, const RowList& chosen,
+                     const Table* test);
+  /// Empty if the file's order is the time.
+  [[nodiscard]] const std::string& column() const { return column_; }
+  [[nodiscard]] bool is_inferred() const { return inferred_; }
+
+  /// Puts `kept` in time order, and returns each one's step. `chosen` holds those rows and the ones that a
+  /// filter took out of the same series.
+  std::vector<std::int64_t> order(const Table& table, const RowList& chosen, RowList& kept, bool training);
+  /// Completes the timeline of a data set whose files were ordered so, and adds its lags.
+  void finish(Dataset& data);
+  /// All of this for the rows given to a saved model.
+  void follow(NewRows& rows);
+
+ private:
+  [[nodiscard]] StepCounting counting(const Table& table) const;
+  /// Fills in the series and the lags of a table whose rows from `later` on came from another file.
+  Table join(Table table, std::size_t later, const LagOptions& lags, Timeline& timeline) const;
+  void keep_past(const Table& table, std::size_t end, const Timeline& timeline);
+
+  TimeOptions options_;
+  LagOptions lags_;
+  std::string column_;
+  bool inferred_ = false;
+  std::string order_fault_;
+  std::optional<Clock> clock_;
+  Table past_;
+  std::vector<std::int64_t> past_steps_;
+};
+
+}  // namespace moviola

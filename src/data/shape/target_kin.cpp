@@ -1,0 +1,45 @@
+#include "data/shape/target_kin.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace moviola {
+namespace {
+
+using FoldedNames = std::set<std::string>;
+
+void add_what_is_made_of(FoldedNames& names, const std::vector<Formula>& formulas) {
+  for (const Formula& formula : formulas) {
+    const auto is_listed = [&](const std::string& input) { return names.contains(fold_name(input)); };
+    if (std::ranges::any_of(formula_inputs(formula), is_listed)) names.insert(fold_name(formula.column.text));
+  }
+}
+
+}  // namespace
+
+void mark_target_kin(Dataset& data, const std::vector<Formula>& formulas) {
+  const std::string target = fold_name(data.target.text);
+  FoldedNames outcomes{target};
+  add_what_is_made_of(outcomes, formulas);
+  FoldedNames kin{target};
+  for (auto formula = formulas.rbegin(); formula != formulas.rend(); ++formula) {
+    if (!kin.contains(fold_name(formula->column.text))) continue;
+    for (const std::string& input : formula_inputs(*formula)) kin.insert(fold_name(input));
+  }
+  add_what_is_made_of(kin, formulas);
+
+  for (const Column& column : data.table.columns()) {
+    const std::string name = fold_name(column.name);
+    if (name == target || !kin.contains(name)) continue;
+    if (outcomes.contains(name)) data.outcomes.push_back(column.name);
+    data.set_aside.emplace_back(column.name,
+                                outcomes.contains(name)
+                                    ? "`derive` computes it from the target"
+                                    : "`derive` computes the target from it, or from the same columns");
+  }
+  for (Lag& lag : data.timeline.lags) lag.tells_target = kin.contains(fold_name(lag.source));
+}
+
+}  // namespace moviola

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "data/values/field_text.hpp"

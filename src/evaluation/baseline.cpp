@@ -1,0 +1,45 @@
+#include "evaluation/baseline.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "models/linear/linear_unit.hpp"
+
+namespace moviola {
+namespace {
+
+/// For a target with too many values to have classes. The lowest wins a tie, as it does among classes.
+class MostFrequentValue : public Model {
+ public:
+  [[nodiscard]] Traits traits() const override { return {.uses_features = false}; }
+  [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
+    std::map<double, std::size_t> counts;
+    for (const double value : samples.y) ++counts[value];
+    const double commonest =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+    return {.model = std::make_shared<LinearUnit>("mean", arma::vec{commonest})};
+  }
+};
+
+}  // namespace
+
+Baseline baseline_for(const Metric& metric, const Design& design, bool of_series) {
+  using enum Metric::Uses;
+  const Problem& problem = *design.problem;
+  const auto of_model = [&](const char* model) {
+    return make_pipeline(Node::map({{{"model"}, Node::scalar(model)}}),
+                         {problem.target().is_text, metric.uses == interval});
+  };
+  if (metric.uses == label || metric.uses == probabilities) {
+    const bool has_classes = !problem.target().class_values.empty();
+    Baseline baseline{metric.uses == label ? "the most frequent label" : "the class frequencies",
+                      of_model(has_classes ? "frequencies" : "mean")};
+    if (!has_classes) baseline.pipeline.model = std::make_shared<MostFrequentValue>();
+    return baseline;
+  }
+  if (of_series && design.looks_forward && problem.timeline().fault.empty())
+    return {"the last known value", of_model("naive")};
+  return {"the training mean", of_model("mean")};
+}
+
+}  // namespace moviola

@@ -1,0 +1,107 @@
+#include "evaluation/design.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace moviola {
+namespace {
+
+/// Takes the rows that some cell cannot predict out of the test sets, and drops the folds that this empties.
+Partition testable_part(const Problem& problem, Partition whole) {
+  if (problem.all_are_testable()) return whole;
+  const auto fold = [&problem, all = std::move(whole.fold)](std::size_t index) {
+    Fold parts = all(index);
+    std::erase_if(parts.test, [&](std::uint32_t row) { return !problem.is_testable(row); });
+    return parts;
+  };
+  Partition partition;
+  std::vector<std::size_t> kept;
+  for (std::size_t index = 0; index < whole.test_sizes.size(); ++index) {
+    const std::size_t tested = fold(index).test.size();
+    if (tested == 0) continue;
+    kept.push_back(index);
+    partition.train_sizes.push_back(whole.train_sizes[index]);
+    partition.test_sizes.push_back(tested);
+  }
+  if (kept.empty()) throw FitError("no test row has all the columns that the models need");
+  partition.fold = [fold, kept](std::size_t index) { return fold(kept[index]); };
+  return partition;
+}
+
+bool tests_later_rows(const Problem& problem, const Partition& partition) {
+  for (std::size_t index = 0; index < partition.test_sizes.size(); ++index) {
+    const Fold fold = partition.fold(index);
+    const std::vector<double> times = times_of(problem, {fold.train.back(), fold.test.front()});
+    if (fold.test.front() < fold.train.back() || times[1] <= times[0]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void Design::split_rows() {
+  using enum SplitTraits::Order;
+  first_partition = partition(0);
+  looks_forward =
+      traits.order == forward || (traits.order == stated && tests_later_rows(*problem, first_partition));
+}
+
+Partition Design::partition(std::size_t repeat) const {
+  try {
+    Partition folds = testable_part(*problem, whole_partition(repeat));
+    if (repeat > 0 && folds.test_sizes.size() != this->folds()) {
+      throw FitError("a fold has no row with all the columns that the models need; use fewer folds");
+    }
+    return folds;
+  } catch (const FitError& error) {
+    throw FitError(fmt::format("{}: {}", traits.description, error.what()));
+  }
+}
+
+Partition Design::whole_partition(std::size_t repeat) const {
+  return split->partition(*problem, Random(seed).child("split").child(repeat));
+}
+
+Rows Design::final_rows() const { return split->final_rows(*problem, Random(seed).child("split").child(0)); }
+
+bool Design::has_target_lags() const {
+  return std::ranges::any_of(problem->timeline().lags, &Lag::tells_target);
+}
+
+bool Design::runs_in_time(bool for_series) const {
+  using enum SplitTraits::Order;
+  if (traits.order == forward) return true;
+  return (looks_forward || traits.order == none) &&
+         (for_series || has_target_lags() || !problem->timeline().column.empty());
+}
+
+RowIdentity Design::identity(const Rows& rows, bool for_series) const {
+  RowIdentity identity = split->identity(*problem, rows);
+  if (identity.time.empty() && runs_in_time(for_series)) identity.time = times_of(*problem, rows);
+  return identity;
+}
+
+Partition Design::inner(const Rows& rows, int folds, bool for_series, Random random) const {
+  try {
+    return testable_part(*problem,
+                         in_rows(inner_folds(identity(rows, for_series), rows.size(), folds, random), rows));
+  } catch (const FitError& error) {
+    throw FitError(fmt::format("cross-validation inside the training rows: {}", error.what()));
+  }
+}
+
+DesignSummary Design::summary() const {
+  const Target& target = problem->target();
+  return {.target = target.name,
+          .split = traits.description + (sees_new_values ? ", seeing each new value" : ""),
+          .splits_vary = traits.is_random,
+          .repeats = repeats,
+          .train_rows = first_partition.train_sizes,
+          .test_rows = first_partition.test_sizes,
+          .class_values = target.class_values,
+          .class_names = target.class_names,
+          .scores_training_rows = traits.order == SplitTraits::Order::none};
+}
+
+}  // namespace moviola

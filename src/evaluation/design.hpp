@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "evaluation/results.hpp"
+#include "evaluation/splits/split.hpp"
+
+namespace moviola {
+
+/// The data and splits that cells share, so that their comparisons are paired.
+struct Design {
+  std::shared_ptr<Problem> problem;
+  SplitPtr split;
+  SplitTraits traits;  ///< The split's.
+  std::uint64_t seed = 0;
+  std::uint32_t repeats = 0;
+  bool sees_new_values = false;  ///< Within a test period, each forecast knows the targets before it.
+  Memo memo;                     ///< Prepared folds.
+  Memo forecasts;                ///< Of the pipelines in `shared_fits`.
+  std::stop_token stop;
+  /// The Pipeline::fit_key of each model that is a member of a blend, so that a cell's fit can serve it too.
+  std::set<std::string> shared_fits;
+  // These two are settled by split_rows.
+  Partition first_partition;   ///< Of the first repeat.
+  bool looks_forward = false;  ///< The test rows of each fold come after its training rows.
+
+  /// Call it again whenever rows have been dropped. Throws FitError.
+  void split_rows();
+  [[nodiscard]] std::size_t folds() const { return first_partition.test_sizes.size(); }
+  [[nodiscard]] std::size_t runs() const { return repeats * folds(); }
+  [[nodiscard]] Partition partition(std::size_t repeat) const;
+  /// With the test rows that some cell cannot predict still in it.
+  [[nodiscard]] Partition whole_partition(std::size_t repeat) const;
+  /// The rows that a model to be saved is trained on.
+  [[nodiscard]] Rows final_rows() const;
+  [[nodiscard]] bool has_target_lags() const;
+
+  /// Whether the order of the rows is one of time, which every inner split must then respect. A series model
+  /// makes it so even for a test file without dates.
+  [[nodiscard]] bool runs_in_time(bool for_series) const;
+  [[nodiscard]] RowIdentity identity(const Rows& rows, bool for_series) const;
+  /// Cross-validation within training rows, as positions in the table.
+  [[nodiscard]] Partition inner(const Rows& rows, int folds, bool for_series, Random random) const;
+
+  /// What results keep of it, before any run.
+  [[nodiscard]] DesignSummary summary() const;
+};
+
+}  // namespace moviola

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "core/registry.hpp"
+#include "evaluation/forecast.hpp"
+#include "evaluation/problem.hpp"
+#include "evaluation/results.hpp"
+
+namespace moviola {
+
+/// The test rows of one or more folds that have a target. There is at least one.
+struct ScoredRows {
+  const Target& target;
+  arma::vec truth;  ///< In the target's units; Target::class_of gives a class's position.
+  Forecast forecast;
+  arma::vec training;  ///< For each row, Metric::of_training of its fold.
+};
+
+struct Score {
+  double value = kUndefined;
+  std::string why_undefined;  ///< If the value is NaN.
+};
+
+struct Tally;
+
+struct Metric {
+  /// The part of a Forecast that it scores. A model that gives none has no score.
+  enum class Uses { value, label, probabilities, interval };
+
+  Better better = Better::lower;
+  Uses uses = Uses::value;
+  std::function<Score(const ScoredRows&)> of_rows;
+  /// If it needs the training series: what it takes from their targets, in order and with NaN for a gap.
+  std::function<double(const arma::vec&)> of_training;
+  bool needs_order = false;    ///< Of a target's labels, as every metric of values does.
+  bool needs_classes = false;  ///< The target must be text or a few whole numbers.
+  bool is_count = false;       ///< It adds up over folds.
+  /// The fast path of those that add up, for which a run need not keep its rows.
+  std::function<Score(const Tally&)> of_sums;
+  std::string name;  ///< Its column's. read_metrics fills it in.
+  std::string keys;  ///< Likewise: its type and options, in canonical form.
+
+  [[nodiscard]] Measure measure() const { return {name, better, true, is_count}; }
+};
+
+/// Every metric. A program that uses the library adds its own before it runs a spec.
+Registry<Component<Metric>>& metrics();
+
+/// From names or mappings. Where a type is listed more than once, the values of its options join its name.
+std::vector<Metric> read_metrics(const std::vector<Node>& listed);
+
+}  // namespace moviola

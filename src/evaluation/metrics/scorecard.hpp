@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "evaluation/design.hpp"
+#include "evaluation/record.hpp"
+
+namespace moviola {
+
+/// Whether a run must keep its test rows for one of these.
+bool need_rows(std::span<const Metric> metrics);
+
+/// Fills in a record's sums and, `with_rows`, its detail.
+void score_run(const Design& design, const Rows& test_rows, const Forecast& forecast, bool with_rows,
+               RunRecord& record);
+
+/// Turns the pooled detail of runs into that of results: rows as the user's file numbers them, and in its
+/// order.
+void number_as_the_file(const Problem& problem, CellDetail& detail);
+
+/// Pools runs, and scores them as one test set.
+class Scorecard {
+ public:
+  Scorecard(const Problem& problem, std::span<const Metric> metrics);
+
+  /// `train` gives the run's training rows, if a metric asks for them.
+  void add(const RunRecord& record, const std::function<Rows()>& train);
+  [[nodiscard]] Score score(std::size_t metric) const;
+  void clear();
+
+ private:
+  const Problem& problem_;
+  std::span<const Metric> metrics_;
+  bool keeps_rows_;
+  Tally tally_;
+  CellDetail rows_;
+  std::vector<std::vector<double>> training_;  // By metric and row.
+};
+
+/// Scores the runs of a repeat in turn, and then the repeat: over its pooled rows, or as the mean of its
+/// runs.
+class RepeatScorer {
+ public:
+  RepeatScorer(const Design& design, std::span<const Metric> metrics, bool averages_splits);
+
+  /// A score for each metric, good until the next call. The first fold starts a new repeat.
+  std::span<const Score> add(const RunRecord& record);
+  [[nodiscard]] Score score(std::size_t metric) const;
+
+ private:
+  const Design& design_;
+  bool averages_splits_;
+  Scorecard run_;
+  Scorecard pooled_;
+  std::vector<Score> of_run_;
+  std::vector<Score> sums_;
+};
+
+}  // namespace moviola

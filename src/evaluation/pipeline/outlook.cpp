@@ -1,0 +1,35 @@
+#include "evaluation/pipeline/outlook.hpp"
+
+#include <cmath>
+#include <unordered_map>
+
+namespace moviola {
+
+std::vector<std::int64_t> forecast_origins(const Timeline& timeline, const std::vector<double>& truth,
+                                           const Rows& rows, const Knowledge& knowledge) {
+  struct Progress {
+    std::optional<std::int64_t> known;   // By the end of training.
+    std::optional<std::int64_t> latest;  // By now.
+    bool is_past_training = false;
+  };
+  std::unordered_map<std::uint32_t, Progress> by_series;
+  std::vector<std::int64_t> origins;
+  origins.reserve(rows.size());
+  for (std::size_t row = 0; origins.size() < rows.size(); ++row) {
+    Progress& series =
+        by_series.try_emplace(timeline.series_of(row), Progress{knowledge.start, knowledge.start})
+            .first->second;
+    const bool blank = std::isnan(truth.at(row));
+    series.is_past_training |= row >= knowledge.first_unseen && knowledge.takes_part(row);
+    if (row == rows[origins.size()]) {
+      const bool sees_all = knowledge.sees_new_values || (blank && knowledge.blank_rows_see_all);
+      origins.push_back((sees_all ? series.latest : series.known).value_or(timeline.step(row) - 1));
+    }
+    if (blank) continue;
+    series.latest = timeline.step(row);
+    if (!series.is_past_training) series.known = series.latest;
+  }
+  return origins;
+}
+
+}  // namespace moviola

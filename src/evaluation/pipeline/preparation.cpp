@@ -1,0 +1,160 @@
+#include "evaluation/pipeline/preparation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "evaluation/pipeline/outlook.hpp"
+
+namespace moviola {
+namespace {
+
+NamedColumn named_column(const Column& column, const Rows& rows) {
+  NamedColumn named{arma::vec(rows.size(), arma::fill::none)};
+  std::ranges::transform(rows, named.values.begin(), [&](std::uint32_t row) { return column.values[row]; });
+  // The table outlives the inputs, so its levels are borrowed.
+  if (column.kind == ColumnKind::text) named.levels = {std::shared_ptr<void>(), &column.levels};
+  return named;
+}
+
+void require_finite_inputs(const arma::mat& x, const Encoder& encoder) {
+  if (encoder.leaves_gaps() ? x.has_inf() : !x.is_finite()) {
+    throw FitError("an input overflows in preprocessing; give its column in other units");
+  }
+}
+
+void fit_steps(const Pipeline& pipeline, Preparation& preparation, Samples& train) {
+  for (const StepPtr& step : pipeline.steps) {
+    StepFit fit = step->fit({train.x, train.columns, train.y, train.class_count, train.identity, train.stop});
+    const arma::uword rows = train.x.n_rows;
+    train.x = fit.step->apply(std::move(train.x));
+    if (arma::size(train.x) != arma::size(rows, fit.step->width()) || fit.columns.size() != train.x.n_cols) {
+      throw FitError("a step's rows, columns and their names do not fit together");
+    }
+    require_finite_inputs(train.x, preparation.encoder);
+    train.columns = std::move(fit.columns);
+    preparation.steps.push_back(std::move(fit.step));
+    for (auto& [name, values] : fit.figures) preparation.figures[name] = std::move(values);
+    std::ranges::move(fit.curves, std::back_inserter(preparation.curves));
+  }
+}
+
+/// Gives a series model a row for every step.
+void fill_in_series(const Problem& problem, const Pipeline& pipeline, const Rows& rows,
+                    PreparedFold& prepared) {
+  prepared.last_step = problem.timeline().step(rows.back());
+  Samples& train = prepared.train;
+  if (pipeline.traits.follows_series && train.x.n_cols == 0 && train.named.empty()) {
+    train.y = prepared.preparation->scale.for_model(problem.series_of(rows).values);
+    train.x.set_size(train.y.n_elem, 0);
+    train.identity = {};
+  } else if (prepared.last_step - problem.timeline().step(rows.front()) + 1 != std::ssize(rows)) {
+    throw FitError("the training rows have a gap in time, which this model cannot bridge");
+  }
+}
+
+}  // namespace
+
+ColumnFinder columns_of(const Table& table) {
+  return [&table](const std::string& name) -> const Column& { return table.use({name}); };
+}
+
+bool Preparation::reads(const std::string& column) const {
+  const auto is_it = [folded = fold_name(column)](const std::string& name) {
+    return fold_name(name) == folded;
+  };
+  return std::ranges::any_of(encoder.inputs(), is_it, &Encoder::Input::name) ||
+         std::ranges::any_of(named_columns, is_it);
+}
+
+Inputs Preparation::inputs(const ColumnFinder& find, const Rows& rows) const {
+  std::vector<const Column*> columns;
+  columns.reserve(encoder.inputs().size());
+  for (const Encoder::Input& input : encoder.inputs()) columns.push_back(&find(input.name));
+  Inputs inputs{.x = encoder.encode(columns, rows)};
+  for (const FittedStepPtr& step : steps) {
+    inputs.x = step->apply(std::move(inputs.x));
+    if (arma::size(inputs.x) != arma::size(rows.size(), step->width()))
+      throw FitError("a step gave a matrix of the wrong size");
+  }
+  require_finite_inputs(inputs.x, encoder);
+  for (const std::string& name : named_columns) inputs.named[name] = named_column(find(name), rows);
+  return inputs;
+}
+
+void Preparation::save(Json& saved) const {
+  scale.save(saved);
+  encoder.save(saved);
+  saved["named_columns"] = named_columns;
+  saved["steps"] = Json::array();
+  for (const FittedStepPtr& step : steps) saved["steps"].push_back(step->save());
+}
+
+Preparation Preparation::restore(const Json& saved) {
+  Preparation preparation{.encoder = Encoder::restore(saved), .scale = TargetScale::restore(saved)};
+  saved.at("named_columns").get_to(preparation.named_columns);
+  for (const Json& step : saved.at("steps"))
+    preparation.steps.push_back(restore_step(step, preparation.width()));
+  return preparation;
+}
+
+PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,
+                          Random random, const Memo& memo) {
+  const Problem& problem = *design.problem;
+  const Traits& traits = pipeline.traits;
+  const std::vector<Feature> features = pipeline.features(problem);
+  std::vector<const Column*> columns;
+  columns.reserve(features.size());
+  for (const Feature& feature : features) columns.push_back(feature.column);
+  const arma::vec truth = problem.truth_of(fold.train);
+  const auto preparation = std::make_shared<Preparation>(Preparation{
+      .encoder = Encoder::fit(features, fold.train, pipeline.encoding),
+      .scale = {problem.target(), pipeline.target, traits.classifies, pipeline.target_scaling, truth}});
+
+  PreparedFold prepared{.preparation = preparation};
+  Samples& train = prepared.train;
+  train.x = preparation->encoder.encode(columns, fold.train);
+  train.columns = preparation->encoder.columns();
+  train.y = preparation->scale.for_model(truth);
+  train.target = preparation->scale.column();
+  train.class_count = traits.classifies ? problem.target().class_values.size() : 0;
+  train.identity = design.identity(fold.train, traits.is_series);
+  train.stop = design.stop;
+  train.memo = memo.nested();
+  fit_steps(pipeline, *preparation, train);
+
+  Rows seen = fold.train;
+  if (pipeline.resampling.rearranges()) {
+    const Rows positions = pipeline.resampling.rearrange(problem, fold.train, random);
+    const auto order = arma::conv_to<arma::uvec>::from(positions);
+    train.x = train.x.rows(order);
+    train.y = train.y(order);
+    train.identity = train.identity.select(positions);
+    seen = train.identity.source;
+  }
+  train.weights = pipeline.resampling.weights(problem, seen);
+  for (const Name& name : traits.columns) preparation->named_columns.push_back(name.text);
+  for (const auto* names : {&traits.columns, &traits.outcome_columns}) {
+    for (const Name& name : *names) train.named[name.text] = named_column(problem.table().use(name), seen);
+  }
+  if (traits.is_series) fill_in_series(problem, pipeline, fold.train, prepared);
+
+  const auto is_read = [&](const Lag& lag) { return lag.tells_target && preparation->reads(lag.column); };
+  const bool reads_past = traits.is_series || std::ranges::any_of(problem.timeline().lags, is_read);
+  // Rows of a test file may lack their targets wherever they stand in time.
+  if (reads_past && !fold.test.empty() && (looks_forward || !problem.test_file_rows().empty())) {
+    prepared.origins =
+        forecast_origins(problem.timeline(), problem.truth(), fold.test,
+                         {.first_unseen = std::ranges::max(fold.train) + std::size_t{1},
+                          .takes_part = [&](std::size_t row) { return problem.takes_part(row); },
+                          .sees_new_values = design.sees_new_values || !looks_forward});
+  } else if (!traits.is_series) {
+    prepared.test = preparation->inputs(columns_of(problem.table()), fold.test);
+    prepared.test.memo = memo.nested();
+  }
+  prepared.test_rows = std::make_shared<const Rows>(std::move(fold.test));
+  return prepared;
+}
+
+}  // namespace moviola

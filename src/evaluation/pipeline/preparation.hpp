@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evaluation/design.hpp"
+#include "evaluation/pipeline/pipeline.hpp"
+
+namespace moviola {
+
+using ColumnFinder = std::function<const Column&(const std::string& name)>;
+ColumnFinder columns_of(const Table& table);
+
+/// The fitted steps on either side of a model: from a table's rows to inputs, and from outputs to a forecast.
+struct Preparation {
+  Encoder encoder;
+  std::vector<FittedStepPtr> steps;
+  std::vector<std::string> named_columns;
+  TargetScale scale;
+  std::map<std::string, std::vector<double>> figures;  ///< The steps', which are not saved.
+  std::vector<Curve> curves;
+
+  [[nodiscard]] bool reads(const std::string& column) const;
+  /// How many inputs the model gets.
+  [[nodiscard]] arma::uword width() const { return steps.empty() ? encoder.width() : steps.back()->width(); }
+  /// Throws FitError if they overflow.
+  [[nodiscard]] Inputs inputs(const ColumnFinder& find, const Rows& rows) const;
+
+  /// Reads and writes its keys of a saved model.
+  static Preparation restore(const Json& saved);
+  void save(Json& saved) const;
+};
+
+/// A fold as a model takes it. Pipelines with one preparation_key share it.
+struct PreparedFold {
+  std::shared_ptr<const Preparation> preparation;
+  Samples train;
+  std::int64_t last_step = 0;  ///< Of a series model's training rows.
+  std::shared_ptr<const Rows> test_rows;
+  /// As Outlook::origins. If it is empty, each test row is predicted from its own columns, which `test`
+  /// holds.
+  std::vector<std::int64_t> origins;
+  Inputs test;
+};
+
+/// Fits the steps on the fold's training rows alone. The samples' memos draw on the budget of `memo`.
+PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,
+                          Random random, const Memo& memo);
+
+}  // namespace moviola

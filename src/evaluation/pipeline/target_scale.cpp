@@ -1,0 +1,239 @@
+#include "evaluation/pipeline/target_scale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "preprocess/affine.hpp"
+
+namespace moviola {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
+                                         {Transform::log, "log"},
+                                         {Transform::log1p, "log1p"}})
+
+namespace {
+
+constexpr std::array<std::pair<const char*, std::optional<double> TargetOptions::*>, 4> kSavedOptions{
+    {{"at_least", &TargetOptions::at_least},
+     {"at_most", &TargetOptions::at_most},
+     {"threshold", &TargetOptions::threshold},
+     {"interval", &TargetOptions::interval}}};
+
+void require_size(const arma::mat& output, arma::uword rows, std::string_view what) {
+  if (output.n_rows != rows)
+    throw FitError(fmt::format("the model gave {} {} for {} rows", output.n_rows, what, rows));
+}
+
+void require_sound(const Predictions& predictions, arma::uword rows, arma::uword classes) {
+  if (!predictions.sd.empty()) require_size(predictions.sd, rows, "standard deviations");
+  for (const auto& [name, values] : predictions.extras) require_size(values, rows, "values of " + name);
+  if (classes == 0) return require_size(predictions.value, rows, "predictions");
+  const arma::mat& probabilities = predictions.probabilities;
+  require_size(probabilities, rows, "rows of probabilities");
+  if (probabilities.n_cols != classes) throw FitError("the model's classes are not the target's");
+  constexpr double kSinglePrecision = 1e-4;
+  if (probabilities.is_finite() &&
+      (probabilities.min() < 0 || arma::abs(arma::sum(probabilities, 1) - 1).max() > kSinglePrecision)) {
+    throw FitError("the model's probabilities are negative, or do not sum to 1");
+  }
+}
+
+}  // namespace
+
+TargetOptions read_target_options(Parameters& parameters) {
+  TargetOptions options{
+      .transform = parameters.choice<Transform>(
+          "target_transform",
+          {{"none", Transform::none}, {"log", Transform::log}, {"log1p", Transform::log1p}},
+          "Fit the logarithm of the target, or of 1 plus it. Predictions and metrics are in its own units.")};
+  std::tie(options.at_least, options.at_most) =
+      parameters.group("clip", "Bounds on the predictions.", [](Parameters& keys) {
+        const auto low = keys.optional_real("at_least", {}, "A lower prediction is raised to this.");
+        const auto high = keys.optional_real("at_most", {}, "A higher one is lowered to this.");
+        keys.require(!low || !high || *low < *high, "at_most", "'at_most' must be above 'at_least'");
+        return std::pair(low, high);
+      });
+  options.threshold = parameters.optional_real(
+      "threshold", Range::between(0, 1),
+      "With two classes: predict the positive one from this probability on. By default, the likelier.");
+  options.interval = parameters.optional_real("prediction_interval", Range::inside(0, 1),
+                                              "Give each predicted number an interval that holds this share "
+                                              "of new targets. It costs five more fits a run.");
+  return options;
+}
+
+void check_target_options(const TargetOptions& options, const Problem& problem, const Location& place) {
+  const Target& target = problem.target();
+  if (options.threshold && target.class_values.size() != 2) {
+    throw InputError(
+        place, fmt::format("'threshold' needs a target with two classes, which '{}' is not", target.name));
+  }
+  if (options.transform == Transform::none) return;
+  if (target.is_text)
+    throw InputError(place,
+                     fmt::format("'target_transform' needs numbers, but '{}' holds labels", target.name));
+  const double floor = options.transform == Transform::log ? 0 : -1;
+  const auto low = std::ranges::find_if(problem.truth(), [&](double value) { return value <= floor; });
+  if (low == problem.truth().end()) return;
+  throw InputError(fmt::format(
+      "{}: the target '{}' is {}, but 'target_transform: {}' needs numbers above {}{}",
+      problem.table().place(low - problem.truth().begin()), target.name, *low,
+      Json(options.transform).get<std::string>(), floor, *low == 0 ? "; 'log1p' takes zeros" : ""));
+}
+
+TargetScale::TargetScale(Target target, const TargetOptions& options, bool classifies, Scaling scaling,
+                         const arma::vec& y)
+    : target_(std::move(target)),
+      options_(options),
+      classifies_(classifies),
+      lowest_label_(y.min()),
+      highest_label_(y.max()) {
+  if (scaling == Scaling::none) return;
+  const AffineStep step =
+      scaling == Scaling::minmax ? fit_minmax(transformed(y), 0, 1) : fit_standardize(transformed(y));
+  centre_ = step.centre[0];
+  if (step.factor[0] != 0) spread_ = 1 / step.factor[0];
+}
+
+InputColumn TargetScale::column() const {
+  return {target_.name, classifies_ ? target_.class_names : std::vector<std::string>(), centre_, spread_};
+}
+
+arma::vec TargetScale::transformed(arma::vec values) const {
+  if (options_.transform == Transform::log) return arma::log(values);
+  if (options_.transform == Transform::log1p) return arma::log1p(values);
+  return values;
+}
+
+arma::vec TargetScale::in_units(arma::vec values) const {
+  if (options_.transform == Transform::log) values = arma::exp(values);
+  if (options_.transform == Transform::log1p) values = arma::expm1(values);
+  if (options_.at_least || options_.at_most)
+    values.clamp(options_.at_least.value_or(-HUGE_VAL), options_.at_most.value_or(HUGE_VAL));
+  return values;
+}
+
+arma::vec TargetScale::for_model(arma::vec y) const {
+  if (!classifies_) return (transformed(std::move(y)) - centre_) / spread_;
+  return y.transform([&](double value) { return static_cast<double>(target_.class_of(value)); });
+}
+
+void TargetScale::pick_classes(Forecast& forecast) const {
+  const arma::vec classes(target_.class_values);
+  if (!options_.threshold) {
+    forecast.label = classes(arma::index_max(forecast.probabilities, 1));
+    return;
+  }
+  const std::size_t positive = target_.positive.value_or(1);
+  const double other = classes[1 - positive];
+  // A model of numbers is so much of the way from the other class to the positive one.
+  forecast.label = classifies_ ? arma::vec(forecast.probabilities.col(positive))
+                               : (forecast.value - other) / (classes[positive] - other);
+  forecast.label.transform(
+      [&](double share) { return share >= *options_.threshold ? classes[positive] : other; });
+}
+
+Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool normal_interval) const {
+  require_sound(predictions, rows, classifies_ ? target_.class_values.size() : 0);
+  if (!predictions.value.is_finite() || !predictions.probabilities.is_finite() ||
+      !predictions.sd.is_finite()) {
+    throw FitError(
+        "the predictions are not finite; scale the inputs, or lower the learning rate if there is one");
+  }
+  Forecast forecast{.extras = std::move(predictions.extras)};
+  if (classifies_) {
+    forecast.probabilities = std::move(predictions.probabilities);
+    pick_classes(forecast);
+    forecast.value = forecast.label;
+    return forecast;
+  }
+  forecast.value = predictions.value * spread_ + centre_;
+  forecast.sd = predictions.sd * spread_;
+  if (normal_interval && options_.interval && !forecast.sd.empty()) {
+    const arma::vec margin = std::numbers::sqrt2 * boost::math::erf_inv(*options_.interval) * forecast.sd;
+    forecast.low = in_units(forecast.value - margin);
+    forecast.high = in_units(forecast.value + margin);
+  }
+  if (options_.transform != Transform::none && !forecast.sd.empty()) {  // That of a log-normal distribution.
+    const arma::vec variance = arma::square(forecast.sd);
+    forecast.sd = arma::exp(forecast.value + variance / 2) % arma::sqrt(arma::expm1(variance));
+  }
+  forecast.value = in_units(std::move(forecast.value));
+  constexpr double kLargestPrediction = 1e150;
+  if (!arma::all(arma::abs(forecast.value) < kLargestPrediction)) {
+    throw FitError(
+        fmt::format("a prediction is past {:g}, where its squared error overflows; give the target in larger "
+                    "units, or lower the learning rate if there is one",
+                    kLargestPrediction));
+  }
+  if (options_.threshold) {
+    pick_classes(forecast);
+  } else {
+    forecast.label = arma::clamp(arma::floor(forecast.value + 0.5), lowest_label_, highest_label_);
+  }
+  return forecast;
+}
+
+arma::vec TargetScale::misses(const arma::vec& truth, const Forecast& forecast) const {
+  return arma::abs(transformed(truth) - transformed(forecast.value));
+}
+
+void TargetScale::add_interval(Forecast& forecast, double margin) const {
+  const arma::vec centre = transformed(forecast.value);
+  forecast.low = in_units(centre - margin);
+  forecast.high = in_units(centre + margin);
+}
+
+void TargetScale::save(Json& saved) const {
+  Json& about = saved["target"] = {{"name", target_.name},
+                                   {"is_text", target_.is_text},
+                                   {"class_values", target_.class_values},
+                                   {"class_names", target_.class_names},
+                                   {"centre", centre_},
+                                   {"spread", spread_},
+                                   {"lowest", lowest_label_},
+                                   {"highest", highest_label_}};
+  if (options_.transform != Transform::none) about["transform"] = options_.transform;
+  if (options_.threshold) about["positive"] = target_.positive.value_or(1);
+  for (const auto& [key, option] : kSavedOptions) {
+    if (const std::optional<double>& value = options_.*option) about[key] = *value;
+  }
+  saved["classifies"] = classifies_;
+}
+
+TargetScale TargetScale::restore(const Json& saved) {
+  TargetScale scale;
+  Target& target = scale.target_;
+  TargetOptions& options = scale.options_;
+  const Json& about = saved.at("target");
+  about.at("name").get_to(target.name);
+  about.at("is_text").get_to(target.is_text);
+  about.at("class_values").get_to(target.class_values);
+  about.at("class_names").get_to(target.class_names);
+  about.at("centre").get_to(scale.centre_);
+  about.at("spread").get_to(scale.spread_);
+  about.at("lowest").get_to(scale.lowest_label_);
+  about.at("highest").get_to(scale.highest_label_);
+  saved.at("classifies").get_to(scale.classifies_);
+  options.transform = about.value("transform", Transform::none);
+  target.positive = about.value("positive", std::size_t{1});
+  for (const auto& [key, option] : kSavedOptions) {
+    if (about.contains(key)) options.*option = about.at(key).get<double>();
+  }
+  if (target.class_names.size() != target.class_values.size() ||
+      !std::ranges::is_sorted(target.class_values) || scale.lowest_label_ > scale.highest_label_ ||
+      (scale.classifies_ && target.class_values.empty()) ||
+      (target.is_text && target.class_of(scale.highest_label_) >= target.class_names.size()) ||
+      (options.threshold && (target.class_values.size() != 2 || target.positive > 1)) ||
+      (options.interval && !Range::inside(0, 1).contains(*options.interval)) ||
+      options.at_least.value_or(-HUGE_VAL) > options.at_most.value_or(HUGE_VAL)) {
+    throw InputError("the target's labels and bounds do not fit together");
+  }
+  return scale;
+}
+
+}  // namespace moviola

@@ -1,0 +1,176 @@
+// The splits that deal rows or groups out to folds.
+#include <fmt/format.h>
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
+#include <unordered_map>
+
+#include "evaluation/splits/split_types.hpp"
+
+namespace moviola {
+namespace {
+
+struct Dealing {
+  bool shuffle = true;
+  bool stratify = false;
+  std::optional<Name> group;
+  bool copies_together = false;
+};
+
+class DealtSplit : public Split {
+ public:
+  explicit DealtSplit(Dealing dealing) : dealing_(std::move(dealing)) {}
+
+  [[nodiscard]] RowIdentity identity(const Problem& problem, const Rows& rows) const override {
+    RowIdentity identity{.source = rows, .group = groups(problem, rows), .shuffle = dealing_.shuffle};
+    if (!dealing_.stratify) return identity;
+    const Target& target = problem.target();
+    identity.stratum_classes = target.class_values.size();
+    for (const auto row : rows) {
+      const double truth = problem.truth()[row];
+      identity.stratum.push_back(target.class_values.empty() ? truth
+                                                             : static_cast<double>(target.class_of(truth)));
+    }
+    return identity;
+  }
+
+ protected:
+  [[nodiscard]] SplitTraits dealt_traits(const std::string& name) const {
+    const std::vector<Name> columns = dealing_.group ? std::vector{*dealing_.group} : std::vector<Name>();
+    return {.description = name + (dealing_.stratify ? ", stratified" : "") +
+                           (dealing_.group ? ", grouped by " + dealing_.group->text : "") +
+                           (dealing_.copies_together ? ", copies together" : ""),
+            .is_random = dealing_.shuffle,
+            .columns = columns,
+            .complete_columns = columns};
+  }
+
+  Dealing dealing_;
+
+ private:
+  /// A copy in another group joins the two groups.
+  [[nodiscard]] Rows groups(const Problem& problem, const Rows& rows) const {
+    const bool joins_copies = dealing_.copies_together && !problem.first_copies().empty();
+    if (!dealing_.group && !joins_copies) return {};
+    boost::disjoint_sets_with_storage<> sets(rows.size());
+    const auto join_alike = [&](const auto& keys) {
+      std::unordered_map<double, std::size_t> first;
+      for (std::size_t at = 0; at < rows.size(); ++at) {
+        const auto key = static_cast<double>(keys[rows[at]]);
+        if (!std::isnan(key)) sets.union_set(first.try_emplace(key, at).first->second, at);
+      }
+    };
+    if (dealing_.group) join_alike(problem.table().use(*dealing_.group).values);
+    if (joins_copies) join_alike(problem.first_copies());
+    Rows numbers(rows.size());
+    for (std::size_t at = 0; at < rows.size(); ++at) numbers[at] = sets.find_set(at);
+    return numbers;
+  }
+};
+
+class KFold : public DealtSplit {
+ public:
+  KFold(std::size_t folds, Dealing dealing) : DealtSplit(std::move(dealing)), folds_(folds) {}
+  [[nodiscard]] SplitTraits traits() const override {
+    return dealt_traits(fmt::format("{}-fold cross-validation", folds_));
+  }
+  [[nodiscard]] Partition partition(const Problem& problem, Random random) const override {
+    const Rows& rows = problem.rows();
+    return in_rows(k_folds(identity(problem, rows), rows.size(), folds_, random), rows);
+  }
+
+ private:
+  std::size_t folds_;
+};
+
+class Holdout : public DealtSplit {
+ public:
+  Holdout(double share, std::optional<int> count, Dealing dealing)
+      : DealtSplit(std::move(dealing)), share_(share), count_(count) {}
+
+  [[nodiscard]] SplitTraits traits() const override {
+    SplitTraits traits =
+        dealt_traits(fmt::format("a holdout of {} {}", dealing_.shuffle ? "a random" : "the last",
+                                 count_ ? fmt::format("{} {}", *count_, dealing_.group ? "groups" : "rows")
+                                        : fmt::format("{:g}%", 100 * share_)));
+    if (looks_forward()) traits.order = SplitTraits::Order::forward;
+    return traits;
+  }
+
+  [[nodiscard]] RowIdentity identity(const Problem& problem, const Rows& rows) const override {
+    if (!looks_forward()) return DealtSplit::identity(problem, rows);
+    return {.source = rows, .time = times_of(problem, rows)};
+  }
+
+  [[nodiscard]] Partition partition(const Problem& problem, Random random) const override {
+    const auto tested = [&](std::size_t units) -> std::size_t {
+      constexpr double kRounding = 1e-9;  // 0.07 * 100 is a little over 7.
+      if (!count_) return std::ceil(share_ * units - kRounding);
+      if (static_cast<std::size_t>(*count_) < units) return *count_;
+      throw FitError(fmt::format("'test_count' leaves none of the {} to train on", units));
+    };
+    const Rows& rows = problem.rows();
+    return in_rows(holdout(identity(problem, rows), rows.size(), tested, random), rows);
+  }
+
+ private:
+  [[nodiscard]] bool looks_forward() const {
+    return !dealing_.shuffle && !dealing_.stratify && !dealing_.group && !dealing_.copies_together;
+  }
+
+  double share_;
+  std::optional<int> count_;
+};
+
+class LeaveOneOut : public DealtSplit {
+ public:
+  using DealtSplit::DealtSplit;
+  [[nodiscard]] SplitTraits traits() const override {
+    SplitTraits traits = dealt_traits("leave-one-out");
+    traits.is_random = false;
+    return traits;
+  }
+  [[nodiscard]] Partition partition(const Problem& problem, Random /*random*/) const override {
+    const Rows& rows = problem.rows();
+    return in_rows(unit_folds(identity(problem, rows), rows.size()), rows);
+  }
+};
+
+Dealing read_ties(Parameters& parameters, Dealing dealing) {
+  dealing.group = parameters.optional_name(
+      "group", "Rows with one value in this column, such as an athlete's, stay together.");
+  dealing.copies_together =
+      parameters.choice<bool>("copies", {{"apart", false}, {"together", true}},
+                              "`together` keeps rows with the same default features and target in one part, "
+                              "so that none is tested on its twin.");
+  return dealing;
+}
+
+Dealing read_dealing(Parameters& parameters) {
+  return read_ties(
+      parameters,
+      {parameters.flag("shuffle", true, "Deal rows at random, anew in each repeat, rather than in order."),
+       parameters.flag("stratify", false, "Keep the target's distribution alike in every part.")});
+}
+
+}  // namespace
+
+SplitPtr read_kfold(Parameters& parameters) {
+  const int folds = parameters.integer("folds", 5, Range::at_least(2), "How many.");
+  return std::make_shared<KFold>(folds, read_dealing(parameters));
+}
+
+SplitPtr read_holdout(Parameters& parameters) {
+  const double share =
+      parameters.real("test", 0.2, Range::inside(0, 1), "The share of rows or groups, rounded up.");
+  const auto count = parameters.optional_integer("test_count", Range::at_least(1), "Or so many of them.");
+  parameters.require(!count || !parameters.has("test"), "test_count",
+                     "give 'test' or 'test_count', not both");
+  return std::make_shared<Holdout>(share, count, read_dealing(parameters));
+}
+
+SplitPtr read_leave_one_out(Parameters& parameters) {
+  return std::make_shared<LeaveOneOut>(read_ties(parameters, {}));
+}
+
+}  // namespace moviola

@@ -1,0 +1,108 @@
+#include "run/plan/design_facts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "run/store/digest.hpp"
+
+namespace moviola {
+namespace {
+
+std::size_t test_rows_in(const Partition& partition) {
+  return std::accumulate(partition.test_sizes.begin(), partition.test_sizes.end(), std::size_t{0});
+}
+
+std::size_t count_repeated_test_rows(const Design& design) {
+  const Rows& first_copies = design.problem->first_copies();
+  if (first_copies.empty() || design.traits.order == SplitTraits::Order::none) return 0;
+  std::vector<std::size_t> last_trained_in(first_copies.size(), design.folds());
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < design.folds(); ++index) {
+    const Fold fold = design.first_partition.fold(index);
+    for (const auto row : fold.train) last_trained_in[first_copies[row]] = index;
+    count += std::ranges::count(fold.test, index,
+                                [&](std::uint32_t row) { return last_trained_in[first_copies[row]]; });
+  }
+  return count;
+}
+
+}  // namespace
+
+std::vector<std::string> design_notes(const Design& design, bool uses_default_features,
+                                      const std::set<std::string>& needed_for_testing) {
+  const Problem& problem = *design.problem;
+  std::vector<std::string> notes = problem.notes();
+  for (const auto& [name, reason] : problem.dataset().set_aside) {
+    if (uses_default_features)
+      notes.push_back(fmt::format("'{}' is not a default feature, since {}.", name, reason));
+  }
+  const std::size_t tested = test_rows_in(design.first_partition);
+  if (!problem.all_are_testable()) {
+    const std::size_t all = test_rows_in(design.whole_partition(0));
+    if (all > tested) {
+      notes.push_back(fmt::format("No cell is tested on {} of {} rows, which lack a value in '{}'.",
+                                  all - tested, all, fmt::join(needed_for_testing, "' or '")));
+    }
+  }
+  const Rows& appended = problem.test_file_rows();
+  const std::size_t blank =
+      std::ranges::count_if(appended, [&](std::uint32_t row) { return std::isnan(problem.truth()[row]); });
+  if (blank > 0 && blank < appended.size()) {
+    notes.push_back(
+        fmt::format("{} of {} test rows have no target: they are predicted, and the other {} are scored.",
+                    blank, appended.size(), appended.size() - blank));
+  }
+  if (const std::size_t repeated = count_repeated_test_rows(design); repeated > 0) {
+    notes.push_back(
+        fmt::format("{} of {} test rows repeat a training row, which flatters a model that memorises.{}",
+                    repeated, tested,
+                    design.traits.order == SplitTraits::Order::dealt
+                        ? " If they are copies, set `copies: together` under `split`."
+                        : ""));
+  }
+  return notes;
+}
+
+void describe_features(const Problem& problem, const std::set<const Column*>& features,
+                       DesignSummary& summary) {
+  for (const Column* column : features) summary.features.push_back(column->name);
+  // Pearson's r, over the rows that have every value.
+  constexpr std::size_t kMostColumns = 30;
+  std::vector<const std::vector<double>*> columns;
+  for (const Column* column : features) {
+    if (column->kind != ColumnKind::number || columns.size() == kMostColumns) continue;
+    summary.correlated.push_back(column->name);
+    columns.push_back(&column->values);
+  }
+  summary.correlated.push_back(problem.target().name);
+  columns.push_back(&problem.truth());
+  const arma::uvec rows = arma::conv_to<arma::uvec>::from(problem.rows());
+  arma::mat values(rows.n_elem, columns.size());
+  for (std::size_t at = 0; at < columns.size(); ++at) values.col(at) = arma::vec(*columns[at])(rows);
+  if (values.has_nan()) values = values.rows(arma::find_finite(arma::sum(values, 1)));
+  arma::mat correlations(columns.size(), columns.size(), arma::fill::value(kUndefined));
+  if (values.n_rows > 1) {
+    const arma::uvec varying = arma::find(arma::range(values, 0) > 0);
+    if (!varying.empty()) correlations(varying, varying) = arma::cor(values.cols(varying));
+  }
+  summary.correlations.assign(correlations.begin(), correlations.end());
+}
+
+std::uint64_t digest_of_test_rows(const Design& design) {
+  const Problem& problem = *design.problem;
+  std::set<std::pair<std::uint32_t, std::string>> tested;
+  for (std::size_t index = 0; index < design.folds(); ++index) {
+    for (const auto row : design.first_partition.fold(index).test)
+      tested.emplace(problem.row_number(row), problem.target().text(problem.truth()[row]));
+  }
+  std::string text = design.traits.order == SplitTraits::Order::none ? "training"
+                     : design.sees_new_values                        ? "sees"
+                                                                     : "";
+  for (const auto& [row, truth] : tested) text += fmt::format("\n{} {}", row, truth);
+  return digest_of(text)[0];
+}
+
+}  // namespace moviola

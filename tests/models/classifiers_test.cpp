@@ -145,49 +145,16 @@ TEST(Odds, ThatAreMissingOrNotOddsAreRefused) {
   EXPECT_THROW(models().make(yaml("odds"))->check({.rows = 4, .class_count = 2}), FitError);
 }
 
-TEST(Blend, IsTheWeightedMeanOfItsModels) {
-  Samples samples = graded_rows({0, 1.5});
-  expect_first_rows(
-      own_probabilities("{type: blend, models: [logistic, frequencies], weights: [3, 1]}", samples),
-      0.75 * own_probabilities("logistic", samples) + 0.25 * own_probabilities("frequencies", samples),
-      1e-15);
-  const auto values = [&](const char* model) {
-    return classifier_fit(model, samples).model->predict(samples).value;
-  };
-  expect_first_rows(values("{type: blend, models: [mean, linear]}"), (values("mean") + values("linear")) / 2,
-                    1e-15);
-}
-
-TEST(Blend, PassesOnItsModelsCap) {
-  EXPECT_NE(classifier_fit("{type: blend, models: [frequencies, {type: logistic, max_evaluations: 2}]}",
-                           graded_rows({0, 1.5}))
-                .cap_reached,
-            "");
-}
-
-TEST(Blend, RefusesWhatCannotBeAveraged) {
-  for (const auto& [options, cause] : std::map<std::string, std::string>{
-           {"models: []", "needs a list"},
-           {"models: [mean, logistic]", "cannot mix"},
-           {"models: [mean, linear], weights: [1]", "one weight for each"},
-           {"models: [mean], weights: [0]", "above 0"},
-           {"models: [{type: blend, models: [mean]}]", "cannot hold a blend"}}) {
-    const Node blend = yaml("{type: blend, " + options + "}");
-    EXPECT_THAT([&] { return models().make(blend); }, ThrowsMessage<InputError>(HasSubstr(cause)));
-  }
-}
-
 TEST(SavedClassifiers, PredictTheSameBitsAndAreRefusedWhenCutShort) {
   Samples samples = graded_rows({0, 1.5});
   for (const char* column : {"odds_1", "odds_x", "odds_2"})
     samples.named[column].values = 2 + samples.x.col(2);
   samples.named["odds_1"].values.head(2) = {1.1, arma::datum::nan};
-  for (const auto& [model, list] : std::map<std::string, std::string>{
-           {"frequencies", "/frequencies"},
-           {"logistic", "/weights/1"},
-           {"ordered_logistic", "/weights"},
-           {"{type: odds, if_missing: frequencies}", "/columns"},
-           {"{type: blend, models: [logistic, ordered_logistic], weights: [1, 2]}", "/models"}}) {
+  for (const auto& [model, list] :
+       std::map<std::string, std::string>{{"frequencies", "/frequencies"},
+                                          {"logistic", "/weights/1"},
+                                          {"ordered_logistic", "/weights"},
+                                          {"{type: odds, if_missing: frequencies}", "/columns"}}) {
     const FittedModelPtr fitted = classifier_fit(model, samples).model;
     Json saved = Json::parse(fitted->save().dump());
     expect_first_rows(restore_model(saved, 3)->predict(samples).probabilities,

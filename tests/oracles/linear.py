@@ -13,7 +13,9 @@ from scipy.special import softmax
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression, Ridge, RidgeCV
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from statsmodels.base.wrapper import ResultsWrapper
 
+Array = np.ndarray
 SHOWN = 5  # Rows whose predictions are kept.
 rng = np.random.default_rng(14)
 base = rng.normal(size=(72, 6)) + 0.8 * rng.normal(size=(72, 1))
@@ -31,15 +33,15 @@ wide_two = (wide_y > np.median(wide_y)).astype(int)
 dummies = sm.add_constant(np.column_stack([x, club == 1, club == 2]))
 
 
-def weights_of(model):
+def weights_of(model: LinearRegression | Ridge) -> Array:
     return np.append(model.coef_, model.intercept_)
 
 
-def table_of(result):
+def table_of(result: ResultsWrapper) -> dict[str, Array]:
     return {"values": np.ravel(result.params, order="F"), "errors": np.ravel(result.bse, order="F")}
 
 
-def exact_least_squares(columns, target):
+def exact_least_squares(columns: Array, target: Array) -> list[float]:
     """The normal equations in rational arithmetic, with the constant last."""
     rows = np.array([[Fraction(v) for v in [*row, 1.0, t]] for row, t in zip(columns, target, strict=True)])
     system = (rows.T @ rows)[:-1]
@@ -50,24 +52,26 @@ def exact_least_squares(columns, target):
     return [float(value) for value in system[:, -1]]
 
 
-def leave_one_out(row_weights):
+def leave_one_out(row_weights: Array) -> float:
     """Among the ridges that `ridge: auto` tries."""
     centred = np.sqrt(row_weights)[:, None] * (x - np.average(x, axis=0, weights=row_weights))
     ridges = np.linalg.norm(centred, 2) ** 2 * np.logspace(3, -10, 53)
     return RidgeCV(ridges, gcv_mode="svd").fit(x, y, row_weights).alpha_
 
 
-def logistic(features, labels, row_weights=None):
+def logistic(features: Array, labels: Array, row_weights: Array | None = None) -> Array:
     model = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-12).fit(features, labels, row_weights)
     return model.predict_proba(features[:SHOWN])
 
 
-def net(features, target, penalty, l1_ratio, row_weights=None):
+def net(
+    features: Array, target: Array, penalty: float, l1_ratio: float, row_weights: Array | None = None
+) -> Array:
     model = ElasticNet(penalty, l1_ratio=l1_ratio, tol=1e-14, max_iter=10**6)
     return model.fit(features, target, row_weights).predict(features[:SHOWN])
 
 
-def naive_bayes(row_weights):
+def naive_bayes(row_weights: Array | None) -> Array:
     normal = GaussianNB(var_smoothing=0).fit(x, three, row_weights)
     levels = CategoricalNB().fit(club[:, None], three, row_weights)
     joint = normal.predict_joint_log_proba(x) + levels.predict_joint_log_proba(club[:, None])

@@ -137,8 +137,9 @@ TEST(KernelModels, ACellOfASweepOnThreadsScoresAsItDoesAlone) {
   }
   workspace.write("t.csv", table);
   for (const auto& [model, target, metric] : {std::tuple{"svr, c", "grade", "mse"},
-                                              {"svc, c", "level", "accuracy"},
-                                              {"knn, neighbours", "grade", "mse"}}) {
+                                              {"svc, c", "level", "log_loss"},
+                                              {"knn, neighbours", "grade", "mse"},
+                                              {"knn, neighbours", "level", "log_loss"}}) {
     const auto last_score = [&workspace](const std::string& spec, const char* column) {
       workspace.write("spec.yaml", spec);
       const Outcome outcome = workspace.shell("rm -rf out && runner spec.yaml --jobs 3 --out out");

@@ -65,7 +65,12 @@ class Svc : public Model {
   // The default kernel is wide, and with a cost of 1 the machine would be too smooth for most tables.
   explicit Svc(Parameters& parameters) : options_(parameters, 10) {}
   [[nodiscard]] Traits traits() const override {
-    return {.wants_scaled_inputs = true, .classifies = true, .figures = {"vectors"}, .takes_weights = true};
+    // Cells hold out the same rows, so that their probabilities differ by their options and not by chance.
+    return {.wants_scaled_inputs = true,
+            .classifies = true,
+            .figures = {"vectors"},
+            .takes_weights = true,
+            .shares_stream = true};
   }
   void check(const TrainingShape& shape) const override { PairwiseClassifier::check(shape); }
 

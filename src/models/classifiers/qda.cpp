@@ -72,6 +72,12 @@ class QuadraticDiscriminant : public Model {
     return {.wants_scaled_inputs = true, .classifies = true, .takes_weights = true};
   }
   void check(const TrainingShape& shape) const override {
+    if (shrinkage_ == 0 && shape.inputs > 0 && shape.rows < 2 * shape.class_count) {
+      throw FitError(
+          fmt::format("qda needs at least 2 training rows for each of {} classes, and there are {} in all; "
+                      "give it a 'shrinkage' such as 0.1, or use lda",
+                      shape.class_count, shape.rows));
+    }
     const double axes = 1.0 * shape.class_count * std::min(shape.rows, shape.inputs);
     require_model_memory(sizeof(double) * (5.0 * shape.rows + axes) * shape.inputs, "qda");
   }

@@ -33,6 +33,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+find_package(FastFloat REQUIRED)  # Only headers, so users of an installed Moviola do without it.
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
@@ -41,13 +42,13 @@ moviola_layer(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::armad
               PRIVATE Boost::boost PkgConfig::utf8proc)
 moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
 moviola_layer(data PRIVATE CURL::libcurl EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::muparser
-              PkgConfig::utf8proc PkgConfig::zip)
+              PkgConfig::utf8proc PkgConfig::zip $<BUILD_INTERFACE:FastFloat::fast_float>)
 moviola_layer(preprocess)
 moviola_layer(models PRIVATE Boost::boost OpenSSL::Crypto PkgConfig::hwy PkgConfig::xgboost)
 moviola_layer(football)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
-moviola_layer(run PRIVATE SQLite::SQLite3 spdlog::spdlog Threads::Threads)
+moviola_layer(run PRIVATE SQLite::SQLite3 Threads::Threads)
 moviola_layer(report PRIVATE pugixml::pugixml)
 moviola_layer(experiment)
 moviola_layer(cli PRIVATE spdlog::spdlog PkgConfig::utf8proc)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 #include "cli/console/terminal.hpp"
 #include "cli/console/watch.hpp"
@@ -25,8 +26,24 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
+constexpr std::size_t kMostListed = 200;
+
+/// Those that any cell uses.
+void print_features(const Results& outline) {
+  std::vector<std::string_view> names;
+  std::set<std::string_view> seen;
+  for (const DesignSummary& design : outline.designs) {
+    for (const std::string& name : design.features) {
+      if (seen.insert(name).second && names.size() < kMostListed) names.emplace_back(name);
+    }
+  }
+  if (names.empty()) return;
+  print_line(fmt::format(
+      "Features: {}{}", fmt::join(names, ", "),
+      seen.size() > names.size() ? fmt::format(", and {} more", seen.size() - names.size()) : ""));
+}
+
 void print_grid(const Plan& plan) {
-  constexpr std::size_t kMostListed = 200;
   const Results& outline = plan.outline;
   print_line(fmt::format("{}: {} cells, {} runs", outline.name, outline.cells.size(), plan.run_count));
   for (std::size_t cell = 0; cell < std::min(outline.cells.size(), kMostListed); ++cell) {
@@ -35,6 +52,7 @@ void print_grid(const Plan& plan) {
   }
   if (outline.cells.size() > kMostListed)
     print_line(fmt::format("  and {} more", outline.cells.size() - kMostListed));
+  print_features(outline);
   for (const std::string& note : outline.notes) print_line(note);
 }
 

@@ -38,6 +38,8 @@ std::vector<std::string> result_files(const Plan& plan) {
   std::vector<std::string> names{"runs.csv",    "summary.csv", "checks.csv",  "summary.md", "summary.tex",
                                  "report.html", kResultsFile,  kManifestFile, kStoreFile};
   if (plan.spec.options().write_predictions) names.emplace_back("predictions.csv");
+  if (std::ranges::any_of(plan.designs, [](const Design& design) { return design.traits.has_horizon; }))
+    names.emplace_back("summary_by_horizon.csv");
   return names;
 }
 

@@ -153,8 +153,9 @@ title: "\e]0;title\a \x9b"
 model: {sweep: [{type: mean, label: "\e[2J"}, {type: linear, label: "\x9b2J"}]}
 )");
   write("wrong.yaml", "dataset: {path: odd.csv, target: \"\\e[2J\"} # \x1b[2J\nmodel: mean\n");
-  for (const char* arguments : {"odd.yaml --dry-run", "odd.yaml", "wrong.yaml", "odd.yaml --jobs $'\\e[2J'",
-                                "odd.yaml --out $'\\e[2J'", "describe $'\\e[2J'"}) {
+  for (const char* arguments :
+       {"odd.yaml --dry-run", "odd.yaml", "inspect odd.csv", "init odd.csv --out new.yaml --target $'\\e[2J'",
+        "wrong.yaml", "odd.yaml --jobs $'\\e[2J'", "odd.yaml --out $'\\e[2J'", "describe $'\\e[2J'"}) {
     const Outcome outcome = runner(arguments);
     const std::string shown = outcome.out + outcome.err;
     EXPECT_THAT(shown, HasSubstr("2J")) << arguments;
@@ -162,6 +163,20 @@ model: {sweep: [{type: mean, label: "\e[2J"}, {type: linear, label: "\x9b2J"}]}
     EXPECT_EQ(shown.find("\xc2\x9b"), std::string::npos) << arguments;
   }
   EXPECT_THAT(runner("odd.yaml --dry-run").out, HasSubstr("model=\\x1b[2J"));
+}
+
+TEST_F(Sweep, PredictEscapesControlCharactersOnATerminalAndNotInAFile) {
+  write("odd.csv", "x,note,y\n1,a\x1b[2J,2\n2,b,3\n3,b,5\n4,b,4\n5,b,7\n");
+  write("odd.yaml", "dataset: {path: odd.csv, target: y}\nfeatures: [x]\nmodel: linear\nsave: all\n");
+  const std::string predict = "runner predict results/odd/models/cell-1.json odd.csv";
+  succeed("runner odd.yaml");
+  EXPECT_THAT(shell(predict).out, HasSubstr("a\x1b[2J"));
+  EXPECT_THAT(shell("script -qec '" + predict + "' /dev/null").out, HasSubstr("a\\x1b[2J"));
+}
+
+TEST_F(Sweep, ADryRunListsTheFeaturesInUse) {
+  EXPECT_THAT(runner("s.yaml --dry-run --set 'features={sweep: [[height], [height, sprint]]}'").out,
+              HasSubstr("\nFeatures: height, sprint\n"));
 }
 
 TEST_F(Sweep, PredictTakesOffline) {

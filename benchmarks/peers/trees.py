@@ -40,7 +40,9 @@ def forest(rows: int, trees: int, classifies: bool, folder: Path) -> Contest:
     peers = {
         "scikit-learn": in_python(getattr(ensemble, name)),
         "scikit-learn-intelex": in_python(getattr(intel, name)),
-        "ranger": program("Rscript", PEERS / "forest.R", folder / "train.csv", folder / "test.csv", *settings),
+        "ranger": program(
+            "Rscript", PEERS / "forest.R", folder / "train.csv", folder / "test.csv", *settings
+        ),
     }
     spec = {
         "dataset": {**dataset, "classes": [0, 1]} if classifies else dataset,

@@ -18,7 +18,9 @@ namespace {
 class WatchedFold {
  public:
   WatchedFold(const Samples& samples, const Rows& held, BoostingPath path)
-      : path_(std::move(path)), rows_(first_rows(held.size())), sums_(arma::repmat(path_.start(), 1, held.size())) {
+      : path_(std::move(path)),
+        rows_(first_rows(held.size())),
+        sums_(arma::repmat(path_.start(), 1, held.size())) {
     const auto positions = arma::conv_to<arma::uvec>::from(held);
     x_ = samples.x.rows(positions);
     y_ = samples.y(positions);
@@ -63,10 +65,15 @@ struct Stopping {
 
 class GradientBoosting : public Model {
  public:
-  GradientBoosting(const BoostingOptions& options, const Stopping& stopping) : options_(options), stopping_(stopping) {}
+  GradientBoosting(const BoostingOptions& options, const Stopping& stopping)
+      : options_(options), stopping_(stopping) {}
 
   [[nodiscard]] Traits traits() const override {
-    return {.figures = {"rounds"}, .classifies_labels = true, .takes_missing = true, .takes_weights = true};
+    return {.figures = {"rounds"},
+            .classifies_labels = true,
+            .takes_missing = true,
+            .takes_weights = true,
+            .shares_stream = true};
   }
 
   void check(const TrainingShape& shape) const override {
@@ -86,9 +93,11 @@ class GradientBoosting : public Model {
     const int rounds = !can_learn        ? 0
                        : stopping_.early ? best_rounds(samples, random, fit.cap_reached)
                                          : stopping_.most_rounds();
-    const BoostingPath path(samples, first_rows(samples.y.n_elem), options_, random.child("all"), stopping_.rounds);
+    const BoostingPath path(samples, first_rows(samples.y.n_elem), options_, random.child("all"),
+                            stopping_.rounds);
     std::vector<Tree> trees;
-    for (int round = 0; round < rounds; ++round) std::ranges::move(path.round(round), std::back_inserter(trees));
+    for (int round = 0; round < rounds; ++round)
+      std::ranges::move(path.round(round), std::back_inserter(trees));
     fit.model = std::make_shared<FittedTrees>("gradient_boosting", std::move(trees),
                                               Combination{samples.class_count, path.start()});
     fit.figures["rounds"] = {static_cast<double>(rounds)};
@@ -96,18 +105,23 @@ class GradientBoosting : public Model {
   }
 
  private:
-  [[nodiscard]] int best_rounds(const Samples& samples, const Random& random, std::string& cap_reached) const {
+  [[nodiscard]] int best_rounds(const Samples& samples, const Random& random,
+                                std::string& cap_reached) const {
     constexpr std::size_t kEnoughHeldRows = 300;
     constexpr std::size_t kMostFolds = 5;
     const std::size_t rows = samples.y.n_elem;
-    const auto held = std::clamp<std::size_t>(static_cast<std::size_t>(stopping_.validation * rows), 1, rows - 1);
-    const std::size_t most = stopping_.folds.value_or(std::min(kMostFolds, (kEnoughHeldRows + held - 1) / held));
-    const std::vector<Fold> parts = validation_folds(samples.identity, rows, held, most, random.child("folds"));
+    const auto held =
+        std::clamp<std::size_t>(static_cast<std::size_t>(stopping_.validation * rows), 1, rows - 1);
+    const std::size_t most =
+        stopping_.folds.value_or(std::min(kMostFolds, (kEnoughHeldRows + held - 1) / held));
+    const std::vector<Fold> parts =
+        validation_folds(samples.identity, rows, held, most, random.child("folds"));
     std::vector<WatchedFold> folds;
     folds.reserve(parts.size());
     for (const Fold& part : parts) {
-      folds.emplace_back(samples, part.test,
-                         BoostingPath(samples, part.train, options_, random.child(folds.size()), stopping_.rounds));
+      folds.emplace_back(
+          samples, part.test,
+          BoostingPath(samples, part.train, options_, random.child(folds.size()), stopping_.rounds));
     }
     const auto loss = [&] {
       double sum = 0;
@@ -141,24 +155,27 @@ class GradientBoosting : public Model {
 
 Stopping read_stopping(Parameters& parameters, double learning_rate) {
   Stopping stopping;
-  stopping.rounds = parameters.optional_integer(
-      "rounds", Range::at_least(1),
-      "Trees to add, one after another (n_estimators): by default 100. With early stopping it is a cap, by default 5000.");
-  stopping.early = parameters.flag("early_stopping", !stopping.rounds,
-                                   "Lets held-out rows choose the rounds. Off by default when 'rounds' is given.");
-  stopping.validation =
-      parameters.real("validation", 0.2, Range::inside(0, 1), "The share of the rows that early stopping holds out.");
+  stopping.rounds = parameters.optional_integer("rounds", Range::at_least(1),
+                                                "Trees to add, one after another (n_estimators): by default "
+                                                "100. With early stopping it is a cap, by default 5000.");
+  stopping.early =
+      parameters.flag("early_stopping", !stopping.rounds,
+                      "Lets held-out rows choose the rounds. Off by default when 'rounds' is given.");
+  stopping.validation = parameters.real("validation", 0.2, Range::inside(0, 1),
+                                        "The share of the rows that early stopping holds out.");
   stopping.folds = parameters.optional_integer(
       "validation_folds", Range::at_least(1),
       "The most such shares to hold out in turn. By default enough for 300 rows, and up to 5.");
   stopping.patience =
       parameters
-          .optional_integer("patience", Range::at_least(1),
-                            "Rounds without a gain of 0.1% that end the search. By default 2 / learning_rate, and "
-                            "at least 10.")
+          .optional_integer(
+              "patience", Range::at_least(1),
+              "Rounds without a gain of 0.1% that end the search. By default 2 / learning_rate, and "
+              "at least 10.")
           .value_or(static_cast<int>(std::clamp<double>(2 / learning_rate, 10, Stopping::kUsualCap)));
   for (const char* key : {"validation", "validation_folds", "patience"}) {
-    parameters.require(stopping.early || !parameters.has(key), key, fmt::format("'{}' needs 'early_stopping: true'", key));
+    parameters.require(stopping.early || !parameters.has(key), key,
+                       fmt::format("'{}' needs 'early_stopping: true'", key));
   }
   return stopping;
 }
@@ -167,17 +184,24 @@ ModelPtr read_gradient_boosting(Parameters& parameters) {
   constexpr Range kShare{.low = 0, .high = 1, .low_excluded = true};
   const Range positive = Range::at_least(0);
   const BoostingOptions options{
-      .learning_rate = parameters.real("learning_rate", 0.05, kShare, "The share of each tree that is added (eta)."),
-      .max_depth = parameters.integer("max_depth", 5, Range::between(1, 30), "The most splits from the root to a leaf."),
-      .min_child_weight = parameters.real("min_child_weight", 1, positive,
-                                          "The least sum of second derivatives in a leaf: for a number, its rows."),
+      .learning_rate =
+          parameters.real("learning_rate", 0.05, kShare, "The share of each tree that is added (eta)."),
+      .max_depth = parameters.integer("max_depth", 5, Range::between(1, 30),
+                                      "The most splits from the root to a leaf."),
+      .min_child_weight =
+          parameters.real("min_child_weight", 1, positive,
+                          "The least sum of second derivatives in a leaf: for a number, its rows."),
       .subsample = parameters.real("subsample", 0.8, kShare, "The share of the rows that each tree draws."),
-      .colsample_bytree = parameters.real("colsample_bytree", 1, kShare, "The share of the inputs that each tree draws."),
-      .colsample_bynode = parameters.real("colsample_bynode", 0.5, kShare, "The share of those that each node draws."),
+      .colsample_bytree =
+          parameters.real("colsample_bytree", 1, kShare, "The share of the inputs that each tree draws."),
+      .colsample_bynode =
+          parameters.real("colsample_bynode", 0.5, kShare, "The share of those that each node draws."),
       .gamma = parameters.real("gamma", 0, positive, "The least gain for which a split is made."),
-      .lambda = parameters.real("lambda", 1, positive, "The penalty on the squares of the leaves' values (reg_lambda)."),
+      .lambda = parameters.real("lambda", 1, positive,
+                                "The penalty on the squares of the leaves' values (reg_lambda)."),
       .alpha = parameters.real("alpha", 0, positive, "The penalty on their sizes (reg_alpha)."),
-      .max_bin = parameters.integer("max_bin", 256, Range::between(2, 65536), "The most bins that an input is cut into.")};
+      .max_bin = parameters.integer("max_bin", 256, Range::between(2, 65536),
+                                    "The most bins that an input is cut into.")};
   return std::make_shared<GradientBoosting>(options, read_stopping(parameters, options.learning_rate));
 }
 
@@ -187,8 +211,8 @@ ModelPtr read_gradient_boosting(Parameters& parameters) {
 namespace moviola {
 
 ModelType gradient_boosting_type() {
-  return {"gradient_boosting", "Boosted trees by XGBoost, for numbers or classes.", trees::read_gradient_boosting,
-          trees::FittedTrees::restore};
+  return {"gradient_boosting", "Boosted trees by XGBoost, for numbers or classes.",
+          trees::read_gradient_boosting, trees::FittedTrees::restore};
 }
 
 }  // namespace moviola

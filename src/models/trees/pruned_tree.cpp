@@ -62,14 +62,16 @@ class PrunedTree : public Model {
 
   void check(const TrainingShape& shape) const override {
     const double nodes = 2.0 * shape.rows / options_.growth.min_leaf;
-    require_model_memory(nodes * sizeof(GrownNode) + (nodes + shape.rows) * shape.class_count * sizeof(double), "tree");
+    require_model_memory(
+        nodes * sizeof(GrownNode) + (nodes + shape.rows) * shape.class_count * sizeof(double), "tree");
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
     Growth growth = options_.growth;
     growth.inputs_per_split = samples.x.n_cols;
     Grower grower(samples, growth);
-    const double complexity = options_.complexity ? *options_.complexity : best_complexity(samples, grower, random);
+    const double complexity =
+        options_.complexity ? *options_.complexity : best_complexity(samples, grower, random);
     Pruned pruned = prune(grown(samples, grower, first_rows(samples.y.n_elem), random), complexity);
     return {.model = std::make_shared<FittedTrees>("tree", std::vector{std::move(pruned.tree)},
                                                    Combination{.class_count = samples.class_count}),
@@ -108,7 +110,8 @@ class PrunedTree : public Model {
     const auto candidate = [](arma::uword index) { return std::exp2(-0.5 * static_cast<double>(index)); };
     arma::vec errors(kCandidates, arma::fill::zeros);
     arma::mat residuals(outputs_of(samples), rows);
-    for (const Fold& fold : validation_folds(samples.identity, rows, rows / kFolds, kFolds, random.child("folds"))) {
+    for (const Fold& fold :
+         validation_folds(samples.identity, rows, rows / kFolds, kFolds, random.child("folds"))) {
       const std::vector<GrownNode> nodes = grown(samples, grower, fold.train, random);
       for (arma::uword index = 0; index < kCandidates; ++index) {
         stop_if_requested(samples.stop);
@@ -135,9 +138,9 @@ ModelPtr read_tree(Parameters& parameters) {
       "complexity", Range::between(0, 1),
       "Pruning keeps a split only if it removes this share of the root's error; 0 prunes nothing. By default "
       "held-out training rows choose it.");
-  options.smoothing = parameters.real(
-      "smoothing", 1, Range::at_least(0),
-      "For classes: rows' worth of the shares above it that a leaf adds to its own, so that no probability is 0.");
+  options.smoothing = parameters.real("smoothing", 1, Range::at_least(0),
+                                      "For classes: rows' worth of the shares above it that a leaf adds to "
+                                      "its own, so that no probability is 0.");
   return std::make_shared<PrunedTree>(options);
 }
 

@@ -123,7 +123,8 @@ class RandomForest : public Model {
   explicit RandomForest(const ForestOptions& options) : options_(options) {}
 
   [[nodiscard]] Traits traits() const override {
-    Traits traits{.classifies_labels = true, .takes_categories = true, .takes_missing = true, .takes_weights = true};
+    Traits traits{
+        .classifies_labels = true, .takes_categories = true, .takes_missing = true, .takes_weights = true};
     if (options_.bagging.leaves_rows_out()) {
       traits.figures = {kOutOfBagError};
       traits.held_out_error = kOutOfBagError;
@@ -136,9 +137,10 @@ class RandomForest : public Model {
     const double rows = shape.rows * (bootstrap ? -std::expm1(-share) : share);
     const double leaves =
         std::min(rows / options_.growth.min_leaf, std::exp2(options_.growth.max_depth.value_or(64)));
-    require_model_memory(trees * (2 * leaves * Tree::kNodeBytes + sizeof(Tree)) +
-                             4.0 * shape.rows * shape.class_count * sizeof(double),
-                         fmt::format("random_forest with {} trees and a min_leaf of {}", trees, options_.growth.min_leaf));
+    require_model_memory(
+        trees * (2 * leaves * Tree::kNodeBytes + sizeof(Tree)) +
+            4.0 * shape.rows * shape.class_count * sizeof(double),
+        fmt::format("random_forest with {} trees and a min_leaf of {}", trees, options_.growth.min_leaf));
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
@@ -146,7 +148,8 @@ class RandomForest : public Model {
     growth.inputs_per_split = inputs_per_split(samples);
     Grower grower(samples, growth);
     HeldOutVotes votes(samples);
-    const auto grow = [&](const Bagging& bagging, const Fold& rows, const Random& stream, std::vector<Tree>* kept) {
+    const auto grow = [&](const Bagging& bagging, const Fold& rows, const Random& stream,
+                          std::vector<Tree>* kept) {
       const Bags bags(samples, rows.train, bagging);
       for (int index = 0; index < bagging.trees; ++index) {
         const Rows draws = bags.draw(stream.child(index).child("rows"));
@@ -179,7 +182,8 @@ class RandomForest : public Model {
 
     Combination combination{.class_count = samples.class_count};
     if (calibrates) combination.calibration = votes.calibration();
-    Fit fit{.model = std::make_shared<FittedTrees>("random_forest", std::move(trees), std::move(combination))};
+    Fit fit{.model =
+                std::make_shared<FittedTrees>("random_forest", std::move(trees), std::move(combination))};
     if (bagging.leaves_rows_out()) fit.figures[kOutOfBagError] = {votes.error()};
     return fit;
   }
@@ -188,9 +192,10 @@ class RandomForest : public Model {
   [[nodiscard]] std::size_t inputs_per_split(const Samples& samples) const {
     if (options_.inputs_per_split) return *options_.inputs_per_split;
     const auto inputs = static_cast<double>(samples.x.n_cols);
-    const double count = options_.input_share      ? *options_.input_share * inputs + 1e-9
-                         : samples.class_count > 0 ? std::sqrt(inputs)
-                                                   : std::ceil(inputs / (options_.growth.random_splits ? 1.5 : 3));
+    const double count = options_.input_share ? *options_.input_share * inputs + 1e-9
+                         : samples.class_count > 0
+                             ? std::sqrt(inputs)
+                             : std::ceil(inputs / (options_.growth.random_splits ? 1.5 : 3));
     return std::max<std::size_t>(1, static_cast<std::size_t>(count));
   }
 
@@ -199,13 +204,16 @@ class RandomForest : public Model {
 
 ModelPtr read_random_forest(Parameters& parameters) {
   ForestOptions options;
-  options.bagging.trees = parameters.integer("trees", 200, Range::at_least(1), "More are never worse, only slower.");
-  options.inputs_per_split = parameters.optional_integer(
-      "inputs_per_split", Range::at_least(1),
-      "Inputs that a node draws and tries (mtry). By default the square root of their number for classes; for a "
-      "number, a third of them, or two thirds with extra_trees.");
+  options.bagging.trees =
+      parameters.integer("trees", 200, Range::at_least(1), "More are never worse, only slower.");
+  options.inputs_per_split =
+      parameters.optional_integer("inputs_per_split", Range::at_least(1),
+                                  "Inputs that a node draws and tries (mtry). By default the square root of "
+                                  "their number for classes; for a "
+                                  "number, a third of them, or two thirds with extra_trees.");
   constexpr Range kShare{.low = 0, .high = 1, .low_excluded = true};
-  options.input_share = parameters.optional_real("input_share", kShare, "The same, as a share of the inputs.");
+  options.input_share =
+      parameters.optional_real("input_share", kShare, "The same, as a share of the inputs.");
   parameters.require(!options.inputs_per_split || !options.input_share, "input_share",
                      "give 'inputs_per_split' or 'input_share', not both");
   options.growth = read_growth(parameters, 1);
@@ -214,9 +222,11 @@ ModelPtr read_random_forest(Parameters& parameters) {
   options.bagging.bootstrap =
       parameters.flag("bootstrap", !options.growth.random_splits,
                       "Draws each tree's rows with replacement. Off by default with extra_trees.");
-  options.bagging.share = parameters.real("row_share", 1, kShare, "Draws for each tree, as a share of the rows.");
+  options.bagging.share =
+      parameters.real("row_share", 1, kShare, "Draws for each tree, as a share of the rows.");
   options.calibrate = parameters.flag(
-      "calibrate", true, "For classes: corrects the shares of votes on held-out rows, to make them probabilities.");
+      "calibrate", true,
+      "For classes: corrects the shares of votes on held-out rows, to make them probabilities.");
   return std::make_shared<RandomForest>(options);
 }
 
@@ -226,8 +236,8 @@ ModelPtr read_random_forest(Parameters& parameters) {
 namespace moviola {
 
 ModelType random_forest_type() {
-  return {"random_forest", "The mean of many randomised trees, for numbers or classes.", trees::read_random_forest,
-          trees::FittedTrees::restore};
+  return {"random_forest", "The mean of many randomised trees, for numbers or classes.",
+          trees::read_random_forest, trees::FittedTrees::restore};
 }
 
 }  // namespace moviola

@@ -1,8 +1,11 @@
 #include "models/blend/blend.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "models/blend/learned_weights.hpp"
 #include "models/blend/shared_inputs.hpp"
 #include "models/registry.hpp"
 #include "numeric/matrix_json.hpp"
@@ -58,27 +61,50 @@ struct BlendMembers {
 
 class Blend : public Model {
  public:
-  Blend(std::vector<BlendMember> members, arma::vec weights)
-      : members_(std::move(members)), weights_(std::move(weights)) {}
+  /// With `folds` above 0, the weights are learned.
+  Blend(std::vector<BlendMember> members, arma::vec weights, int folds)
+      : members_(std::move(members)), weights_(std::move(weights)), folds_(folds) {}
 
   [[nodiscard]] Traits traits() const override {
-    Traits all{.uses_features = false, .classifies_labels = true, .takes_weights = true};
+    Traits all{
+        .uses_features = false, .classifies_labels = true, .takes_weights = true, .member_folds = folds_};
     for (const auto& [keys, model] : members_) {
       const Traits one = model->traits();
       all.classifies |= one.classifies;
       all.classifies_labels &= one.classifies_labels;
       all.members.push_back(keys);
     }
+    if (folds_ > 0) all.figures = weight_names();
     return all;
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    return {.model = std::make_shared<FittedBlend>(weights_, samples.class_count)};
+    if (folds_ == 0) return {.model = std::make_shared<FittedBlend>(weights_, samples.class_count)};
+    Fit fit;
+    const arma::vec weights = learned_blend_weights(samples, members_.size(), fit.cap_reached);
+    fit.model = std::make_shared<FittedBlend>(weights, samples.class_count);
+    for (std::size_t member = 0; const std::string& name : weight_names())
+      fit.figures[name] = {weights[member++]};
+    return fit;
   }
 
  private:
+  /// "weight_linear", and "weight_linear_2" for a second member of that type.
+  [[nodiscard]] std::vector<std::string> weight_names() const {
+    std::map<std::string, int> seen;
+    std::vector<std::string> names;
+    names.reserve(members_.size());
+    for (const BlendMember& member : members_) {
+      const std::string name = "weight_" + component_type(member.keys, "model", "").text;
+      const int count = ++seen[name];
+      names.push_back(count == 1 ? name : fmt::format("{}_{}", name, count));
+    }
+    return names;
+  }
+
   std::vector<BlendMember> members_;
   arma::vec weights_;
+  int folds_;
 };
 
 ModelPtr make_blend(Parameters& parameters) {
@@ -87,6 +113,14 @@ ModelPtr make_blend(Parameters& parameters) {
       "The models: all classifiers, or none. Each is prepared and trained as it would be alone.");
   arma::vec weights(parameters.reals("weights", {}, Range::between(0, 1e9),
                                      "One for each model, in any proportion. By default they are equal."));
+  const bool learns =
+      parameters.flag("learn_weights", false,
+                      "Chooses the weights that best predict training rows which the models did not fit.");
+  const int folds =
+      parameters.integer("folds", 3, Range::at_least(2), "The folds in which those rows are held out.");
+  parameters.require(!learns || weights.empty(), "weights",
+                     "give 'weights' or 'learn_weights: true', not both");
+  parameters.require(learns || !parameters.has("folds"), "folds", "'folds' needs 'learn_weights: true'");
   if (weights.empty()) weights.ones(members.size());
   parameters.require(!members.empty(), "models", "blend needs a list of 'models'");
   parameters.require(weights.n_elem == members.size(), "weights", "give one weight for each model");
@@ -99,7 +133,7 @@ ModelPtr make_blend(Parameters& parameters) {
         "a blend cannot mix models that predict classes with models that predict numbers");
     parameters.require(traits.members.empty(), "models", "a blend cannot hold a blend; list its models here");
   }
-  return std::make_shared<Blend>(std::move(members), weights / arma::accu(weights));
+  return std::make_shared<Blend>(std::move(members), weights / arma::accu(weights), learns ? folds : 0);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST(Init, WritesASpecThatRunsAndPredicts) {
   const Outcome run = folder.runner("specs/jump.yaml --out out");
   ASSERT_EQ(run.status, 0) << run.err;
   const auto summary = folder.csv("out/summary.csv");
-  ASSERT_EQ(summary.size(), 4);
+  ASSERT_EQ(summary.size(), 6);
   EXPECT_LT(std::stod(summary[1].at("rmse")), 0.3 * std::stod(summary[0].at("rmse")));
   const Outcome predicted = folder.runner("predict out/models/*.json 'my data/3º B.csv'");
   EXPECT_EQ(parse_csv(predicted.out).size(), 60) << predicted.err;
@@ -93,7 +93,7 @@ TEST(Init, RefusesWhatCannotWork) {
   folder.write("mine.yaml", "kept");
   folder.write("bare.csv", "id,y\n1,1\n2,2\n3,3\n4,4\n");
   for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
-           {"t.csv --target nivel --out mine.yaml", "exists already"},
+           {"t.csv --target nivel --out mine.yaml", "exists, and is not replaced"},
            {"t.csv --target nivle", "did you mean 'Nivel'"},
            {"t.csv --target peso", "'5O' is not a number"},
            {"t.csv --target nombre", "makes no classes"},

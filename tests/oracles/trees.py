@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn import ensemble, tree
 
 TRAINING_ROWS = 240
@@ -23,11 +24,11 @@ weights = np.round(random.uniform(0.2, 1.8, TRAINING_ROWS), 3)
 train, test = slice(TRAINING_ROWS), slice(TRAINING_ROWS, None)
 
 
-def spread(values):
+def spread(values: ArrayLike) -> dict:
     return {"mean": np.mean(values), "sd": np.std(values, ddof=1)}
 
 
-def scikit_learn(kind, y, bootstrap):
+def scikit_learn(kind: type, y: np.ndarray, bootstrap: bool) -> dict:
     errors, out_of_bag = [], []
     for seed in range(SEEDS):
         forest = kind(TREES, max_features=INPUTS_PER_SPLIT, oob_score=bootstrap, random_state=seed)
@@ -41,7 +42,7 @@ def scikit_learn(kind, y, bootstrap):
     return {"test": spread(errors)} | ({"out_of_bag": spread(out_of_bag)} if bootstrap else {})
 
 
-def ranger(y):
+def ranger(y: np.ndarray) -> dict:
     with tempfile.NamedTemporaryFile("w") as table:
         np.savetxt(table.name, np.column_stack([x, y]))
         arguments = [table.name, TRAINING_ROWS, SEEDS, TREES, INPUTS_PER_SPLIT, y is label]
@@ -50,7 +51,7 @@ def ranger(y):
     return {"test": spread(errors), "out_of_bag": spread(out_of_bag)}
 
 
-def pruned(kind, y):
+def pruned(kind: type, y: np.ndarray) -> dict:
     """The training rows' predictions: a new row may lie on a threshold, which scikit-learn rounds."""
     root = kind(max_depth=1).fit(x[train], y[train], weights).tree_.impurity[0]
     model = kind(min_samples_leaf=8, ccp_alpha=COMPLEXITY * root, random_state=0)

@@ -1,19 +1,85 @@
 #include "cli/init/starter_models.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace moviola {
+namespace {
+
+/// What the rules below go by. benchmarks/starter measures them.
+struct StarterShape {
+  double rows = 0;
+  double features = 0;
+  double inputs = 0;  ///< With one for each level of a category.
+  std::size_t classes = 0;
+
+  [[nodiscard]] bool is_small() const { return rows < 2000; }
+  /// Too few rows to learn a weight for every input, so leaving most out may pay.
+  [[nodiscard]] bool is_wide() const { return inputs >= 20 && rows < 5 * inputs; }
+};
+
+/// ", key: share", to one digit; nothing if it is near 1.
+std::string share_option(std::string_view key, double share) {
+  return share < 0.75 ? fmt::format(", {}: {:.1g}", key, share) : "";
+}
+
+/// Extra trees differ more from boosting than Breiman's do, and so add more to a blend.
+std::string starter_forest(const StarterShape& shape) {
+  constexpr double kMostRows = 30'000;
+  constexpr double kMostValues = 600'000;
+  const double rows = std::clamp(kMostValues / shape.features, 2000.0, kMostRows);
+  return fmt::format("{{type: random_forest, extra_trees: true, trees: 100{}}}",
+                     share_option("row_share", rows / shape.rows));
+}
+
+/// On few rows, XGBoost's time goes on nodes and bins that the rows cannot fill. Three or more classes take
+/// a tree each in every round.
+std::string starter_boosting(const StarterShape& shape) {
+  constexpr double kManyValues = 2e6;
+  constexpr double kMostInputs = 100;
+  const bool small = shape.is_small();
+  const double rate =
+      (small || shape.rows * shape.inputs > kManyValues ? 0.2 : 0.1) * (shape.classes > 2 ? 1.5 : 1);
+  return fmt::format("{{type: gradient_boosting, learning_rate: {:g}, {}{}}}", rate,
+                     small ? "max_depth: 4, max_bin: 32, validation_folds: 1" : "max_depth: 6, max_bin: 128",
+                     share_option("colsample_bytree", kMostInputs / shape.inputs));
+}
+
+}  // namespace
 
 std::string starter_models(const TableFacts& facts) {
-  constexpr std::size_t kMostKernelRows = 3000;  // The RVM's time and memory grow with their square.
+  StarterShape shape{static_cast<double>(facts.rows), static_cast<double>(facts.features.size()), 0,
+                     facts.classes};
+  for (const Column* feature : facts.features) shape.inputs += std::max<double>(1, feature->levels.size());
   const bool classes = facts.classes > 0;
-  const std::string_view models = classes ? "frequencies, logistic, {type: mlp, output: softmax}"
-                                  : facts.rows > kMostKernelRows ? "mean, linear, mlp"
-                                                                 : "mean, linear, rvm, mlp";
-  return fmt::format(
-      "# The first model ignores the features: it is the one to beat.\n"
-      "model: {{sweep: [{}]}}\nmetrics: [{}]\nsave: {{best: {}}}  # For `runner predict`.\n",
-      models, classes ? "log_loss, accuracy" : "rmse, mae, r2", classes ? "log_loss" : "rmse");
+
+  std::vector<std::pair<std::string, std::string>> members{
+      {"linear", classes ? "logistic" : "{type: linear, ridge: auto}"}, {"forest", starter_forest(shape)}};
+  // The others, and the blend, hold out rows inside held-out rows.
+  constexpr std::size_t kFewestParts = 30;
+  const bool blends = facts.parts >= kFewestParts;
+  if (blends) {
+    if (shape.is_wide()) members.emplace(members.begin() + 1, "lasso", "lasso");
+    members.emplace_back("boosting", starter_boosting(shape));
+    members.emplace_back("network", classes ? "{type: mlp, output: softmax}" : "mlp");
+  }
+
+  std::string text = fmt::format("model:\n  sweep:\n    - {}  # It ignores the features: the one to beat.\n",
+                                 classes ? "frequencies" : "mean");
+  std::vector<std::string> names;
+  names.reserve(members.size());
+  for (const auto& [name, model] : members) {
+    text += fmt::format("    - {}{}\n", blends ? "&" + name + " " : "", model);
+    names.push_back("*" + name);
+  }
+  if (blends)
+    text += fmt::format("    - {{type: blend, models: [{}], learn_weights: true{}}}\n",
+                        fmt::join(names, ", "), shape.is_small() ? "" : ", folds: 2");
+  return text + fmt::format("metrics: [{}]\nsave: {{best: {}}}  # For `runner predict`.\n",
+                            classes ? "log_loss, accuracy" : "rmse, mae, r2", classes ? "log_loss" : "rmse");
 }
 
 }  // namespace moviola

@@ -138,6 +138,11 @@ TableFacts survey_table(Table table, const std::string& target) {
   if (!labels.is_text && labels.class_values.size() == 2) facts.numbered_classes = labels.class_values;
   if (labels.is_text || !facts.numbered_classes.empty()) facts.classes = labels.class_values.size();
   facts.has_copies = has_true_copies(problem);
+  const Rows& first_copies = problem.first_copies();
+  facts.parts = facts.has_copies ? std::set(first_copies.begin(), first_copies.end()).size() : facts.rows;
+  if (const Column* key = facts.time != nullptr ? facts.time : facts.group; key != nullptr) {
+    facts.parts = std::min(facts.parts, value_counts(*key).size());
+  }
   return facts;
 }
 

@@ -13,6 +13,7 @@ struct TableFacts {
   std::shared_ptr<const Dataset> dataset;  ///< It holds the columns below.
   const Column* target = nullptr;
   std::size_t rows = 0;                  ///< With a target, and a time if there is one.
+  std::size_t parts = 0;                 ///< The dates, groups or distinct rows that its split deals out.
   std::size_t classes = 0;               ///< 0 for a number.
   std::vector<double> numbered_classes;  ///< Of a target that has just two whole numbers.
   std::vector<const Column*> features;

@@ -19,8 +19,9 @@ def read_rows(path: Path) -> list[dict[str, str]]:
 
 
 def agrees(column: str, old: dict[str, str], new: dict[str, str]) -> bool:
-    """Labels must be equal, and a mean or its standard deviation close."""
-    measure = column.removesuffix("_sd") if column.removesuffix("_sd") in old else column
+    """Labels must be equal, and a mean, its standard deviation or its interval close."""
+    stem, _, ending = column.rpartition("_")
+    measure = stem if ending in ("sd", "low", "high") and stem in old else column
     if measure + "_sd" not in old or not old[column] or not new[column]:
         return old[column] == new[column]
     slack = SHARE_OF_SPREAD * float(old[measure + "_sd"] or 0) + 1e-12

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "evaluation/inference/assessor.hpp"
+
 namespace moviola {
 namespace {
 
@@ -45,6 +47,7 @@ void Design::split_rows() {
   first_partition = partition(0);
   looks_forward =
       traits.order == forward || (traits.order == stated && tests_later_rows(*problem, first_partition));
+  blocks = blocks_of(*this);
 }
 
 Partition Design::partition(std::size_t repeat) const {

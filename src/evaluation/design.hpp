@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "evaluation/inference/blocks.hpp"
 #include "evaluation/results.hpp"
 #include "evaluation/splits/split.hpp"
 
@@ -21,9 +22,10 @@ struct Design {
   std::stop_token stop;
   /// The Pipeline::fit_key of each model that is a member of a blend, so that a cell's fit can serve it too.
   std::set<std::string> shared_fits;
-  // These two are settled by split_rows.
+  // These three are settled by split_rows.
   Partition first_partition;   ///< Of the first repeat.
   bool looks_forward = false;  ///< The test rows of each fold come after its training rows.
+  Blocks blocks;
 
   /// Call it again whenever rows have been dropped. Throws FitError.
   void split_rows();

@@ -11,12 +11,21 @@
 
 namespace moviola {
 
+/// A run's sums for each block of its test rows, or the rows themselves where those take less room.
+struct BlockSums {
+  std::vector<std::uint8_t> blocks;
+  std::vector<Tally> tallies;  ///< For each of those blocks.
+  Rows rows;
+  std::vector<double> forecasts;  ///< The value and the label of each of those rows.
+};
+
 /// What one run (a cell, a repeat and a fold) found.
 struct RunRecord {
   std::uint32_t run = 0;
   std::string failure;  ///< Empty if it succeeded.
   std::string cap_reached;
   Tally tally;
+  BlockSums by_block;  ///< Empty after the first Blocks::repeats repeats.
   std::map<std::string, std::vector<double>> figures;
   std::map<std::string, std::string> tuned;
   /// Of this fold alone; empty unless it was asked for. Its rows are positions in the problem's table.

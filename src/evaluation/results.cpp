@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "evaluation/inference/ranking.hpp"
+
 namespace moviola {
 
 std::string verdict_name(Verdict verdict) {
@@ -33,6 +35,16 @@ void CellDetail::sort_by_row() {
     const arma::mat sorted = arma::mat(list->data(), list->size() / order.n_elem, order.n_elem).cols(order);
     list->assign(sorted.begin(), sorted.end());
   }
+}
+
+CellDetail CellDetail::shown_part() const {
+  CellDetail part = *this;
+  if (probabilities.size() <= kMostShownClasses * rows.size()) return part;
+  const arma::mat shown =
+      arma::mat(part.probabilities.data(), probabilities.size() / rows.size(), rows.size(), false)
+          .head_rows(kMostShownClasses);
+  part.probabilities = std::vector(shown.begin(), shown.end());
+  return part;
 }
 
 const std::string& Results::label(std::size_t cell, std::size_t axis) const {
@@ -69,16 +81,14 @@ std::span<const double> Results::repeats(std::size_t cell, std::size_t measure) 
       .subspan(cells[cell].first_repeat * measures.size() + measure * count, count);
 }
 
+Interval Results::interval(std::size_t cell, std::size_t measure) const {
+  const std::size_t metrics = intervals.size() / cells.size();
+  return measure < metrics ? intervals[cell * metrics + measure] : Interval();
+}
+
 std::size_t Results::best_cell(std::size_t measure) const {
-  const double sign = measures[measure].better == Better::higher ? -1 : 1;
-  const auto rank = [&](std::size_t cell) {
-    return std::pair(cells[cell].failed_runs > 0, sign * mean(cell, measure));
-  };
-  std::size_t best = cells.size();
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    if (!std::isnan(mean(cell, measure)) && (best == cells.size() || rank(cell) < rank(best))) best = cell;
-  }
-  return best;
+  const std::size_t best = ranked_cells(*this, 1, measure).front();
+  return std::isnan(mean(best, measure)) ? cells.size() : best;
 }
 
 }  // namespace moviola

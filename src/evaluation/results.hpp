@@ -2,19 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/curve.hpp"
+#include "evaluation/inference/estimate.hpp"
 
 namespace moviola {
 
 // What an experiment found: all that the tables and the report are made from. NaN stands for "undefined".
-
-inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 /// A swept key, and the label of each value that it takes.
 struct Axis {
@@ -29,19 +27,22 @@ struct Measure {
   std::string name;
   Better better = Better::neither;
   bool is_metric = false;
-  bool is_count =
-      false;  ///< It adds up over folds, as `hits` does; other measures do not grow with the rows.
+  bool is_count = false;  ///< It adds up over folds, as `hits` does.
+  bool is_tuned = false;
 };
 
 /// The test rows of a cell's first repeat, folds pooled, in the table's order.
 struct CellDetail {
+  static constexpr std::size_t kMostShownClasses = 6;
+
   std::vector<std::uint32_t> rows;  ///< As Problem::row_number.
   std::vector<double> truth;
   std::vector<double> prediction;
   std::vector<double> label;  ///< The prediction as `hits` counts it.
   std::vector<double> sd;     ///< Empty unless the model has them.
-  std::vector<double>
-      probabilities;  ///< Row after row, a value per class; empty unless the model classifies.
+  /// Row after row, a value per class; empty unless the model classifies. Results may have only the classes
+  /// that a report shows.
+  std::vector<double> probabilities;
   std::vector<Curve> curves;
   std::vector<double> low;  ///< The prediction intervals; empty unless the spec asks for them.
   std::vector<double> high;
@@ -50,6 +51,8 @@ struct CellDetail {
   /// Pools another fold's rows. The curves stay those of the first.
   void append(const CellDetail& fold);
   void sort_by_row();
+  /// With the probabilities of the first kMostShownClasses classes only.
+  [[nodiscard]] CellDetail shown_part() const;
 };
 
 /// The data and splits that some cells share. Only cells of one design can be compared in pairs.
@@ -73,6 +76,7 @@ struct DesignSummary {
   std::vector<std::string> features;  ///< Those that any of its cells uses.
 
   [[nodiscard]] std::size_t folds() const { return test_rows.size(); }
+  [[nodiscard]] bool has_one_test_set() const { return folds() * (splits_vary ? repeats : 1) < 2; }
 };
 
 struct CellResult {
@@ -82,6 +86,22 @@ struct CellResult {
   std::uint32_t complete_repeats = 0;
   std::uint64_t first_run = 0;     ///< How many runs the cells before it have.
   std::uint64_t first_repeat = 0;  ///< Likewise, repeats.
+};
+
+struct Standing {
+  std::size_t cell = 0;
+  bool is_baseline = false;  ///< It predicts as the baseline does, and so is no test of its own.
+  Contrast to_best;          ///< Its p is adjusted for the number of tests, as is the other's.
+  Contrast to_baseline;
+};
+
+/// The cells of one design that have a primary metric and no failed run.
+struct Comparison {
+  std::uint32_t design = 0;
+  std::size_t cells = 0;            ///< How many there are.
+  std::vector<Standing> standings;  ///< Those among the ranked cells, best first. Never empty.
+  std::string evidence;             ///< What the tests rest on: "120 test rows", "8 groups".
+  std::string obstacle;             ///< Why a pair may have no test.
 };
 
 enum class Verdict : std::uint8_t {
@@ -129,6 +149,14 @@ struct Results {
   std::vector<CellResult> cells;
   /// By cell. In a large grid only the best cell has one.
   std::map<std::uint32_t, CellDetail> details;
+  std::vector<Comparison>
+      comparisons;   ///< Every sentence, table and chart of differences is made from these.
+  std::string test;  ///< Their test, in words.
+  /// By cell: the primary metric 1, 2, ... steps ahead, where the split has a horizon.
+  std::map<std::uint32_t, std::vector<double>> by_horizon;
+  /// By cell: the primary metric of those that may be ranked. It waits here for the baselines, and is not
+  /// stored.
+  std::map<std::size_t, Estimate> contenders;
   std::vector<Check> checks;
   std::vector<std::string> notes;  ///< Rows left out, failed runs, why a value is undefined.
   std::vector<std::pair<std::string, std::string>> provenance;  ///< Version, commit, CPU, data checksums, ...
@@ -140,6 +168,7 @@ struct Results {
   std::vector<double> sds;    ///< [cell][measure], over repeats.
   std::vector<double> run_values;     ///< [cell][measure][repeat][fold]
   std::vector<double> repeat_values;  ///< [cell][measure][repeat]
+  std::vector<Interval> intervals;    ///< [cell][metric]; empty in results of format version 1.
 
   [[nodiscard]] const DesignSummary& design(std::size_t cell) const { return designs[cells[cell].design]; }
   /// Empty where the axis does not apply to the cell.
@@ -148,11 +177,13 @@ struct Results {
   [[nodiscard]] std::string cell_name(std::size_t cell) const;
   [[nodiscard]] double mean(std::size_t cell, std::size_t measure) const;
   [[nodiscard]] double sd(std::size_t cell, std::size_t measure) const;
+  /// Undefined for a measure that is no metric.
+  [[nodiscard]] Interval interval(std::size_t cell, std::size_t measure) const;
   /// A value per run: the folds of the first repeat, then those of the second, and so on.
   [[nodiscard]] std::span<const double> runs(std::size_t cell, std::size_t measure) const;
   /// A value per repeat, over its pooled test rows.
   [[nodiscard]] std::span<const double> repeats(std::size_t cell, std::size_t measure) const;
-  /// The cell with the best mean, those with no failed run first; cells.size() if none has a value.
+  /// The first of ranked_cells; cells.size() if none has a value.
   [[nodiscard]] std::size_t best_cell(std::size_t measure = 0) const;
 };
 

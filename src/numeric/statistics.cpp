@@ -1,18 +1,45 @@
 #include "numeric/statistics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 namespace moviola {
+namespace {
+
+using StudentsT = boost::math::students_t_distribution<
+    double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+
+}  // namespace
 
 double quantile(std::span<const double> sorted, double share) {
   if (sorted.empty()) return std::numeric_limits<double>::quiet_NaN();
   const double position = std::clamp(share, 0.0, 1.0) * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(position);
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - below);
+}
+
+double student_p_value(double t, int freedom) { return 2 * cdf(StudentsT(freedom), -std::abs(t)); }
+
+double student_critical_value(int freedom) {
+  const auto find = [](double degrees) { return boost::math::quantile(StudentsT(degrees), 0.975); };
+  // A large grid asks millions of times.
+  static const auto kUsual = [&] {
+    std::array<double, 64> values{};
+    for (std::size_t at = 0; at < values.size(); ++at) values[at] = find(at + 1.0);
+    return values;
+  }();
+  return std::cmp_less_equal(freedom, kUsual.size()) ? kUsual.at(freedom - 1) : find(freedom);
+}
+
+std::pair<double, double> wilson_interval(double share, double trials, double critical) {
+  const double pull = critical * critical / trials;
+  const double centre = (share + pull / 2) / (1 + pull);
+  const double margin = critical * std::sqrt((share * (1 - share) + pull / 4) / trials) / (1 + pull);
+  return {share == 0 ? 0 : centre - margin, share == 1 ? 1 : centre + margin};
 }
 
 PairedTest corrected_t_test(std::span<const double> differences, double test_to_train,
@@ -41,12 +68,10 @@ PairedTest corrected_t_test(std::span<const double> differences, double test_to_
                                ? count
                                : std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2) /
                                      std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-  namespace math = boost::math;
-  using InDoubles = math::policies::policy<math::policies::promote_double<false>>;
-  const math::students_t_distribution<double, InDoubles> student(std::max(1.0, std::round(effective) - 1));
+  const int freedom = std::max(1, static_cast<int>(std::round(effective)) - 1);
   return {.mean = mean,
-          .margin = error * math::quantile(student, 0.975),
-          .p = 2 * math::cdf(student, -std::abs(mean) / error)};
+          .margin = error * student_critical_value(freedom),
+          .p = student_p_value(mean / error, freedom)};
 }
 
 std::vector<double> holm_adjusted(std::span<const double> p_values, std::size_t family) {

@@ -2,12 +2,21 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace moviola {
 
 /// Linear interpolation between order statistics, as in NumPy and R. NaN if there are no values.
 double quantile(std::span<const double> sorted, double share);
+
+/// The two-sided p-value of Student's t.
+double student_p_value(double t, int freedom);
+/// The t at which that is 0.05.
+double student_critical_value(int freedom);
+
+/// Wilson's (1927) interval for a share of so many trials. By default it is the 95% interval.
+std::pair<double, double> wilson_interval(double share, double trials, double critical = 1.959963984540054);
 
 struct PairedTest {
   double mean = 0;

@@ -31,7 +31,7 @@ View entry_view(const TableEntry& entry, bool numeric) {
   View view("text", entry.text);
   if (numeric) view.set("numeric", true);
   if (entry.best) view.set("best", true);
-  if (!entry.spread.empty()) view.set("spread", entry.spread);
+  if (const std::string precision = entry.precision(); !precision.empty()) view.set("precision", precision);
   if (entry.shade != 0) {
     view.set("shade", fmt::format("{:.2f}", entry.shade));
   } else if (!std::isnan(entry.value)) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "report/report.hpp"
@@ -35,11 +36,32 @@ std::string latex_text(std::string_view raw) {
   return out;
 }
 
+std::string latex_numbers(std::string_view raw) {
+  std::string out;
+  for (const char letter : latex_text(raw))
+    out += letter == '-' && !out.ends_with('e') ? "$-$" : std::string_view(&letter, 1);
+  return out;
+}
+
 std::string latex_entry(const TableEntry& entry, bool numeric) {
-  std::string text = latex_text(entry.text);
-  if (numeric && text.starts_with('-')) text.replace(0, 1, "$-$");
+  std::string text = numeric ? latex_numbers(entry.text) : latex_text(entry.text);
   if (entry.best) text = R"(\textbf{)" + text + "}";
   return entry.spread.empty() ? text : text + R"( $\pm$ )" + entry.spread;
+}
+
+/// A line of figures and, since a page is narrow, a line of their intervals below.
+std::string latex_row(const TextTable& table, std::size_t row) {
+  std::vector<std::string> figures;
+  std::vector<std::string> intervals;
+  for (const TableColumn& column : table.columns) {
+    const TableEntry& entry = column.entries[row];
+    figures.push_back(latex_entry(entry, column.numeric));
+    intervals.push_back(entry.interval.empty() ? "" : R"({\footnotesize )" + latex_numbers(entry.interval) + "}");
+  }
+  const auto line = [](const std::vector<std::string>& entries) {
+    return fmt::format("    {} \\\\\n", fmt::join(entries, " & "));
+  };
+  return line(figures) + (std::ranges::all_of(intervals, &std::string::empty) ? "" : line(intervals));
 }
 
 }  // namespace
@@ -57,13 +79,7 @@ std::string latex_summary(const Results& results) {
     headings.push_back(latex_text(column.heading));
   }
   std::string body;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    std::vector<std::string> entries;
-    entries.reserve(table.columns.size());
-    for (const TableColumn& column : table.columns)
-      entries.push_back(latex_entry(column.entries[row], column.numeric));
-    body += fmt::format("    {} \\\\\n", fmt::join(entries, " & "));
-  }
+  for (std::size_t row = 0; row < table.rows(); ++row) body += latex_row(table, row);
   const std::string caption =
       heading_of(results) + ". " + setting_of(results) + (table.caption.empty() ? "" : " " + table.caption);
   return fmt::format(R"(% Needs \usepackage{{booktabs}}.

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "report/findings.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"
 #include "report/wording.hpp"
@@ -39,8 +40,8 @@ std::string markdown_table(const TextTable& table) {
     out += "\n|";
     for (const TableColumn& column : table.columns) {
       const TableEntry& entry = column.entries[row];
-      out += fmt::format(" {0}{1}{0}{2}{3} |", entry.best ? "**" : "", markdown_text(entry.text),
-                         entry.spread.empty() ? "" : " ± ", entry.spread);
+      out += fmt::format(" {0}{1}{0}{2} |", entry.best ? "**" : "", markdown_text(entry.text),
+                         entry.precision());
     }
   }
   return out + (table.caption.empty() ? "\n" : "\n\n" + markdown_text(table.caption) + "\n");
@@ -70,16 +71,19 @@ TextTable table_of_checks(const std::vector<Check>& checks) {
 }  // namespace
 
 std::string markdown_summary(const Results& results) {
-  const std::vector<Comparison> comparisons = compare_cells(results);
   std::string out =
       fmt::format("# {}\n\n{}\n", markdown_text(heading_of(results)), markdown_text(setting_of(results)));
+  if (const std::string features = features_of(results); !features.empty())
+    out += markdown_text(features) + "\n";
   out += markdown_table(summary_table(results));
   const auto add_list = [&](std::string_view heading, const std::vector<std::string>& items) {
     if (!items.empty()) out += fmt::format("\n## {}\n\n", heading);
     for (const std::string& item : items) out += "- " + markdown_text(item) + "\n";
   };
-  add_list("Comparison", findings_of(results, comparisons));
-  out += markdown_table(comparison_table(results, comparisons));
+  add_list("Comparison", findings_of(results));
+  out += markdown_table(comparison_table(results));
+  if (const TextTable horizons = horizon_table(results); horizons.rows() > 0)
+    out += fmt::format("\n## {}\n{}", horizons.title, markdown_table(horizons));
   add_list("Notes", first_notes(results, kMostRankedCells));
   if (!results.checks.empty())
     out += fmt::format("\n## Checks\n\n{}\n{}", tally_of(results.checks),

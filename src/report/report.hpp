@@ -20,7 +20,7 @@ std::string latex_summary(const Results& results);
 /// A test suite per experiment: a case per expectation, and one that fails if any run did.
 std::string junit_xml(std::span<const Results> experiments);
 
-/// One page that opens offline. It shows the predictions of `chosen_cell`, or else of the best cell.
+/// One page that opens offline. It shows the predictions of `chosen_cell`, or else of the first in rank.
 std::string html_report(std::span<const Results> experiments, std::optional<std::size_t> chosen_cell);
 
 }  // namespace moviola

@@ -35,12 +35,17 @@ std::vector<std::string> wrapped_lines(std::string_view raw, std::size_t width) 
 ScreenColumn screen_column(const TableColumn& column) {
   ScreenColumn screen{.texts = {column.heading}, .numeric = column.numeric};
   std::size_t spread_width = 0;
-  for (const TableEntry& entry : column.entries) spread_width = std::max(spread_width, entry.spread.size());
+  std::size_t interval_width = 0;
   for (const TableEntry& entry : column.entries) {
-    const bool padded = spread_width > 0 && !entry.text.empty();
-    screen.texts.push_back(padded ? fmt::format("{} {} {:>{}}", entry.text, entry.spread.empty() ? " " : "±",
-                                                entry.spread, spread_width)
-                                  : entry.text);
+    spread_width = std::max(spread_width, entry.spread.size());
+    interval_width = std::max(interval_width, entry.interval.size());
+  }
+  for (const TableEntry& entry : column.entries) {
+    std::string& text = screen.texts.emplace_back(entry.text);
+    if (text.empty()) continue;
+    if (spread_width > 0)
+      text += fmt::format(" {} {:>{}}", entry.spread.empty() ? " " : "±", entry.spread, spread_width);
+    if (interval_width > 0) text += fmt::format(" {:>{}}", entry.interval, interval_width);
   }
   for (const std::string& text : screen.texts)
     screen.width = std::max(screen.width, display_width(printable(text)));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/charts/charts.hpp"
+#include "report/findings.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
 
@@ -37,7 +38,11 @@ Section results_section(const Results& results) {
       numbers.entries.push_back({.text = std::to_string(cell + 1)});
     table.columns.insert(table.columns.begin(), std::move(numbers));
     ++table.key_columns;
-    table.caption += " The best of each metric is in bold.";
+    if (std::ranges::any_of(table.columns, [](const TableColumn& column) {
+          return std::ranges::any_of(column.entries, &TableEntry::best);
+        })) {
+      table.caption += " Bold is the best among cells with the same data and splits.";
+    }
   }
   constexpr std::size_t kMostFiguresAcross = 6;
   TextTable figures;
@@ -50,20 +55,20 @@ Section results_section(const Results& results) {
   incidental.title = "Other figures";
   Section section{.title = "Results",
                   .paragraphs = first_notes(results, kMostRankedCells),
-                  .tables = {table, figures, incidental},
+                  .tables = {table, figures, incidental, horizon_table(results)},
                   .charts = sweep_charts(results),
                   .listings = {{"The table in LaTeX", latex_summary(results), true}}};
   for (std::string& note : section.paragraphs) note.insert(0, "Note: ");
   if (auto map = heat_map(results)) section.charts.push_back(std::move(*map));
+  if (auto chart = horizon_chart(results)) section.charts.push_back(std::move(*chart));
   return section;
 }
 
 Section comparison_section(const Results& results) {
-  const std::vector<Comparison> comparisons = compare_cells(results);
   Section section{.title = "Comparison",
-                  .paragraphs = findings_of(results, comparisons),
-                  .tables = {comparison_table(results, comparisons)},
-                  .charts = difference_charts(results, comparisons)};
+                  .paragraphs = findings_of(results),
+                  .tables = {comparison_table(results)},
+                  .charts = difference_charts(results)};
   std::ranges::move(spread_charts(results), std::back_inserter(section.charts));
   return section;
 }
@@ -127,10 +132,12 @@ TextTable correlation_table(const DesignSummary& design) {
 }
 
 Section prediction_section(const Results& results, std::size_t cell, bool chosen) {
+  const std::string which = chosen              ? "the chosen cell, number"
+                            : has_best(results) ? "the best cell, number"
+                                                : "cell";
   const std::string owner = results.cells.size() == 1
                                 ? "the model"
-                                : fmt::format("the {} cell, number {} ({})", chosen ? "chosen" : "best",
-                                              cell + 1, short_cell_name(results, cell));
+                                : fmt::format("{} {} ({})", which, cell + 1, short_cell_name(results, cell));
   const auto found = results.details.find(cell);
   if (found == results.details.end() || found->second.truth.empty())
     return {.title = "Predictions", .paragraphs = {fmt::format("No predictions were kept for {}.", owner)}};
@@ -158,19 +165,22 @@ Section provenance_section(const Results& results) {
 TextTable side_by_side_table(std::span<const Results> experiments) {
   const std::vector<std::string> names = measure_names(experiments);
   TextTable table{
-      .columns = {{"experiment"}, {"target"}, {"best cell"}},
+      .columns = {{"experiment"}, {"target"}, {"cell"}},
       .key_columns = 1,
       .caption =
-          "Each experiment's best cell by its own first metric; mean ± standard deviation over repeats."};
+          "Each experiment's best cell by its own first metric, ± the standard deviation over repeats [95% "
+          "confidence interval]. An experiment whose cells cannot be ranked shows none."};
   for (const std::string& name : names) table.columns.push_back({name, true});
   table.columns.push_back({"status"});
   table.columns.push_back({"checks"});
   for (const Results& results : experiments) {
     const std::size_t best = ranked_cells(results, 1).front();
-    const TextTable own = summary_table(results, 1);
+    const bool shown = results.cells.size() == 1 || has_best(results);
+    const TextTable own = shown ? summary_table(results, 1) : TextTable();
     table.columns[0].entries.push_back({marked_name(results)});
-    table.columns[1].entries.push_back({results.design(best).target});
-    table.columns[2].entries.push_back({results.axes.empty() ? "" : short_cell_name(results, best)});
+    table.columns[1].entries.push_back({has_one_target(results) ? results.design(best).target : "several"});
+    table.columns[2].entries.push_back(
+        {results.axes.empty() || !shown ? "" : short_cell_name(results, best)});
     for (TableColumn& column : std::span(table.columns).subspan(3, names.size() + 1)) {
       const auto figures = std::span(own.columns).subspan(own.key_columns);
       const auto same = std::ranges::find(figures, column.heading, &TableColumn::heading);
@@ -196,8 +206,11 @@ Article without_empty_parts(Article article) {
 
 Article experiment_article(const Results& results, std::optional<std::size_t> chosen_cell) {
   const bool chosen = chosen_cell && *chosen_cell < results.cells.size();
-  const std::size_t cell = chosen ? *chosen_cell : ranked_cells(results, 1).front();
-  Article article{results.name, results.title, setting_of(results), results.synthetic};
+  std::size_t cell = chosen ? *chosen_cell : ranked_cells(results, 1).front();
+  if (!chosen && !has_best(results) && !results.details.empty() && !results.details.contains(cell))
+    cell = results.details.begin()->first;
+  Article article{results.name, results.title, setting_of(results) + " " + features_of(results),
+                  results.synthetic};
   article.sections.push_back(verdict_section(results));
   article.sections.push_back(results_section(results));
   article.sections.push_back(comparison_section(results));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -30,22 +31,43 @@ TextTable table_of_cells(const Results& results, const std::vector<std::size_t>&
   return table;
 }
 
-void mark_best(const Results& results, const std::vector<std::size_t>& cells, Better better,
+void mark_best(const Results& results, const std::vector<std::size_t>& cells, std::size_t measure,
                std::vector<TableEntry>& entries) {
-  if (better == Better::neither) return;
-  const double sign = better == Better::higher ? -1 : 1;
-  std::map<std::uint32_t, std::vector<TableEntry*>> by_design;
+  if (loss_sign(results, measure) == 0) return;
+  std::map<std::uint32_t, std::vector<std::size_t>> rivals;
+  for (const std::size_t cell : cells) {
+    if (!std::isnan(complete_mean(results, cell, measure)))
+      rivals[results.cells[cell].design].push_back(cell);
+  }
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    const CellResult& cell = results.cells[cells[row]];
-    if (cell.failed_runs == 0 && !std::isnan(entries[row].value))
-      by_design[cell.design].push_back(&entries[row]);
+    const std::vector<std::size_t>& own = rivals[results.cells[cells[row]].design];
+    entries[row].best =
+        own.size() > 1 && complete_mean(results, cells[row], measure) ==
+                              results.mean(ranked_among(results, own, 1, measure)[0], measure);
   }
-  for (const auto& [design, rivals] : by_design) {
-    if (rivals.size() < 2) continue;
-    const double best =
-        std::ranges::min(rivals, {}, [&](const TableEntry* entry) { return sign * entry->value; })->value;
-    for (TableEntry* entry : rivals) entry->best = entry->value == best;
-  }
+}
+
+/// The decimals that give a typical interval's width two digits.
+int decimals_of_widths(const std::vector<Interval>& intervals) {
+  std::vector<double> widths(intervals.size());
+  std::ranges::transform(intervals, widths.begin(),
+                         [](const Interval& interval) { return interval.high - interval.low; });
+  return std::max(0, decimals_for(widths) - 2);
+}
+
+/// With just so many decimals, unless they show too little of figures as large as `size`, or too much.
+std::string in_step(double value, int decimals, double size) {
+  if (std::isnan(value)) return "";
+  if (std::abs(value) >= 1e7 || size < std::pow(10.0, -decimals)) return rounded(value);
+  const std::string text = fmt::format("{:.{}f}", value, decimals);
+  return value == 0 && text.starts_with('-') ? text.substr(1) : text;
+}
+
+std::string interval_text(const Interval& interval, int decimals) {
+  if (!interval.known()) return "";
+  const double width = interval.high - interval.low;
+  return fmt::format("[{}, {}]", in_step(interval.low, decimals, width),
+                     in_step(interval.high, decimals, width));
 }
 
 TableColumn measure_column(const Results& results, const std::vector<std::size_t>& cells,
@@ -53,19 +75,30 @@ TableColumn measure_column(const Results& results, const std::vector<std::size_t
   TableColumn column{.heading = results.measures[measure].name,
                      .numeric = true,
                      .prominence = prominence_of(results, measure)};
-  std::vector<double> means(cells.size());
-  std::ranges::transform(cells, means.begin(), [&](std::size_t cell) { return results.mean(cell, measure); });
+  std::vector<double> means;
+  std::vector<Interval> intervals;
+  for (const std::size_t cell : cells) {
+    means.push_back(results.mean(cell, measure));
+    intervals.push_back(results.interval(cell, measure));
+  }
   const int shared_decimals = decimals_for(means);
   const bool same_units = has_one_target(results) || shared_decimals == 0;
+  const int interval_decimals = decimals_of_widths(intervals);
   // Repeats of a model that draws no random numbers differ by rounding at most.
   const bool varies = std::ranges::any_of(cells, [&](std::size_t cell) {
     return results.sd(cell, measure) > 1e-11 * std::abs(results.mean(cell, measure));
   });
   for (const std::size_t cell : cells) {
     const double mean = results.mean(cell, measure);
+    const Interval interval = results.interval(cell, measure);
     const int decimals = same_units ? shared_decimals : decimals_for({mean});
-    TableEntry entry{.text = rounded(mean, decimals), .value = mean};
-    const double sd = results.sd(cell, measure);
+    TableEntry entry{
+        .text = rounded(mean, decimals),
+        .interval = interval_text(interval, same_units ? interval_decimals : decimals_of_widths({interval})),
+        .value = mean};
+    // The spread over new splits would pass for the figure's precision, which is far less.
+    const double sd =
+        interval.known() && results.design(cell).splits_vary ? kUndefined : results.sd(cell, measure);
     if (varies && !std::isnan(mean) && !std::isnan(sd)) {
       const bool plain = sd < 1e7 && entry.text == fmt::format("{:.{}f}", mean + 0.0, decimals);
       entry.spread = plain ? fmt::format("{:.{}f}", sd, std::max(decimals, sd > 0 && sd < 1 ? 1 : 0))
@@ -73,8 +106,7 @@ TableColumn measure_column(const Results& results, const std::vector<std::size_t
     }
     column.entries.push_back(std::move(entry));
   }
-  if (results.measures[measure].is_metric)
-    mark_best(results, cells, results.measures[measure].better, column.entries);
+  mark_best(results, cells, measure, column.entries);
   return column;
 }
 
@@ -91,44 +123,60 @@ std::string trouble_of(const Results& results, std::size_t cell) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-void add_contrasts(TextTable& table, const std::string& rival, const std::vector<Contrast>& contrasts) {
-  std::vector<double> margins(contrasts.size());
-  std::ranges::transform(contrasts, margins.begin(), &Contrast::margin);
-  const int decimals = std::max(1, decimals_for(margins) - 2);  // Two digits of a typical margin.
-  const auto in_step = [&](double value) {
-    const bool fits =
-        std::abs(value) < 1e7 &&
-        (value == 0 || std::ranges::any_of(margins, [](double margin) { return margin >= 1e-5; }));
-    return fits ? fmt::format("{:.{}f}", value, decimals) : rounded(value);
-  };
+/// `itself` says which rows are the rival.
+void add_contrasts(TextTable& table, const std::string& rival, const std::vector<Contrast>& contrasts,
+                   const std::vector<bool>& itself) {
+  std::vector<Interval> intervals(contrasts.size());
+  std::ranges::transform(contrasts, intervals.begin(), &Contrast::interval);
+  const int decimals = decimals_of_widths(intervals);
   TableColumn differences{.heading = "vs " + rival, .numeric = true};
   TableColumn p_values{.heading = "p", .numeric = true};
-  for (const Contrast& contrast : contrasts) {
-    const auto& [difference, margin, p] = contrast;
-    differences.entries.push_back({.text = (difference > 0 ? "+" : "") + in_step(difference),
-                                   .spread = in_step(margin),
-                                   .value = difference});
-    p_values.entries.push_back({.text = !contrast.tested() ? ""
-                                        : p < 0.001        ? "<0.001"
-                                                           : fmt::format("{:.3f}", p),
+  for (const auto& [difference, interval, p] : contrasts) {
+    differences.entries.push_back(
+        {.text = (difference > 0 ? "+" : "") + in_step(difference, decimals, interval.high - interval.low),
+         .interval = interval_text(interval, decimals),
+         .value = difference});
+    p_values.entries.push_back({.text = std::isnan(p) ? ""
+                                        : p < 0.001   ? "<0.001"
+                                                      : fmt::format("{:.3f}", p),
                                 .value = p});
   }
   if (!differences.filled()) return;
-  for (TableEntry& entry : differences.entries) {
-    if (entry.text.empty() && rival == "best") entry.text = "best";
+  for (std::size_t row = 0; row < itself.size(); ++row) {
+    if (itself[row]) differences.entries[row].text = rival;
   }
   table.columns.push_back(std::move(differences));
   add_if_filled(table, std::move(p_values));
 }
 
+std::string caption_on_precision(const Results& results, const TextTable& table) {
+  const auto shows = [&](std::string TableEntry::*part) {
+    return std::ranges::any_of(table.columns, [&](const TableColumn& column) {
+      return !std::ranges::all_of(column.entries, &std::string::empty, part);
+    });
+  };
+  std::vector<std::string> parts;
+  if (shows(&TableEntry::spread)) {
+    const bool seeds_only = std::ranges::none_of(results.designs, &DesignSummary::splits_vary);
+    parts.push_back(fmt::format("Mean ± standard deviation over repeats{}.",
+                                seeds_only ? ", which differ only in their seed" : ""));
+  }
+  if (shows(&TableEntry::interval)) parts.emplace_back("Brackets: 95% confidence intervals.");
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
 }  // namespace
+
+std::string TableEntry::precision() const {
+  return (spread.empty() ? "" : " ± " + spread) + (interval.empty() ? "" : " " + interval);
+}
 
 Prominence prominence_of(const Results& results, std::size_t measure) {
   const std::string& name = results.measures[measure].name;
   if (results.measures[measure].is_metric) return Prominence::essential;
-  const bool tuned = name.find('.') != std::string::npos;  // It is named by its key in the spec.
-  return tuned || std::ranges::count(results.checks, name, &Check::metric) > 0 ? Prominence::checked_or_tuned
-                                                                               : Prominence::incidental;
+  return results.measures[measure].is_tuned || std::ranges::count(results.checks, name, &Check::metric) > 0
+             ? Prominence::checked_or_tuned
+             : Prominence::incidental;
 }
 
 TextTable split_off(TextTable& table, Prominence kept) {
@@ -167,17 +215,17 @@ TextTable summary_table(const Results& results, std::size_t most) {
   add_if_filled(table, std::move(troubles));
 
   std::vector<std::string> caption;
-  if (std::ranges::any_of(table.columns, [](const TableColumn& column) {
-        return std::ranges::any_of(column.entries,
-                                   [](const TableEntry& entry) { return !entry.spread.empty(); });
-      })) {
-    const bool seeds_only = std::ranges::none_of(results.designs, &DesignSummary::splits_vary);
-    caption.push_back(fmt::format("Mean ± standard deviation over repeats{}.",
-                                  seeds_only ? ", which differ only in their seed" : ""));
-  }
+  if (std::string text = caption_on_precision(results, table); !text.empty())
+    caption.push_back(std::move(text));
   if (cells.size() < results.cells.size()) {
-    caption.push_back(fmt::format("The best {} of {} by {}; summary.csv has them all.", cells.size(),
-                                  counted(results.cells.size(), "cell"), results.measures[0].name));
+    const std::string part = fmt::format("{} of {}", cells.size(), counted(results.cells.size(), "cell"));
+    const std::string& metric = results.measures[0].name;
+    caption.push_back(
+        (loss_sign(results) == 0 ? "The first " + part
+         : has_best(results)
+             ? fmt::format("The best {} by {}", part, metric)
+             : fmt::format("{}, the best by {} for each target and set of test rows", part, metric)) +
+        "; summary.csv has them all.");
   }
   const auto failed =
       std::ranges::count_if(results.cells, [](const CellResult& cell) { return cell.failed_runs > 0; });
@@ -186,29 +234,59 @@ TextTable summary_table(const Results& results, std::size_t most) {
   return table;
 }
 
-TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,
-                           std::size_t most) {
+TextTable comparison_table(const Results& results, std::size_t most) {
   std::vector<std::size_t> cells;
   std::vector<Contrast> to_best;
   std::vector<Contrast> to_baseline;
-  for (const Comparison& comparison : comparisons) {
-    if (has_one_test_set(results.designs[comparison.design])) continue;
+  std::vector<bool> is_best;
+  std::vector<bool> is_baseline;
+  for (const Comparison& comparison : results.comparisons) {
+    if (std::ranges::none_of(comparison.standings, [](const Standing& standing) {
+          return standing.to_best.tested() || standing.to_baseline.tested();
+        })) {
+      continue;
+    }
     for (const Standing& standing : comparison.standings) {
       if (cells.size() == most) break;
       cells.push_back(standing.cell);
       to_best.push_back(standing.to_best);
       to_baseline.push_back(standing.to_baseline);
+      is_best.push_back(standing.cell == comparison.standings.front().cell);
+      is_baseline.push_back(standing.is_baseline);
     }
   }
-  if (std::ranges::none_of(to_best, &Contrast::tested) &&
-      std::ranges::none_of(to_baseline, &Contrast::tested))
-    return {};
+  if (cells.empty()) return {};
   TextTable table = table_of_cells(results, cells);
-  add_contrasts(table, "best", to_best);
-  add_contrasts(table, "baseline", to_baseline);
-  table.caption =
-      fmt::format("Difference in {} ± its 95% margin; p from the Nadeau-Bengio paired t-test, Holm-adjusted.",
-                  results.measures[0].name);
+  add_contrasts(table, "best", to_best, is_best);
+  add_contrasts(table, "baseline", to_baseline, is_baseline);
+  table.caption = fmt::format("Difference in {} [95% confidence interval]; p from {}, Holm-adjusted.",
+                              results.measures[0].name, results.test);
+  return table;
+}
+
+TextTable horizon_table(const Results& results) {
+  constexpr std::size_t kMostCells = 6;
+  constexpr std::size_t kMostHorizons = 60;
+  TextTable table{
+      .columns = {{"steps ahead", true}},
+      .key_columns = 1,
+      .caption = fmt::format("{} by horizon; summary_by_horizon.csv has every cell, metric and horizon.",
+                             results.measures[0].name),
+      .title = "By horizon"};
+  std::size_t horizons = 0;
+  for (const std::size_t cell : listed_in_summary(results, kMostCells)) {
+    const auto found = results.by_horizon.find(cell);
+    if (found == results.by_horizon.end()) continue;
+    const std::vector<double>& values = found->second;
+    const int decimals = decimals_for(values);
+    TableColumn& column = table.columns.emplace_back(TableColumn{short_cell_name(results, cell), true});
+    for (const double value : values)
+      column.entries.push_back({.text = rounded(value, decimals), .value = value});
+    horizons = std::max(horizons, std::min(values.size(), kMostHorizons));
+  }
+  for (TableColumn& column : table.columns) column.entries.resize(horizons);
+  for (std::size_t row = 0; row < horizons; ++row)
+    table.columns[0].entries[row] = {.text = std::to_string(row + 1), .value = row + 1.0};
   return table;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "evaluation/inference/comparison.hpp"
+#include "evaluation/inference/ranking.hpp"
 
 namespace moviola {
 
@@ -13,9 +14,13 @@ namespace moviola {
 struct TableEntry {
   std::string text;
   std::string spread;         ///< What follows "±"; may be empty.
+  std::string interval;       ///< "[1.2, 1.5]"; may be empty.
   double value = kUndefined;  ///< The number behind the text.
   bool best = false;
   double shade = 0;  ///< From -1 to 1: the colour and strength of its background on a page.
+
+  /// All that follows the text: " ± 0.1 [1.2, 1.5]".
+  [[nodiscard]] std::string precision() const;
 };
 
 /// Where room is short, columns give way from the last kind to the first.
@@ -49,8 +54,10 @@ TextTable summary_table(const Results& results, std::size_t most = kMostRankedCe
 TextTable split_off(TextTable& table, Prominence kept);
 
 /// A row per cell with a tested difference, best first; it has no rows if there is none.
-TextTable comparison_table(const Results& results, const std::vector<Comparison>& comparisons,
-                           std::size_t most = kMostRankedCells);
+TextTable comparison_table(const Results& results, std::size_t most = kMostRankedCells);
+
+/// The primary metric of the best cells, with a row for each step ahead; no rows unless they forecast.
+TextTable horizon_table(const Results& results);
 
 /// The names of the first dozen distinct measures.
 std::vector<std::string> measure_names(std::span<const Results> experiments);

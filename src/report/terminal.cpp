@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "report/findings.hpp"
 #include "report/report.hpp"
 #include "report/screen.hpp"
 #include "report/wording.hpp"
@@ -40,14 +41,36 @@ std::string screen_table(const TextTable& table) {
   return out + screen_paragraph(table.caption);
 }
 
+bool fits_screen(const TextTable& table) {
+  return screen_width(screen_columns(table.columns)) <= kScreenWidth;
+}
+
+/// An interval beside a spread doubles a figure's width. Returns whether the table fits with only the first
+/// metric's, and then leaves it so.
+bool fit_with_fewer_intervals(TextTable& table) {
+  TextTable narrow = table;
+  for (std::size_t column = table.key_columns + 1; column < table.columns.size(); ++column) {
+    for (TableEntry& entry : narrow.columns[column].entries) {
+      if (!entry.spread.empty()) entry.interval.clear();
+    }
+  }
+  if (!fits_screen(narrow)) return false;
+  table = std::move(narrow);
+  return true;
+}
+
 std::string screen_summary(const Results& results) {
   TextTable table = summary_table(results, kMostScreenRows);
-  if (screen_width(screen_columns(table.columns)) <= kScreenWidth) return screen_table(table);
+  if (fits_screen(table)) return screen_table(table);
   const TextTable rest = split_off(table, Prominence::checked_or_tuned);
-  std::string names;
+  std::vector<std::string> left_out;
+  if (!fits_screen(table) && fit_with_fewer_intervals(table))
+    left_out.emplace_back("the other metrics' intervals");
   for (const TableColumn& column : std::span(rest.columns).subspan(rest.key_columns))
-    names += (names.empty() ? "Also in summary.csv: " : ", ") + column.heading;
-  return screen_table(table) + screen_paragraph(names);
+    left_out.push_back(column.heading);
+  if (left_out.empty()) return screen_table(table);
+  return screen_table(table) +
+         screen_paragraph(fmt::format("Also in summary.csv: {}", fmt::join(left_out, ", ")));
 }
 
 /// Claims are sentences, which a table would squeeze.
@@ -117,14 +140,16 @@ std::string screen_checks(const std::vector<Check>& checks) {
 }  // namespace
 
 std::string terminal_summary(const Results& results) {
-  const std::vector<Comparison> comparisons = compare_cells(results);
   std::string out = screen_paragraph(heading_of(results)) + screen_paragraph(setting_of(results));
-  out += screen_summary(results);
+  out += screen_paragraph(features_of(results)) + screen_summary(results);
   constexpr std::size_t kMostComparedRows = 12;
-  out += screen_table(comparison_table(
-      results, comparisons, results.cells.size() > kMostScreenRows ? kMostComparedRows : kMostScreenRows));
+  // With one test set the sentences say enough, and the files have the table.
+  if (!std::ranges::all_of(results.designs, &DesignSummary::has_one_test_set)) {
+    out += screen_table(comparison_table(
+        results, results.cells.size() > kMostScreenRows ? kMostComparedRows : kMostScreenRows));
+  }
   std::string words;
-  for (const std::string& finding : findings_of(results, comparisons)) words += screen_paragraph(finding);
+  for (const std::string& finding : findings_of(results)) words += screen_paragraph(finding);
   for (const std::string& note : first_notes(results, kMostScreenRows))
     words += screen_paragraph("Note: " + note);
   return out + (words.empty() ? "" : "\n") + words + screen_checks(results.checks);

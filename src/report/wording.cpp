@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "core/text.hpp"
 
@@ -14,95 +16,6 @@ std::string grouped(std::size_t count) { return fmt::to_string(fmt::group_digits
 std::string row_range(const std::vector<std::uint32_t>& rows) {
   const auto [least, most] = std::ranges::minmax(rows);
   return least == most ? grouped(most) : grouped(least) + " to " + grouped(most);
-}
-
-/// "a, b and c"; just their number if the names are long.
-std::string listed_cells(const Results& results, const std::vector<std::size_t>& cells) {
-  constexpr std::size_t kLongestList = 70;
-  std::string text;
-  for (const std::size_t cell : cells) {
-    if (!text.empty()) text += cell == cells.back() ? " and " : ", ";
-    const std::string name = short_cell_name(results, cell);
-    text += name.find(',') == std::string::npos ? name : "(" + name + ")";
-  }
-  return cells.size() > 1 && text.size() > kLongestList ? counted(cells.size(), "cell") : text;
-}
-
-std::string finding_on_best(const Results& results, const Comparison& comparison) {
-  const std::size_t best = comparison.standings.front().cell;
-  std::string lead =
-      fmt::format("{} {}: {} ({}).", loss_sign(results) > 0 ? "Lowest" : "Highest", results.measures[0].name,
-                  short_cell_name(results, best), rounded(results.mean(best, 0)));
-  std::vector<std::size_t> alike;
-  std::size_t worse = 0;
-  for (const Standing& standing : comparison.standings) {
-    if (standing.to_best.significant()) {
-      ++worse;
-    } else if (standing.to_best.tested()) {
-      alike.push_back(standing.cell);
-    }
-  }
-  if (alike.empty() && worse == 0) return lead;
-  const std::size_t others = comparison.standings.size() - 1;
-  const std::string rest = others + 1 < comparison.cells ? fmt::format("the next {}", counted(others, "cell"))
-                           : others == 1                 ? "the other cell"
-                                                         : fmt::format("the other {} cells", others);
-  if (worse == others) return fmt::format("{} It is significantly better than {}.", lead, rest);
-  if (alike.size() == others) return fmt::format("{} It cannot be told apart from {}.", lead, rest);
-  if (alike.empty()) return fmt::format("{} It is significantly better than {} of {}.", lead, worse, rest);
-  return fmt::format("{} It cannot be told apart from {}, and is significantly better than {}.", lead,
-                     listed_cells(results, alike), counted(worse, "other cell"));
-}
-
-std::string finding_on_baseline(const Results& results, const Comparison& comparison) {
-  const DesignSummary& design = results.designs[comparison.design];
-  const bool tested = comparison.standings.front().to_baseline.tested();
-  std::size_t ahead = 0;
-  std::vector<std::size_t> winners;
-  std::vector<std::size_t> others;
-  for (const auto& [cell, to_best, to_baseline] : comparison.standings) {
-    const bool is_ahead = loss_sign(results) * to_baseline.difference < 0;
-    ahead += is_ahead ? 1 : 0;
-    (is_ahead && (!tested || to_baseline.significant()) ? winners : others).push_back(cell);
-  }
-  const std::string baseline =
-      fmt::format("the baseline, {} ({})", design.baseline, rounded(design.baseline_mean));
-  if (ahead == 0) return fmt::format("Nothing beats {}.", baseline);
-  if (winners.empty()) {
-    return fmt::format(
-        "Nothing beats {}, by more than chance could explain: the lead is too small or the rows too few.",
-        baseline);
-  }
-  const std::string relation = tested ? "significantly better than" : "ahead of";
-  if (comparison.cells == 1) return fmt::format("The model is {} {}.", relation, baseline);
-  if (winners.size() == comparison.cells) return fmt::format("Every cell is {} {}.", relation, baseline);
-  if (comparison.standings.size() < comparison.cells) {
-    return fmt::format("Of the best {}, {} {} {} {}.", comparison.standings.size(), winners.size(),
-                       winners.size() == 1 ? "is" : "are", relation, baseline);
-  }
-  if (others.size() < winners.size())
-    return fmt::format("All but {} are {} {}.", listed_cells(results, others), relation, baseline);
-  return fmt::format("Only {} {} {} {}.", listed_cells(results, winners), winners.size() == 1 ? "is" : "are",
-                     relation, baseline);
-}
-
-/// Empty if the design's cells were tested, or there was nothing to test.
-std::string why_untested(const Results& results, const Comparison& comparison) {
-  const DesignSummary& design = results.designs[comparison.design];
-  if (has_one_test_set(design)) {
-    return design.repeats > 1 ? "There is one fixed test set, so the spread is seed noise only and no "
-                                "difference is tested for significance."
-                              : "There is one test set, so no difference is tested for significance.";
-  }
-  const auto untested = [](const Contrast& contrast) {
-    return !std::isnan(contrast.difference) && !contrast.tested();
-  };
-  const bool any = std::ranges::any_of(comparison.standings, [&](const Standing& standing) {
-    return untested(standing.to_best) || untested(standing.to_baseline);
-  });
-  if (!any) return "";
-  return fmt::format("No test where {} is undefined on a fold; list another metric first to get one.",
-                     results.measures[0].name);
 }
 
 /// A variant's label is a name already.
@@ -121,9 +34,13 @@ bool is_long_vector(const Check& check) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(
-      clean, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  std::string clean;
+  for (const unsigned char byte : text) {
+    // U+0080 to U+009F are controls too, and one of them starts an escape sequence.
+    const bool is_wide_control = byte >= 0x80 && byte < 0xa0 && clean.ends_with('\xc2');
+    if (is_wide_control) clean.pop_back();
+    clean += is_wide_control || byte < ' ' || byte == 0x7f ? ' ' : static_cast<char>(byte);
+  }
   return clean;
 }
 
@@ -180,6 +97,12 @@ std::string heading_of(const Results& results) {
   return marked_name(results) + (results.title.empty() ? "" : ": " + results.title);
 }
 
+bool has_one_target(const Results& results) {
+  return std::ranges::all_of(results.designs, [&](const DesignSummary& design) {
+    return design.target == results.designs.front().target;
+  });
+}
+
 std::string setting_of(const Results& results) {
   const DesignSummary& first = results.designs.front();
   const auto shared = [&](auto DesignSummary::*field) {
@@ -198,49 +121,22 @@ std::string setting_of(const Results& results) {
   return fmt::format("{}.", fmt::join(parts, "; "));
 }
 
-std::string design_name(const Results& results, const Comparison& comparison) {
-  if (results.designs.size() == 1) return "";
-  // The swept values that all its cells have.
-  const std::size_t first = comparison.standings.front().cell;
-  std::vector<std::string> shared;
-  for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
-    const std::string& label = results.label(first, axis);
-    const auto same = [&](const Standing& standing) { return results.label(standing.cell, axis) == label; };
-    if (!label.empty() && std::ranges::all_of(comparison.standings, same))
-      shared.push_back(setting_name(results, first, axis));
-  }
-  return shared.empty() ? results.designs[comparison.design].target : fmt::to_string(fmt::join(shared, ", "));
-}
-
-std::vector<std::string> findings_of(const Results& results, const std::vector<Comparison>& comparisons) {
-  constexpr std::size_t kMostDesigns = 8;
-  std::vector<std::string> findings;
-  std::vector<std::string> caveats;
-  for (const Comparison& comparison :
-       std::span(comparisons).first(std::min(comparisons.size(), kMostDesigns))) {
-    std::vector<std::string> sentences;
-    if (comparison.standings.size() > 1) sentences.push_back(finding_on_best(results, comparison));
-    if (!std::isnan(results.designs[comparison.design].baseline_mean))
-      sentences.push_back(finding_on_baseline(results, comparison));
-    const std::string name = design_name(results, comparison);
-    if (name.empty()) {
-      findings = sentences;
-    } else if (!sentences.empty()) {
-      findings.push_back(fmt::format("[{}] {}", name, fmt::join(sentences, " ")));
+std::string features_of(const Results& results) {
+  constexpr std::size_t kLongestList = 92;
+  std::set<std::string_view> seen;
+  std::string text;
+  std::size_t more = 0;
+  for (const DesignSummary& design : results.designs) {
+    for (const std::string& name : design.features) {
+      if (!seen.insert(name).second) continue;
+      if (text.empty() || (more == 0 && display_width(text + name) < kLongestList)) {
+        text += (text.empty() ? "Features: " : ", ") + name;
+      } else {
+        ++more;
+      }
     }
-    const std::string caveat = why_untested(results, comparison);
-    if (!caveat.empty() && std::ranges::count(caveats, caveat) == 0) caveats.push_back(caveat);
   }
-  if (results.designs.size() > 1) {
-    const std::size_t described = std::min(comparisons.size(), kMostDesigns);
-    caveats.push_back(fmt::format("Cells are compared only with those that have the same data and splits{}.",
-                                  described < comparisons.size() || results.cells.size() > kMostRankedCells
-                                      ? fmt::format("; {} of {} such groups are described here", described,
-                                                    grouped(results.designs.size()))
-                                      : ""));
-  }
-  findings.insert(findings.end(), caveats.begin(), caveats.end());
-  return findings;
+  return text.empty() ? "" : text + (more > 0 ? fmt::format(" and {} more.", grouped(more)) : ".");
 }
 
 std::string tally_of(const std::vector<Check>& checks) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "evaluation/inference/comparison.hpp"
+#include "evaluation/results.hpp"
 
 namespace moviola {
 
@@ -34,13 +34,11 @@ std::string class_name(const DesignSummary& design, std::size_t position);
 std::string marked_name(const Results& results);
 /// "prueba2 (synthetic data): its title".
 std::string heading_of(const Results& results);
+bool has_one_target(const Results& results);
 /// The target, split and repeats, where the cells share them.
 std::string setting_of(const Results& results);
-/// What tells a design from the others; empty if it is the only one.
-std::string design_name(const Results& results, const Comparison& comparison);
-
-/// Which cells can be told apart, and whether they beat the baseline.
-std::vector<std::string> findings_of(const Results& results, const std::vector<Comparison>& comparisons);
+/// "Features: age, height and 20 more.", within a line; empty if no cell has any.
+std::string features_of(const Results& results);
 
 /// "14 checks: 13 hold, 1 differs as declared."
 std::string tally_of(const std::vector<Check>& checks);

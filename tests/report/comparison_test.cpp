@@ -1,11 +1,11 @@
-#include "evaluation/inference/comparison.hpp"
-
 #include <gmock/gmock.h>
 
 #include <array>
 
+#include "evaluation/inference/estimate.hpp"
+#include "evaluation/inference/fold_test.hpp"
+#include "report/findings.hpp"
 #include "report/made_results.hpp"
-#include "report/wording.hpp"
 
 // The expected figures are from SciPy 1.17 and statsmodels.
 
@@ -28,31 +28,38 @@ Results scored(std::vector<std::string> labels, const DesignSummary& design,
 
 void expect_contrast(const Contrast& contrast, double difference, double margin, double p) {
   EXPECT_NEAR(contrast.difference, difference, 1e-11);
-  EXPECT_NEAR(contrast.margin, margin, 1e-11);
+  EXPECT_NEAR(contrast.interval.high - contrast.difference, margin, 1e-11);
   EXPECT_NEAR(contrast.p, p, 1e-8);
+}
+
+/// Anew, since a test may have changed the figures.
+std::vector<Comparison> compared_by_folds(Results results) {
+  compare_by_folds(results, results.measures[0].name == "rmse");
+  return results.comparisons;
 }
 
 std::string all_findings(const Results& results) {
   std::string text;
-  for (const std::string& finding : findings_of(results, compare_cells(results))) text += finding + "\n";
+  for (const std::string& finding : findings_of(results)) text += finding + "\n";
   return text;
 }
 
 TEST(Comparison, AgreesWithSciPyOnEqualFolds) {
   const Results results = scored({"a", "b", "c"}, made_design(kEqualFolds, 1, true));
-  const auto standings = compare_cells(results).at(0).standings;
+  const auto standings = compared_by_folds(results).at(0).standings;
   expect_contrast(standings.at(1).to_best, 0.1, 0.1975475324441437, 0.46519056);
   expect_contrast(standings.at(2).to_best, 0.56, 0.21235721654734077, 0.00555474);
   expect_contrast(standings.at(0).to_baseline, -0.98, 0.2762527999487972, 0.001788);
   expect_contrast(standings.at(2).to_baseline, -0.42, 0.3060393212962149, 0.01893498);
   EXPECT_EQ(all_findings(results),
-            "Lowest mse: a (1.100). It cannot be told apart from b, and is significantly better than 1 other "
+            "Lowest mse: a (1.100). It cannot be told apart from b on 5 splits, and is significantly better "
+            "than 1 other "
             "cell.\nEvery cell is significantly better than the baseline, the training mean (2.080).\n");
 }
 
 TEST(Comparison, RepeatsOfTheSameSplitsAddNoEvidence) {
   const auto standings =
-      compare_cells(scored({"a", "b"}, made_design(kEqualFolds, 100, false))).at(0).standings;
+      compared_by_folds(scored({"a", "b"}, made_design(kEqualFolds, 100, false))).at(0).standings;
   expect_contrast(standings.at(1).to_best, 0.1, 0.1975475324441437, 0.23259527856169296);
 }
 
@@ -60,46 +67,95 @@ TEST(Comparison, UnequalFoldsWeighAsTheirRows) {
   // The reference is weighted least squares on a constant, its error times the same correction, with 3
   // degrees of freedom.
   const auto standings =
-      compare_cells(scored({"a", "b"}, made_design({5, 40, 10, 30, 15}, 1, false))).at(0).standings;
+      compared_by_folds(scored({"a", "b"}, made_design({5, 40, 10, 30, 15}, 1, false))).at(0).standings;
   expect_contrast(standings.at(1).to_best, 0.06, 0.22198846186741666, 0.45294929498450087);
 }
 
 TEST(Comparison, RmseOfSingleRowsIsTestedOnItsSquares) {
   const Results results = scored({"a", "b"}, made_design({1, 1, 1, 1, 1}, 1, false), "rmse");
   const double roots = results.mean(0, 0) + results.mean(1, 0);
-  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, 0.237 / roots,
+  expect_contrast(compared_by_folds(results).at(0).standings.at(1).to_best, 0.237 / roots,
                   0.47795572089605337 / roots, 0.2406284593902779);
 }
 
 TEST(Comparison, CountsAddUpAndMoreIsBetter) {
   const Results results = scored({"a", "b"}, made_design(kEqualFolds, 1, true), "hits");
-  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, -0.5, 5 * 0.1975475324441437,
+  expect_contrast(compared_by_folds(results).at(0).standings.at(1).to_best, -0.5, 5 * 0.1975475324441437,
                   0.23259527856169296);
   EXPECT_THAT(all_findings(results), HasSubstr("Highest hits: b"));
   EXPECT_THAT(all_findings(results), HasSubstr("Nothing beats the baseline"));
 }
 
-TEST(Comparison, OneFixedTestSetGetsNoTest) {
+TEST(Comparison, OneFixedTestSetHasNoFoldsToTest) {
   const Results results = scored({"a", "b", "c"}, made_design({10}, 1000, false));
-  const auto comparisons = compare_cells(results);
+  const auto comparisons = compared_by_folds(results);
   for (const Standing& standing : comparisons.at(0).standings)
     EXPECT_FALSE(standing.to_best.tested() || standing.to_baseline.tested());
-  EXPECT_THAT(all_findings(results), HasSubstr("seed noise only"));
+  EXPECT_THAT(all_findings(results), HasSubstr("there is one test set"));
   EXPECT_THAT(all_findings(results), testing::Not(HasSubstr("significantly")));
 }
 
 TEST(Comparison, AMetricUndefinedOnAFoldGetsNoTest) {
   Results results = scored({"a", "b"}, made_design(kEqualFolds, 1, true), "r2");
   results.run_values[0] = kUndefined;
-  EXPECT_FALSE(compare_cells(results).at(0).standings.at(1).to_best.tested());
-  EXPECT_THAT(all_findings(results), HasSubstr("No test where r2 is undefined on a fold"));
+  results.comparisons = compared_by_folds(results);
+  EXPECT_FALSE(compared_by_folds(results).at(0).standings.at(1).to_best.tested());
+  EXPECT_THAT(all_findings(results), HasSubstr("no test of significance where r2 is undefined on a fold"));
+}
+
+/// The mean of one figure for each row, where each row is a block.
+Estimate mean_of(const std::vector<double>& rows, const std::vector<double>& repeats, Bounds bounds = {}) {
+  Estimate estimate{.value = repeats[0], .repeats = repeats, .bounds = bounds, .trials = 1.0 * rows.size()};
+  ByBlock without{};
+  ByBlock sizes{};
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    without[row] = (repeats[0] * rows.size() - rows[row]) / (rows.size() - 1);
+    sizes[row] = 1;
+  }
+  estimate.influence.add_repeat(repeats[0], without, sizes);
+  return estimate;
+}
+
+TEST(Comparison, OnOneTestSetTheJackknifeOfAMeanIsStudents) {
+  const Blocks blocks{.fold = std::vector<std::uint8_t>(5)};
+  const std::vector first{1.1};
+  const std::vector second{1.2};
+  const Estimate ours = mean_of({1.1, 1.25, 1.1, 1.05, 1.5}, second);
+  const Estimate rival = mean_of({1.0, 1.2, 0.9, 1.1, 1.3}, first);
+  expect_contrast(paired_contrast(ours, rival, blocks), 0.1, 0.13169835496276247, 0.10270043);
+  EXPECT_NEAR(confidence_interval(rival, blocks).low, 0.9036756838522443, 1e-12);
+}
+
+TEST(Comparison, NoMistakeInAFewRowsIsNoCertainty) {
+  const std::vector perfect{1.0};
+  const Interval interval = confidence_interval(mean_of(std::vector(20, 1.0), perfect, {0, 1}),
+                                                {.fold = std::vector<std::uint8_t>(20)});
+  EXPECT_NEAR(interval.low, 0.832, 0.02);  // Clopper and Pearson's.
+  EXPECT_EQ(interval.high, 1);
+}
+
+TEST(Comparison, AnIntervalLeavesOutZeroJustWhenTheTestSaysSo) {
+  const Blocks blocks{.fold = std::vector<std::uint8_t>(12)};
+  Random random(5);
+  int significant = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    std::array<std::vector<double>, 2> losses;
+    std::array<std::vector<double>, 2> means{{{0}, {0}}};
+    for (std::size_t at = 0; at < 24; ++at)
+      means[at % 2][0] += losses[at % 2].emplace_back(std::exp(random.normal() + at % 2)) / 12;
+    const Contrast contrast =
+        paired_contrast(mean_of(losses[0], means[0], {0}), mean_of(losses[1], means[1], {0}), blocks);
+    EXPECT_EQ(contrast.significant(), contrast.interval.low > 0 || contrast.interval.high < 0);
+    significant += contrast.significant() ? 1 : 0;
+  }
+  EXPECT_THAT(significant, testing::AllOf(testing::Gt(50), testing::Lt(250)));
 }
 
 TEST(Comparison, RoundingIsNoDifference) {
-  const Results results =
-      made_results({numbered_axis("k", 2)}, made_design(kEqualFolds, 1, true), "mse",
-                   [](std::size_t cell, std::size_t run) { return (1.0 + run) * (1 + 1e-14 * cell); });
-  expect_contrast(compare_cells(results).at(0).standings.at(1).to_best, 0, 0, 1);
+  const Results results = made_results(
+      {numbered_axis("k", 2)}, made_design(kEqualFolds, 1, true), "mse",
+      [](std::size_t cell, std::size_t run) { return (1.0 + run) * (cell < 2 ? 1 + 1e-14 * cell : 2); });
+  expect_contrast(compared_by_folds(results).at(0).standings.at(1).to_best, 0, 0, 1);
 }
 
 TEST(Comparison, PairsOnlyCompleteCellsOfOneDesign) {
@@ -107,7 +163,7 @@ TEST(Comparison, PairsOnlyCompleteCellsOfOneDesign) {
   results.designs.push_back(results.designs[0]);
   results.cells[0].failed_runs = 1;
   results.cells[2].design = 1;
-  const auto comparisons = compare_cells(results);
+  const auto comparisons = compared_by_folds(results);
   ASSERT_EQ(comparisons.size(), 2);
   for (const Comparison& comparison : comparisons) {
     ASSERT_EQ(comparison.standings.size(), 1);

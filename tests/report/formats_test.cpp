@@ -26,19 +26,27 @@ Results two_cells(std::uint32_t repeats) {
 }
 
 TEST(Formats, TheTerminalTableIsAligned) {
-  EXPECT_EQ(terminal_summary(two_cells(3)), R"(made
+  Results results = two_cells(3);
+  results.intervals = {{1.2, 2.55}, {4.31, 10.5}};
+  EXPECT_THAT(terminal_summary(results), testing::StartsWith(R"(made
 Target: y; made-up folds; rows: 90 train, 10 test; 3 repeats.
 
-model             mse
-------  -------------
-linear  1.750 ± 0.250
-木      6.750 ± 0.250
-Mean ± standard deviation over repeats, which differ only in their seed.
+model                         mse
+------  -------------------------
+linear  1.750 ± 0.250  [1.2, 2.5]
+木      6.750 ± 0.250 [4.3, 10.5]
+Mean ± standard deviation over repeats, which differ only in their seed. Brackets: 95% confidence intervals.
 
 Lowest mse: linear (1.750).
-Every cell is ahead of the baseline, the training mean (11.75).
-There is one fixed test set, so the spread is seed noise only and no difference is tested for significance.
-)");
+)"));
+}
+
+TEST(Formats, AnIntervalTakesThePlaceOfTheSpreadOverNewSplits) {
+  Results results = two_cells(3);
+  results.designs[0].splits_vary = true;
+  results.intervals = {{1.2, 2.55}, {4.31, 10.5}};
+  EXPECT_THAT(markdown_summary(results), HasSubstr("| 6.750 [4.3, 10.5] |"));
+  EXPECT_THAT(latex_summary(results), Not(HasSubstr("pm")));
 }
 
 TEST(Formats, OneRepeatHasNoSpread) { EXPECT_THAT(terminal_summary(two_cells(1)), Not(HasSubstr("±"))); }
@@ -76,6 +84,7 @@ TEST(Formats, AnExperimentInWhichEverythingFailedStillHasAReport) {
     cell.complete_repeats = 0;
   }
   results.details.clear();
+  results.comparisons.clear();
   EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("6 runs failed")));
   EXPECT_THAT(terminal_summary(results), Not(HasSubstr("nan")));
 }

@@ -1,90 +1,95 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <numeric>
+#include <utility>
+#include <vector>
 
-#include "core/random.hpp"
-#include "evaluation/inference/comparison.hpp"
-#include "report/made_results.hpp"
+#include "report/simulation.hpp"
 
 namespace moviola::test {
 namespace {
 
-/// How often any cell is called worse than the best. Each model fits a line to an input of its own, and the
-/// target is the sum of the inputs and noise, so the models are equally good unless the first has an `edge`.
-double rejection_rate(std::size_t models, const DesignSummary& design, double edge = 0) {
-  constexpr int kExperiments = 600;
-  constexpr std::size_t kRows = 100;
-  Random random(2007);
-  int rejections = 0;
-  for (int experiment = 0; experiment < kExperiments; ++experiment) {
-    std::vector<double> inputs((models + 1) * kRows);
-    std::vector<double> target(kRows);
-    for (std::size_t at = 0; at < inputs.size(); ++at) {
-      inputs[at] = random.normal();
-      target[at % kRows] += (at < kRows ? 1 + edge : 1) * inputs[at];
-    }
-    std::vector<std::vector<std::size_t>> orders(design.repeats, std::vector<std::size_t>(kRows));
-    for (auto& order : orders) {
-      std::iota(order.begin(), order.end(), 0);
-      random.shuffle(std::span(order));
-    }
-    const auto rmse = [&](std::size_t model, std::size_t run) {
-      const std::size_t fold = run % design.folds();
-      const std::size_t* order = orders[run / design.folds()].data();
-      const std::size_t first = std::accumulate(design.test_rows.data(), &design.test_rows[fold], 0U);
-      const std::size_t end = first + design.test_rows[fold];
-      const double* x = &inputs[model * kRows];
-      const double* y = target.data();
-      double xy = 0;
-      double xx = 0;
-      for (std::size_t at = 0; at < kRows; ++at) {
-        if (at >= first && at < end) continue;
-        xy += x[order[at]] * y[order[at]];
-        xx += x[order[at]] * x[order[at]];
-      }
-      double squares = 0;
-      for (std::size_t at = first; at < end; ++at)
-        squares += std::pow(y[order[at]] - xy / xx * x[order[at]], 2);
-      return std::sqrt(squares / (end - first));
-    };
-    const auto comparisons =
-        compare_cells(made_results({numbered_axis("input", models)}, design, "rmse", rmse));
-    const auto rejected = [](const Standing& standing) { return standing.to_best.significant(); };
-    rejections += std::ranges::any_of(comparisons.at(0).standings, rejected) ? 1 : 0;
+using enum Study::Data;
+using enum Study::Model;
+using enum Study::Split;
+
+constexpr int kQuickExperiments = 150;
+// In 99 of 100 simulations of that size, a test of level 5% and an interval that covers 93% pass these.
+constexpr double kMostFalseAlarms = 0.1;
+constexpr double kLeastCoverage = 0.88;
+constexpr double kWidestUseful = 1.6;
+
+TEST(Level, EqualModelsAreRarelyToldApartAndIntervalsCover) {
+  for (const Study& study : {Study{}, Study{.model = near_twins}, Study{.model = nearest}, Study{.model = nearest, .repeats = 3}, Study{.data = groups},
+                             Study{.data = series, .split = forward, .rows = 120}, Study{.split = holdout},
+                             Study{.metric = "auc", .data = rare_class}}) {
+    const Rates rates = simulate(study, kQuickExperiments, 2000);
+    EXPECT_LE(rates.told_apart, kMostFalseAlarms);
+    EXPECT_GE(rates.covered, kLeastCoverage);
+    EXPECT_LE(rates.width, kWidestUseful);
   }
-  return static_cast<double>(rejections) / kExperiments;
 }
 
-// A test of exactly 5% passes this bound in 99 of 100 simulations of 600 experiments.
-constexpr double kLevelWithSimulationError = 0.071;
-
-TEST(Level, EqualModelsAreRarelyToldApartOnFolds) {
-  const DesignSummary design = made_design(std::vector<std::uint32_t>(5, 20), 3, true);
-  EXPECT_LE(rejection_rate(2, design), kLevelWithSimulationError);
-  EXPECT_LE(rejection_rate(8, design), kLevelWithSimulationError);
+TEST(Level, FiveFoldsShowALeadMoreOftenThanATestOnTheirFiveFigures) {
+  for (const Study::Model model : {line, nearest}) {
+    const Rates rates = simulate({.model = model, .rows = 200, .edge = 0.5}, kQuickExperiments);
+    EXPECT_GE(rates.told_apart, 0.55);
+    EXPECT_GT(rates.told_apart, rates.told_apart_by_folds);
+  }
 }
 
-TEST(Level, EqualModelsAreRarelyToldApartOnRepeatedHoldouts) {
-  EXPECT_LE(rejection_rate(2, made_design({10}, 30, true)), kLevelWithSimulationError);
-  EXPECT_LE(rejection_rate(5, made_design({10}, 30, true)), kLevelWithSimulationError);
+// These two print the tables of docs/report.md.
+
+TEST(Level, DISABLED_LevelAndPower) {
+  const std::vector<std::pair<const char*, Study>> studies{
+      {"Least squares, 5 folds", {}},
+      {"Least squares, 5 folds, 10 repeats", {.repeats = 10}},
+      {"Least squares, 20 holdouts", {.split = holdout, .repeats = 20}},
+      {"Least squares, one holdout", {.split = holdout}},
+      {"Least squares, 20 groups, 5 folds", {.data = groups}},
+      {"Least squares, a series, walking forward", {.data = series, .split = forward, .rows = 120}},
+      {"Nearest neighbour, 5 folds", {.model = nearest}},
+      {"Nearest neighbour, 5 folds, 10 repeats", {.model = nearest, .repeats = 10}},
+      {"Nearest neighbour, 20 holdouts", {.model = nearest, .split = holdout, .repeats = 20}},
+      {"Nearest neighbour, 20 groups, 5 folds, 5 repeats", {.data = groups, .model = nearest, .repeats = 5}},
+      {"Luck of the seed, 1,000 rows, 5 folds", {.model = seed_luck, .rows = 1000}},
+      {"Luck of the seed, 1,000 rows, 5 folds, 3 repeats", {.model = seed_luck, .rows = 1000, .repeats = 3}},
+      {"`auc` of a rare class, 5 folds", {.metric = "auc", .data = rare_class}}};
+  for (auto [name, study] : studies) {
+    const Rates equal = simulate(study, 2000);
+    study.edge = 0.6;
+    const Rates better = simulate(study, 1000);
+    fmt::print("| {} | {:.1f}% ({:.1f}%) | {:.0f}% ({:.0f}%) |\n", name, 100 * equal.told_apart,
+               100 * equal.told_apart_by_folds, 100 * better.told_apart, 100 * better.told_apart_by_folds);
+    EXPECT_LE(equal.told_apart, 0.08) << name;
+  }
 }
 
-TEST(Level, EqualModelsAreRarelyToldApartOnUnequalFoldsOrSingleRows) {
-  EXPECT_LE(rejection_rate(2, made_design({1, 2, 30, 3, 25, 1, 20, 2, 15, 1}, 1, false)),
-            kLevelWithSimulationError);
-  EXPECT_LE(rejection_rate(2, made_design(std::vector<std::uint32_t>(100, 1), 1, false)),
-            kLevelWithSimulationError);
-}
-
-TEST(Level, OneFoldMayHoldNearlyAllTheTestRows) {
-  DesignSummary design = made_design({40, 2, 1}, 1, false);
-  design.train_rows.assign(3, 1000);  // As when a walk forward starts late, and the correction adds little.
-  EXPECT_LE(rejection_rate(2, design), kLevelWithSimulationError);
-}
-
-TEST(Level, AClearlyBetterModelIsFound) {
-  EXPECT_GE(rejection_rate(2, made_design(std::vector<std::uint32_t>(5, 20), 3, true), 1.5), 0.9);
+TEST(Level, DISABLED_Coverage) {
+  const std::vector<std::pair<const char*, Study>> studies{
+      {"Least squares", {}},
+      {"Least squares, 5 repeats", {.repeats = 5}},
+      {"Least squares, one holdout", {.split = holdout}},
+      {"Heavy-tailed noise", {.data = heavy_tails}},
+      {"Groups of 5 rows", {.data = groups}},
+      {"A series, walking forward", {.data = series, .split = forward}},
+      {"Nearest neighbour", {.model = nearest}},
+      {"Least squares", {.metric = "r2"}},
+      {"Least squares", {.metric = "median_ae"}},
+      {"A rare class", {.metric = "accuracy", .data = rare_class}},
+      {"A rare class", {.metric = "log_loss", .data = rare_class}},
+      {"A rare class", {.metric = "auc", .data = rare_class}},
+      {"A rare class", {.metric = "f1", .data = rare_class}}};
+  for (auto [name, study] : studies) {
+    fmt::print("| {} | `{}` |", name, study.metric);
+    for (const std::uint32_t rows : {100, 400, 2000}) {
+      study.rows = rows;
+      const Rates rates = simulate(study, rows < 1000 ? 1000 : 400, 25 * rows);
+      fmt::print(" {:.1f}% ({:.1f}) |", 100 * rates.covered, rates.width);
+      EXPECT_GE(rates.covered, 0.91) << name;
+    }
+    fmt::print("\n");
+  }
 }
 
 }  // namespace

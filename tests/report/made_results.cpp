@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "evaluation/inference/fold_test.hpp"
+
 namespace moviola::test {
 namespace {
 
@@ -68,6 +70,7 @@ Results made_results(const std::vector<Axis>& axes, const DesignSummary& design,
       results.choices.push_back(static_cast<std::int32_t>(cell / stride % axis.labels.size()));
     }
   }
+  compare_by_folds(results, metric == "rmse");
   return results;
 }
 
@@ -114,7 +117,7 @@ Results results_named(const std::string& text) {
                         .truth = {0, 0, 1, 1, 1, 1, 1, 1},
                         .prediction = {0.1, 0.7, 0.2, 0.3, 0.8, 0.9, 0.6, 1.1},
                         .label = {0, 1, 0, 0, 1, 1, 1, 1},
-                        .curves = {{"tuning: " + text, {3, 2, 1.9}}}};
+                        .curves = {{"tuning: " + text, {3, 2, 1.9}, Curve::Kind::tuning}}};
   return results;
 }
 

@@ -11,7 +11,7 @@ class Verdicts : public testing::Test, public Workspace {
   std::string verdict(const std::string& expectation) {
     write("d.csv", "x,y\n1,1\n2,2\n3,3\n");
     write("s.yaml",
-          "dataset: {path: d.csv, target: y}\nsplit: leave_one_out\nrepeats: 2\nmetrics: [mae, rps]\n"
+          "dataset: {path: d.csv, target: y}\nsplit: leave_one_out\nrepeats: 2\nmetrics: [mae, rps, r2]\n"
           "model: {sweep: [{label: near, type: fixed_weights, weights: [1, 1]},\n"
           "                {label: far, type: fixed_weights, weights: [1, 2]}]}\nexpect: [{" +
               expectation + "}]");
@@ -30,6 +30,8 @@ TEST_F(Verdicts, EachRuleCanHoldAndCanFail) {
        "mae, where: {model: near}, value: 1.11, tolerance: 0.1"},
       {"mae, where: {model: far}, value: 2, interval: 0.9",
        "mae, where: {model: far}, value: 2.01, interval: 0.9"},
+      {"mae, where: {model: far}, value: 2.1, relative_tolerance: 0.05", "mae, where: {model: far}, value: 2.11, relative_tolerance: 0.05"},
+      {"predictions, where: {model: near}, value: [2, 3, 4.3], relative_tolerance: 0.1", "predictions, where: {model: near}, value: [2.3, 3, 4], relative_tolerance: 0.1"},
       {"mae, below: 2.5", "mae, below: 2"},
       {"mae, above: 0.5, below: 3, share: 1", "mae, above: 1.5, below: 3"},
       {"mae, over: mean, value: 1.5, tolerance: 0", "mae, value: 1.5, tolerance: 0"},
@@ -51,6 +53,42 @@ TEST_F(Verdicts, DiffersPassesOnlyWhileTheFigureIsDefinedAndDoesNotHold) {
   EXPECT_EQ(verdict("metric: mae, below: 0.5, differs: too large"), "differs");
   EXPECT_EQ(verdict("metric: mae, below: 5, differs: too large"), "UNEXPECTEDLY HOLDS");
   EXPECT_EQ(verdict("metric: rps, below: 5, differs: too large"), "FAILS");
+}
+
+TEST_F(Verdicts, ARatioToAFigureBelowZeroFailsWithTheReason) {
+  // The r2 are -0.5 and -5.
+  EXPECT_EQ(verdict("metric: r2, where: {model: near}, ratio_to: {model: far}, below: 1.02"), "FAILS");
+  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("rule"), "a ratio needs a figure above 0 to divide by, not -5");
+}
+
+class ReportedFigures : public testing::Test, public Workspace {
+ protected:
+  Outcome check(const std::string& expectation) {
+    write("d.csv", "x,y\n1,1\n2,3\n3,2\n4,5\n5,3\n6,6\n");
+    write("s.yaml", "dataset: {path: d.csv, target: y}\nsplit: training\nmodel: {sweep: [linear, mean]}\nexpect: [{" + expectation + "}]");
+    return runner("s.yaml");
+  }
+};
+
+TEST_F(ReportedFigures, AVectorThatTheModelLacksIsRefusedBeforeTraining) {
+  for (const std::string metric : {"weights", "parameters"}) {
+    const Outcome outcome = check("metric: " + metric + ", value: [1, 2], tolerance: 9");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("the model of model=mean does not report '" + metric + "'"));
+    EXPECT_FALSE(std::filesystem::exists(path("results/s/store.sqlite")));
+  }
+}
+
+// The figures are from R's lm.
+TEST_F(ReportedFigures, ParametersAndTheirErrorsAreCheckedByName) {
+  const std::string linear = "where: {model: linear}, tolerance: 0.0001, metric: ";
+  EXPECT_EQ(check(linear + "parameters, value: {x: 0.8, constant: 0.5333}").status, 0);
+  EXPECT_EQ(check(linear + "standard_errors, value: {x: 0.2960}").status, 0);
+  EXPECT_EQ(check(linear + "parameters, value: {constant: 0.8}").status, 1);
+  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("obtained"), "constant=0.53333");
+  EXPECT_EQ(check(linear + "parameters, value: {constnt: 0.5333}, differs: a typo").status, 1);
+  EXPECT_THAT(csv("results/s/checks.csv").at(0).at("rule"), testing::HasSubstr("did you mean 'constant'"));
+  EXPECT_EQ(check(linear + "rmse, value: {x: 1}").status, 2);
 }
 
 }  // namespace

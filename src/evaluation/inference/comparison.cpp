@@ -1,80 +1,32 @@
 #include "evaluation/inference/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <numeric>
-#include <tuple>
+#include <span>
 
+#include "evaluation/inference/ranking.hpp"
 #include "numeric/statistics.hpp"
 
 namespace moviola {
 namespace {
 
-struct Contender {
-  double mean = kUndefined;
-  std::span<const double> runs;
-};
-
-double total_rows(const std::vector<std::uint32_t>& rows) {
-  return std::accumulate(rows.begin(), rows.end(), 0.0);
+/// Two routes to the same model differ by rounding, which can have the same sign in every row. Beside the
+/// baseline's error, two exact fits are nothing but rounding.
+bool differ_by_rounding(double ours, double rival, double baseline) {
+  const double rounding =
+      std::fmax(1e-11 * std::min(std::abs(ours), std::abs(rival)), 1e-14 * std::abs(baseline));
+  return std::abs(ours - rival) <= rounding;
 }
 
-double pooled_rmse(std::span<const double> folds, const DesignSummary& design, double rows) {
-  double squares = 0;
-  for (std::size_t fold = 0; fold < folds.size(); ++fold)
-    squares += design.test_rows[fold] * folds[fold] * folds[fold];
-  return std::sqrt(squares / rows);
-}
-
-/// A difference for each distinct split, on the summary's scale: weighted by their test rows, they average to
-/// the difference of the pooled figures. For r2, which has no such form, that is only nearly so.
-std::vector<double> split_differences(const Measure& metric, const DesignSummary& design, Contender ours,
-                                      Contender rival) {
-  const std::size_t folds = design.folds();
-  const double rows = total_rows(design.test_rows);
-  const std::size_t splits = design.splits_vary ? ours.runs.size() : folds;
-  const double runs_per_split = design.splits_vary ? 1 : design.repeats;
-  const bool is_root = metric.name == "rmse";
-
-  std::vector<double> differences(splits);
-  for (std::size_t first = 0; first < ours.runs.size(); first += folds) {
-    const auto a = ours.runs.subspan(first, folds);
-    const auto b = rival.runs.subspan(first, folds);
-    // Squares pool where roots do not, and A - B = (A^2 - B^2) / (A + B).
-    const double roots = is_root ? pooled_rmse(a, design, rows) + pooled_rmse(b, design, rows) : 0;
-    for (std::size_t fold = 0; fold < folds; ++fold) {
-      double difference = a[fold] - b[fold];
-      if (roots > 0) difference *= (a[fold] + b[fold]) / roots;
-      if (metric.is_count) difference *= rows / design.test_rows[fold];
-      differences[(first + fold) % splits] += difference / runs_per_split;
-    }
-  }
-  return differences;
-}
-
-Contrast contrast_of(const Measure& metric, const DesignSummary& design, Contender ours, Contender rival) {
-  Contrast contrast{.difference = ours.mean - rival.mean};
-  // Two routes to the same model differ by rounding, which can have the same sign in every fold.
-  constexpr double kRounding = 1e-11;
-  const double rounding = kRounding * std::min(std::abs(ours.mean), std::abs(rival.mean));
-  if (std::abs(contrast.difference) <= rounding) contrast.difference = 0;
-  if (has_one_test_set(design) || ours.runs.size() != rival.runs.size()) return contrast;
-
-  std::vector<double> differences = split_differences(metric, design, ours, rival);
-  std::vector<double> weights(differences.size());
-  for (std::size_t split = 0; split < weights.size(); ++split)
-    weights[split] = design.test_rows[split % design.folds()];
-  const double mean = std::inner_product(weights.begin(), weights.end(), differences.begin(), 0.0) /
-                      std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (!std::isfinite(mean) || !std::isfinite(contrast.difference)) return contrast;
-  // The folds give the spread, and the summary the centre.
-  for (double& difference : differences)
-    difference = contrast.difference + (std::abs(difference - mean) <= rounding ? 0 : difference - mean);
-  const auto test =
-      corrected_t_test(differences, total_rows(design.test_rows) / total_rows(design.train_rows), weights);
-  contrast.margin = test.margin;
-  contrast.p = test.p;
-  return contrast;
+/// Equal figures alone may be a coincidence, as of two counts.
+bool is_the_baseline(const Results& results, std::size_t cell) {
+  const DesignSummary& design = results.design(cell);
+  const auto alike = [](double ours, double baseline) {
+    return differ_by_rounding(ours, baseline, baseline) || (std::isnan(ours) && std::isnan(baseline));
+  };
+  return alike(results.mean(cell, 0), design.baseline_mean) &&
+         std::ranges::equal(results.runs(cell, 0), design.baseline_runs, alike);
 }
 
 void adjust_family(std::vector<Standing>& standings, Contrast Standing::*side, std::size_t family) {
@@ -89,70 +41,67 @@ void adjust_family(std::vector<Standing>& standings, Contrast Standing::*side, s
   }
 }
 
-bool is_comparable(const Results& results, std::size_t cell) {
-  return !std::isnan(complete_mean(results, cell, 0));
+void test_standings(const Results& results, const PairTest& test, Comparison& comparison) {
+  const double baseline = results.designs[comparison.design].baseline_mean;
+  const auto against = [&](std::size_t cell, std::optional<std::size_t> rival) {
+    const double ours = results.mean(cell, 0);
+    const double theirs = rival ? results.mean(*rival, 0) : baseline;
+    Contrast contrast = test(cell, rival);
+    if (!differ_by_rounding(ours, theirs, baseline)) return contrast;
+    contrast.difference = 0;
+    if (!contrast.tested()) return contrast;
+    contrast.p = 1;
+    if (!(contrast.interval.low < 0 && contrast.interval.high > 0) ||
+        differ_by_rounding(ours, ours + contrast.interval.high, baseline)) {
+      contrast.interval = {0, 0};
+    }
+    return contrast;
+  };
+  std::vector<Standing>& standings = comparison.standings;
+  std::size_t models = comparison.cells;
+  for (Standing& standing : standings) {
+    standing.to_baseline = against(standing.cell, std::nullopt);
+    standing.is_baseline = is_the_baseline(results, standing.cell) &&
+                           !(standing.to_baseline.interval.high > standing.to_baseline.interval.low);
+    if (standing.is_baseline) standing.to_baseline = {};
+    models -= standing.is_baseline ? 1 : 0;
+  }
+  adjust_family(standings, &Standing::to_baseline, models);
+
+  const Standing& best = standings.front();
+  const auto others = std::span(standings).subspan(1);
+  for (Standing& standing : others) {
+    if (!standing.is_baseline && !best.is_baseline) standing.to_best = against(standing.cell, best.cell);
+  }
+  // The best is picked after the fact, so any pair of cells might have been tested.
+  adjust_family(standings, &Standing::to_best, models * (models - 1) / 2);
+  // A pair with the baseline in it has had its test.
+  for (Standing& standing : others) {
+    if (best.is_baseline) standing.to_best = standing.to_baseline;
+    if (standing.is_baseline) standing.to_best = best.to_baseline.reversed();
+  }
 }
 
 }  // namespace
 
-bool has_one_test_set(const DesignSummary& design) {
-  return design.folds() * (design.splits_vary ? design.repeats : 1) < 2;
-}
-
-bool has_one_target(const Results& results) {
-  return std::ranges::all_of(results.designs, [&](const DesignSummary& design) {
-    return design.target == results.designs.front().target;
-  });
-}
-
-double complete_mean(const Results& results, std::size_t cell, std::size_t measure) {
-  return results.cells[cell].failed_runs == 0 ? results.mean(cell, measure) : kUndefined;
-}
-
-double loss_sign(const Results& results) { return results.measures[0].better == Better::higher ? -1 : 1; }
-
-std::vector<std::size_t> ranked_cells(const Results& results, std::size_t most) {
-  std::vector<std::size_t> cells(results.cells.size());
-  std::iota(cells.begin(), cells.end(), 0);
-  const double sign = loss_sign(results);
-  const auto rank = [&](std::size_t cell) {
-    const double loss = sign * results.mean(cell, 0);
-    return std::tuple(std::isnan(loss), results.cells[cell].failed_runs > 0, std::isnan(loss) ? 0 : loss,
-                      cell);
+std::vector<Comparison> compare_cells(const Results& results, const PairTest& test) {
+  if (loss_sign(results) == 0) return {};
+  const auto is_comparable = [&](std::size_t cell) {
+    return !std::isnan(complete_mean(results, cell, 0)) && !results.design(cell).scores_training_rows;
   };
-  const auto end = cells.begin() + std::min(most, cells.size());
-  std::ranges::partial_sort(cells, end, {}, rank);
-  return {cells.begin(), end};
-}
-
-std::vector<Comparison> compare_cells(const Results& results) {
-  std::vector<std::size_t> cells_of_design(results.designs.size());
+  std::vector<std::uint32_t> cells_of_design(results.designs.size());
   for (std::size_t cell = 0; cell < results.cells.size(); ++cell)
-    cells_of_design[results.cells[cell].design] += is_comparable(results, cell) ? 1 : 0;
+    cells_of_design[results.cells[cell].design] += is_comparable(cell) ? 1 : 0;
   std::map<std::uint32_t, std::vector<Standing>> by_design;
   for (const std::size_t cell : ranked_cells(results)) {
-    if (is_comparable(results, cell)) by_design[results.cells[cell].design].push_back({.cell = cell});
+    if (is_comparable(cell)) by_design[results.cells[cell].design].push_back({.cell = cell});
   }
-
-  const auto contender = [&](std::size_t cell) {
-    return Contender{results.mean(cell, 0), results.runs(cell, 0)};
-  };
   std::vector<Comparison> comparisons;
-  for (auto& [index, standings] : by_design) {
-    const DesignSummary& design = results.designs[index];
-    const std::size_t best = standings.front().cell;
-    for (Standing& standing : standings) {
-      const auto against = [&](Contender rival) {
-        return contrast_of(results.measures[0], design, contender(standing.cell), rival);
-      };
-      if (standing.cell != best) standing.to_best = against(contender(best));
-      standing.to_baseline = against({design.baseline_mean, design.baseline_runs});
-    }
-    // The best is picked after the fact, so any pair of cells might have been tested.
-    const std::size_t cells = cells_of_design[index];
-    adjust_family(standings, &Standing::to_best, cells * (cells - 1) / 2);
-    adjust_family(standings, &Standing::to_baseline, cells);
-    comparisons.push_back({index, cells, std::move(standings)});
+  comparisons.reserve(by_design.size());
+  for (auto& [design, standings] : by_design) {
+    comparisons.push_back(
+        {.design = design, .cells = cells_of_design[design], .standings = std::move(standings)});
+    test_standings(results, test, comparisons.back());
   }
   return comparisons;
 }

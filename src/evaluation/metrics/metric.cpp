@@ -3,13 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
-#include "evaluation/metrics/tally.hpp"
+#include "evaluation/metrics/metric_types.hpp"
 
 namespace moviola {
 
+ScoredRows ScoredRows::select(const arma::uvec& rows) const {
+  return {target, truth(rows), forecast.select(rows),
+          training.empty() ? arma::vec() : arma::vec(training(rows))};
+}
+
 Registry<Component<Metric>>& metrics() {
-  static Registry<Component<Metric>> registry("metric", summed_metrics());
+  static Registry<Component<Metric>> registry("metric", [] {
+    std::vector<Component<Metric>> all;
+    for (const auto family : {summed_metrics, value_metrics, label_metrics, ranking_metrics})
+      std::ranges::move(family(), std::back_inserter(all));
+    return all;
+  }());
   return registry;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/registry.hpp"
 #include "evaluation/forecast.hpp"
+#include "evaluation/inference/interval.hpp"
 #include "evaluation/problem.hpp"
 #include "evaluation/results.hpp"
 
@@ -16,6 +17,8 @@ struct ScoredRows {
   arma::vec truth;  ///< In the target's units; Target::class_of gives a class's position.
   Forecast forecast;
   arma::vec training;  ///< For each row, Metric::of_training of its fold.
+
+  [[nodiscard]] ScoredRows select(const arma::uvec& rows) const;
 };
 
 struct Score {
@@ -41,6 +44,17 @@ struct Metric {
   std::function<Score(const Tally&)> of_sums;
   std::string name;  ///< Its column's. read_metrics fills it in.
   std::string keys;  ///< Likewise: its type and options, in canonical form.
+
+  // What its confidence interval needs. The defaults give one that is symmetric.
+
+  Bounds bounds;  ///< Of a count, for one row.
+  /// Between two bounds, if it rests on only some of the rows: it is no more precise than a share of so many.
+  std::function<double(const ScoredRows&)> trials;
+  /// If leaving out a few rows moves it in jumps, as with a median: a smooth figure that varies as much.
+  std::function<Score(const ScoredRows&)> smoothed;
+  /// It asks only which rows have the higher forecasts. A number can then stand in for the probability of the
+  /// later of two classes, and the baseline is one forecast for all rows.
+  bool ranks_rows = false;
 
   [[nodiscard]] Measure measure() const { return {name, better, true, is_count}; }
 };

@@ -1,6 +1,8 @@
 #include "evaluation/metrics/scorecard.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 namespace moviola {
 namespace {
@@ -13,6 +15,36 @@ arma::mat rows_of_list(const std::vector<double>& list, std::size_t rows, std::s
                                        : arma::mat(0, 1);
 }
 
+Score score_rows(const Metric& metric, const ScoredRows& rows) {
+  if (metric.uses == Metric::Uses::probabilities && rows.forecast.probabilities.empty() && !metric.ranks_rows)
+    return {.why_undefined = "the model gives no class probabilities"};
+  if (metric.uses == Metric::Uses::interval && rows.forecast.low.empty())
+    return {.why_undefined = "the model gives no prediction intervals"};
+  return metric.of_rows(rows);
+}
+
+BlockSums sums_by_block(const Design& design, const Rows& test_rows, const arma::vec& truth,
+                        const Forecast& forecast) {
+  constexpr std::size_t kMostRowsKept = 4 * kMostBlocks;
+  BlockSums sums;
+  if (test_rows.size() <= kMostRowsKept && forecast.probabilities.empty()) {
+    sums.rows = test_rows;
+    sums.forecasts.reserve(2 * test_rows.size());
+    for (std::size_t at = 0; at < test_rows.size(); ++at)
+      sums.forecasts.insert(sums.forecasts.end(), {forecast.value[at], forecast.label[at]});
+    return sums;
+  }
+  std::array<Tally, kMostBlocks> tallies;
+  add_rows(design.problem->target(), truth, forecast,
+           [&](arma::uword at) -> Tally& { return tallies[design.blocks.of_row[test_rows[at]]]; });
+  for (std::size_t block = 0; block < kMostBlocks; ++block) {
+    if (tallies[block].rows == 0) continue;
+    sums.blocks.push_back(block);
+    sums.tallies.push_back(tallies[block]);
+  }
+  return sums;
+}
+
 }  // namespace
 
 bool need_rows(std::span<const Metric> metrics) {
@@ -23,6 +55,8 @@ void score_run(const Design& design, const Rows& test_rows, const Forecast& fore
                RunRecord& record) {
   const arma::vec truth = design.problem->truth_of(test_rows);
   record.tally = tally_of(design.problem->target(), truth, forecast);
+  if (record.run / design.folds() < design.blocks.repeats)
+    record.by_block = sums_by_block(design, test_rows, truth, forecast);
   if (!with_rows) return;
   record.detail = {.rows = test_rows,
                    .truth = to_list(truth),
@@ -39,10 +73,10 @@ void number_as_the_file(const Problem& problem, CellDetail& detail) {
   detail.sort_by_row();
 }
 
-Scorecard::Scorecard(const Problem& problem, std::span<const Metric> metrics)
+Scorecard::Scorecard(const Problem& problem, std::span<const Metric> metrics, bool keeps_rows)
     : problem_(problem),
       metrics_(metrics),
-      keeps_rows_(need_rows(metrics)),
+      keeps_rows_(keeps_rows || need_rows(metrics)),
       training_(keeps_rows_ ? metrics.size() : 0) {}
 
 void Scorecard::clear() {
@@ -62,37 +96,45 @@ void Scorecard::add(const RunRecord& record, const std::function<Rows()>& train)
   }
 }
 
+ScoredRows Scorecard::scored_rows(std::size_t metric) const {
+  const std::size_t count = rows_.rows.size();
+  const Target& target = problem_.target();
+  ScoredRows all{
+      target,
+      arma::vec(rows_.truth),
+      {rows_of_list(rows_.prediction, count), rows_of_list(rows_.label, count), rows_of_list(rows_.sd, count),
+       rows_of_list(rows_.probabilities, count, target.class_values.size()), rows_of_list(rows_.low, count),
+       rows_of_list(rows_.high, count)},
+      arma::vec(training_[metric])};
+  if (!all.truth.has_nan()) return all;
+  return all.select(arma::find_finite(all.truth));
+}
+
 Score Scorecard::score(std::size_t metric) const {
   const Metric& wanted = metrics_[metric];
   if (tally_.rows == 0 && !(wanted.of_sums && wanted.better == Better::neither)) {
     return {.why_undefined = "no test row has a target"};
   }
-  if (wanted.of_sums) return wanted.of_sums(tally_);
-  const std::size_t count = rows_.rows.size();
-  const Target& target = problem_.target();
-  const Forecast all{rows_of_list(rows_.prediction, count),
-                     rows_of_list(rows_.label, count),
-                     rows_of_list(rows_.sd, count),
-                     rows_of_list(rows_.probabilities, count, target.class_values.size()),
-                     rows_of_list(rows_.low, count),
-                     rows_of_list(rows_.high, count)};
-  if (wanted.uses == Metric::Uses::probabilities && all.probabilities.empty()) {
-    return {.why_undefined = "the model gives no class probabilities"};
+  return wanted.of_sums ? wanted.of_sums(tally_) : score_rows(wanted, scored_rows(metric));
+}
+
+std::map<double, Score> Scorecard::scores_by_horizon(std::size_t metric) const {
+  std::map<double, std::vector<arma::uword>> positions;
+  for (std::size_t at = 0, scored = 0; at < rows_.horizon.size(); ++at) {
+    if (!std::isnan(rows_.truth[at])) positions[rows_.horizon[at]].push_back(scored++);
   }
-  if (wanted.uses == Metric::Uses::interval && all.low.empty()) {
-    return {.why_undefined = "the model gives no prediction intervals"};
-  }
-  const arma::vec truth(rows_.truth);
-  const arma::uvec known = arma::find_finite(truth);
-  return wanted.of_rows({target, truth(known), all.select(known),
-                         wanted.of_training ? arma::vec(arma::vec(training_[metric])(known)) : arma::vec()});
+  std::map<double, Score> scores;
+  const ScoredRows all = scored_rows(metric);
+  for (const auto& [horizon, rows] : positions)
+    scores[horizon] = score_rows(metrics_[metric], all.select(arma::uvec(rows)));
+  return scores;
 }
 
 RepeatScorer::RepeatScorer(const Design& design, std::span<const Metric> metrics, bool averages_splits)
     : design_(design),
       averages_splits_(averages_splits),
       run_(*design.problem, metrics),
-      pooled_(*design.problem, metrics),
+      pooled_(*design.problem, metrics, design.traits.has_horizon),
       of_run_(metrics.size()),
       sums_(metrics.size()) {}
 
@@ -114,7 +156,7 @@ std::span<const Score> RepeatScorer::add(const RunRecord& record) {
   };
   run_.clear();
   run_.add(record, train);
-  if (!averages_splits_) pooled_.add(record, train);
+  pooled_.add(record, train);
   for (std::size_t metric = 0; metric < of_run_.size(); ++metric) {
     const Score& score = of_run_[metric] = run_.score(metric);
     sums_[metric].value += score.value;

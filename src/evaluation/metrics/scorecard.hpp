@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 
 #include "evaluation/design.hpp"
@@ -22,12 +23,20 @@ void number_as_the_file(const Problem& problem, CellDetail& detail);
 /// Pools runs, and scores them as one test set.
 class Scorecard {
  public:
-  Scorecard(const Problem& problem, std::span<const Metric> metrics);
+  /// It keeps the rows if a metric needs them, or with `keeps_rows`.
+  Scorecard(const Problem& problem, std::span<const Metric> metrics, bool keeps_rows = false);
 
   /// `train` gives the run's training rows, if a metric asks for them.
   void add(const RunRecord& record, const std::function<Rows()>& train);
   [[nodiscard]] Score score(std::size_t metric) const;
   void clear();
+
+  // These need the rows.
+
+  [[nodiscard]] const CellDetail& rows() const { return rows_; }
+  /// Those that have a target.
+  [[nodiscard]] ScoredRows scored_rows(std::size_t metric) const;
+  [[nodiscard]] std::map<double, Score> scores_by_horizon(std::size_t metric) const;
 
  private:
   const Problem& problem_;
@@ -47,6 +56,8 @@ class RepeatScorer {
   /// A score for each metric, good until the next call. The first fold starts a new repeat.
   std::span<const Score> add(const RunRecord& record);
   [[nodiscard]] Score score(std::size_t metric) const;
+  /// The runs of this repeat so far.
+  [[nodiscard]] const Scorecard& pooled() const { return pooled_; }
 
  private:
   const Design& design_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "evaluation/metrics/metric.hpp"
 
@@ -22,13 +22,25 @@ struct Tally {
   double brier = 0;
   double unscored_rows = 0;  ///< Those without a target, which only `prediction` takes in.
 
+  /// Adds a row. `actual` is NaN if it has no target, and `probabilities` has one for each class, or none.
+  void add(const Target& target, double actual, double value, double label,
+           std::span<const double> probabilities);
   Tally& operator+=(const Tally& other);
 };
 
+/// Adds each row to the Tally that `tally_for` gives for its position.
+template <class TallyFor>
+void add_rows(const Target& target, const arma::vec& truth, const Forecast& forecast,
+              const TallyFor& tally_for) {
+  arma::rowvec probabilities;
+  for (arma::uword row = 0; row < truth.n_elem; ++row) {
+    if (!forecast.probabilities.empty()) probabilities = forecast.probabilities.row(row);
+    tally_for(row).add(target, truth[row], forecast.value[row], forecast.label[row],
+                       {probabilities.memptr(), probabilities.n_elem});
+  }
+}
+
 /// A `truth` of NaN is a row without a target.
 Tally tally_of(const Target& target, const arma::vec& truth, const Forecast& forecast);
-
-/// The metrics that follow from a Tally.
-std::vector<Component<Metric>> summed_metrics();
 
 }  // namespace moviola

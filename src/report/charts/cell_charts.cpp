@@ -12,19 +12,18 @@ namespace {
 
 constexpr std::size_t kMostChartedCells = 20;
 
-Chart difference_chart(const Results& results, const std::vector<Comparison>& comparisons,
-                       Contrast Standing::*side, const std::string& rival) {
+Chart difference_chart(const Results& results, Contrast Standing::*side, const std::string& rival) {
   const std::string& metric = results.measures[0].name;
   Chart chart{.title = "Against the " + rival,
               .caption = fmt::format("95% confidence intervals, each for its pair alone. {} is better.",
                                      loss_sign(results) > 0 ? "Left" : "Right"),
               .x = {.label = "difference in " + metric}};
   Series differences{.name = "difference"};
-  for (const Comparison& comparison : comparisons) {
+  for (const Comparison& comparison : results.comparisons) {
     for (const Standing& standing : comparison.standings) {
-      const auto [difference, margin, p] = standing.*side;
-      if (std::isnan(p) || differences.x.size() == kMostChartedCells) continue;
-      differences.add(difference, differences.x.size(), difference - margin, difference + margin);
+      const auto [difference, interval, p] = standing.*side;
+      if (!interval.known() || differences.x.size() == kMostChartedCells) continue;
+      differences.add(difference, differences.x.size(), interval.low, interval.high);
       chart.y.categories.push_back(short_cell_name(results, standing.cell));
     }
   }
@@ -81,8 +80,9 @@ std::optional<Chart> side_by_side_chart(std::span<const Results> experiments, co
     }
     const auto row = static_cast<double>(chart.y.categories.size());
     chart.y.categories.push_back(marked_name(results));
-    best.add(complete_mean(results, ranked_cells(results, 1).front(), measure), row);
-    overall.add(sum / results.cells.size(), row, least, most);
+    if (results.cells.size() == 1 || has_best(results))
+      best.add(complete_mean(results, ranked_cells(results, 1).front(), measure), row);
+    if (has_one_target(results)) overall.add(sum / results.cells.size(), row, least, most);
     if (std::isnan(sum)) chart.caption = "There is no mean where a cell has failed runs or lacks the figure.";
   }
   if (chart.y.categories.size() < 2) return std::nullopt;
@@ -92,11 +92,23 @@ std::optional<Chart> side_by_side_chart(std::span<const Results> experiments, co
 
 }  // namespace
 
-std::vector<Chart> difference_charts(const Results& results, const std::vector<Comparison>& comparisons) {
-  std::vector charts{difference_chart(results, comparisons, &Standing::to_best, "best cell"),
-                     difference_chart(results, comparisons, &Standing::to_baseline, "baseline")};
+std::vector<Chart> difference_charts(const Results& results) {
+  std::vector charts{difference_chart(results, &Standing::to_best, "best cell"),
+                     difference_chart(results, &Standing::to_baseline, "baseline")};
   std::erase_if(charts, [](const Chart& chart) { return chart.y.categories.empty(); });
   return charts;
+}
+
+std::optional<Chart> horizon_chart(const Results& results) {
+  const TextTable table = horizon_table(results);
+  if (table.rows() < 2) return std::nullopt;
+  const std::string& metric = results.measures[0].name;
+  Chart chart{.title = metric + " by horizon", .x = {.label = table.columns[0].heading}, .y = {.label = metric}};
+  for (const TableColumn& column : std::span(table.columns).subspan(1)) {
+    Series& line = chart.series.emplace_back(Series{.name = column.heading, .mark = Mark::line});
+    for (std::size_t row = 0; row < table.rows(); ++row) line.add(row + 1.0, column.entries[row].value);
+  }
+  return chart;
 }
 
 std::vector<Chart> spread_charts(const Results& results) {

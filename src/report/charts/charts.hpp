@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "evaluation/inference/comparison.hpp"
+#include "evaluation/inference/ranking.hpp"
 #include "report/charts/chart.hpp"
 
 namespace moviola {
@@ -19,9 +19,11 @@ std::optional<Chart> check_chart(const Check& check);
 std::vector<Chart> sweep_charts(const Results& results);
 /// The primary metric over two swept keys.
 std::optional<Chart> heat_map(const Results& results);
+/// The primary metric against the steps ahead, of cells that forecast.
+std::optional<Chart> horizon_chart(const Results& results);
 
 /// Differences to the best cell and to the baseline, with their confidence intervals.
-std::vector<Chart> difference_charts(const Results& results, const std::vector<Comparison>& comparisons);
+std::vector<Chart> difference_charts(const Results& results);
 /// The primary metric across repeats and across folds.
 std::vector<Chart> spread_charts(const Results& results);
 /// Each measure that several of the experiments have.

@@ -4,26 +4,19 @@
 #include <array>
 #include <set>
 
+#include "numeric/statistics.hpp"
 #include "report/charts/charts.hpp"
 #include "report/wording.hpp"
 
 namespace moviola {
 namespace {
 
-/// Wilson's (1927) 95% interval for a share.
-std::pair<double, double> wilson_interval(double share, double count) {
-  constexpr double kZ = 1.959963984540054;
-  const double pull = kZ * kZ / count;
-  const double centre = (share + pull / 2) / (1 + pull);
-  const double margin = kZ * std::sqrt((share * (1 - share) + pull / 4) / count) / (1 + pull);
-  return {centre - margin, centre + margin};
-}
-
 Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
   constexpr std::size_t kBins = 10;
-  constexpr std::size_t kMostClasses = 6;
+  constexpr std::size_t kMostClasses = CellDetail::kMostShownClasses;
   constexpr double kFewestRows = 5;
   const std::size_t classes = design.class_values.size();
+  const std::size_t kept = detail.probabilities.size() / detail.truth.size();
   Chart chart{.title = "Calibration",
               .caption =
                   "How often each outcome happened, by tenths of its forecast probability, with 95% "
@@ -40,7 +33,7 @@ Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
     };
     std::array<Bin, kBins> bins{};
     for (std::size_t row = 0; row < detail.truth.size(); ++row) {
-      const double probability = detail.probabilities[row * classes + outcome];
+      const double probability = detail.probabilities[row * kept + outcome];
       if (!(probability >= 0) || std::isnan(detail.truth[row])) continue;
       Bin& bin = bins.at(std::min(kBins - 1, static_cast<std::size_t>(probability * kBins)));
       ++bin.rows;
@@ -62,8 +55,8 @@ Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
 
 Chart curve_chart(const Curve& curve, const std::string& owner) {
   constexpr std::size_t kMostSteps = 500;
-  const bool is_tuning = curve.name.starts_with("tuning");
-  const bool is_pca = curve.name.starts_with("pca");
+  const bool is_tuning = curve.kind == Curve::Kind::tuning;
+  const bool is_pca = curve.kind == Curve::Kind::cumulative_variance;
   Series line{.name = curve.name, .mark = Mark::line};
   for (const std::size_t step : spaced_positions(curve.values.size(), kMostSteps))
     line.add(step + 1.0, curve.values[step]);

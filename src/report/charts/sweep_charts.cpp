@@ -82,16 +82,20 @@ std::vector<std::string> line_names(const Results& results, std::size_t axis, co
   return names;
 }
 
-/// The first of the cells that is best by the primary metric, among those that have the measure.
+/// The best by the primary metric, among the cells that have the measure; none if they cannot be ranked.
 std::optional<std::size_t> best_among(const Results& results, std::span<const std::uint32_t> cells,
                                       std::size_t measure) {
-  std::optional<std::size_t> best;
-  const double sign = loss_sign(results);
+  std::vector<std::size_t> rivals;
   for (const std::size_t cell : cells) {
     if (std::isnan(complete_mean(results, cell, measure))) continue;
-    if (!best || sign * results.mean(cell, 0) < sign * results.mean(*best, 0)) best = cell;
+    if (!rivals.empty() &&
+        (loss_sign(results) == 0 || results.design(cell).tested != results.design(rivals[0]).tested)) {
+      return std::nullopt;
+    }
+    rivals.push_back(cell);
   }
-  return best;
+  if (rivals.empty()) return std::nullopt;
+  return ranked_among(results, std::move(rivals), 1).front();
 }
 
 /// A number that the spec expects of exactly these cells.
@@ -209,14 +213,14 @@ std::optional<Chart> heat_map(const Results& results) {
   };
   if (!varies(tiles.x) || !varies(tiles.y)) return std::nullopt;
   return Chart{.title = fmt::format("{} by {} and {}", tiles.name, down.scale.label, across.scale.label),
-               .caption = fmt::format("Shaded by rank: darker is better.{}{}{}",
+               .caption = fmt::format("Shaded by rank: darker is {}.{}{}{}", has_best(results) ? "better" : "higher",
                                       several ? " Each tile is the best of its cells." : "", down.caption,
                                       across.caption == down.caption ? "" : across.caption),
                .x = across.scale,
                .y = down.scale,
                .series = {tiles},
                .value_label = tiles.name,
-               .lower_is_darker = loss_sign(results) > 0};
+               .lower_is_darker = has_best(results) && loss_sign(results) > 0};
 }
 
 }  // namespace moviola

@@ -61,6 +61,21 @@ std::vector<std::uint32_t> matching_cells(const Node& where, const Plan& plan) {
   return cells;
 }
 
+void require_reported(const Name& metric, const std::vector<std::uint32_t>& cells, const Plan& plan) {
+  const auto reports = [&](const Traits& traits) {
+    return names_parameters(metric.text) ? traits.reports_parameters
+                                         : std::ranges::count(traits.vectors, metric.text) > 0;
+  };
+  for (const auto cell : cells) {
+    if (std::ranges::all_of(plan.traits(cell), reports)) continue;
+    throw InputError(metric.location,
+                     plan.cells.size() == 1
+                         ? fmt::format("this model does not report '{}'", metric.text)
+                         : fmt::format("the model of {} does not report '{}'; choose the cells with 'where'",
+                                       plan.outline.cell_name(cell), metric.text));
+  }
+}
+
 }  // namespace
 
 std::size_t find_measure(const Name& name, const Results& results, bool ranked) {
@@ -71,7 +86,11 @@ std::size_t find_measure(const Name& name, const Results& results, bool ranked) 
     if (measure.name == name.text) return at;
     names.push_back(measure.name);
   }
-  if (metrics().contains(name.text) && std::ranges::count(results.measures, name.text, &Measure::name) == 0) {
+  if (std::ranges::count(results.measures, name.text, &Measure::name) > 0)
+    throw InputError(
+        name.location,
+        fmt::format("'{}' has no better side, so no cell is better than another by it", name.text));
+  if (metrics().contains(name.text)) {
     throw InputError(name.location, fmt::format("add '{}' to 'metrics' to use it here", name.text));
   }
   throw InputError(name.location, unknown_name(ranked ? "metric to rank by" : "metric", name.text, names));
@@ -84,9 +103,12 @@ CheckTarget find_check_target(const Expectation& expectation, const Plan& plan) 
   const std::string& metric = expectation.metric.text;
   CheckTarget target{.reads_predictions = metric == "predictions" || metric == "labels",
                      .cells = matching_cells(expectation.where, plan)};
-  if (target.reads_predictions || plan.vectors.contains(metric)) {
+  require(expectation.value_names.empty() || names_parameters(metric),
+          "'value' has names only for 'parameters' and 'standard_errors'");
+  if (target.reads_predictions || plan.vectors.contains(metric) || names_parameters(metric)) {
+    if (!target.reads_predictions) require_reported(expectation.metric, target.cells, plan);
     require(expectation.tolerance && !expectation.over_mean && !expectation.ratio_to && !expectation.share,
-            "a vector is checked with 'value' and 'tolerance' alone");
+            "a vector is checked with 'value' and a tolerance alone");
     return target;
   }
   target.measure = find_measure(expectation.metric, plan.outline, expectation.beats.has_value());

@@ -36,9 +36,29 @@ std::string conditions(const Node& where) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+/// "1 2 3", or with the expectation's names "constant=1 age=2".
+std::string vector_text(const Expectation& expectation, const std::vector<double>& values,
+                        std::string (*text_of)(double)) {
+  std::string text;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    text += at > 0 ? " " : "";
+    text +=
+        (expectation.value_names.empty() ? "" : expectation.value_names[at].text + "=") + text_of(values[at]);
+  }
+  return text;
+}
+
+std::string tolerance_text(const Expectation& expectation) {
+  const double tolerance = expectation.tolerance.value_or(0);
+  if (tolerance == 0) return "equal";
+  return expectation.is_relative ? fmt::format("within {:g}%", 100 * tolerance)
+                                 : fmt::format("within {}", tolerance);
+}
+
 std::string published_text(const Expectation& expectation) {
   if (expectation.beats) return "beats " + conditions(*expectation.beats);
-  if (expectation.value.size() > 1) return fmt::format("{}", fmt::join(expectation.value, " "));
+  if (expectation.value.size() > 1 || !expectation.value_names.empty())
+    return vector_text(expectation, expectation.value, format_number);
   std::vector<std::string> parts;
   if (!expectation.value.empty()) parts.push_back(format_number(expectation.value.front()));
   if (expectation.above) parts.push_back("above " + format_number(*expectation.above));
@@ -46,9 +66,11 @@ std::string published_text(const Expectation& expectation) {
   return fmt::format("{}", fmt::join(parts, " and "));
 }
 
-/// Allows for the rounding in a difference of decimals, such as 0.3 - 0.2 against 0.1.
-bool within(double obtained, double published, double tolerance) {
-  return std::abs(obtained - published) <= tolerance + 1e-12 * std::abs(published);
+/// Allows for the rounding in a difference of decimals, such as 0.3 - 0.2 against 0.1. A relative tolerance
+/// counts digits, and gets no such allowance.
+bool within(const Expectation& expectation, double obtained, double published) {
+  const double rounding = expectation.is_relative ? 0 : 1e-12 * std::abs(published);
+  return std::abs(obtained - published) <= expectation.allowed_gap(published) + rounding;
 }
 
 Finding finding(bool holds) { return holds ? Finding::holds : Finding::fails; }
@@ -80,10 +102,10 @@ Finding judge_number(const Expectation& expectation, const Series& series, Check
   }
   const double published = expectation.value.front();
   if (expectation.tolerance) {
-    check.accepted_low = published - *expectation.tolerance;
-    check.accepted_high = published + *expectation.tolerance;
-    check.rule = *expectation.tolerance == 0 ? "equal" : fmt::format("within {}", *expectation.tolerance);
-    return by_rule([&](double value) { return within(value, published, *expectation.tolerance); });
+    check.accepted_low = published - expectation.allowed_gap(published);
+    check.accepted_high = published + expectation.allowed_gap(published);
+    check.rule = tolerance_text(expectation);
+    return by_rule([&](double value) { return within(expectation, value, published); });
   }
   std::vector<double> sorted = check.repeats;
   std::ranges::sort(sorted);
@@ -91,7 +113,8 @@ Finding judge_number(const Expectation& expectation, const Series& series, Check
   check.accepted_high = quantile(sorted, (1 + *expectation.interval) / 2);
   check.rule = fmt::format("in the central {:g}% of repeats: {:.4g} to {:.4g}", 100 * *expectation.interval,
                            check.accepted_low, check.accepted_high);
-  return finding(within(std::clamp(published, check.accepted_low, check.accepted_high), published, 0));
+  return finding(
+      within(expectation, std::clamp(published, check.accepted_low, check.accepted_high), published));
 }
 
 Finding judge_contest(const Expectation& expectation, const Series& own, const Series& rival, Better better,
@@ -110,40 +133,62 @@ Finding judge_contest(const Expectation& expectation, const Series& own, const S
                  sign * (own.summary - rival.summary) > 0);
 }
 
-Finding judge_vector(const Expectation& expectation, const std::vector<double>& obtained, Check& check) {
+/// A ratio to a figure below zero turns "more" into "less".
+Finding judge_ratio(const Expectation& expectation, const Series& own, const Series& rival, Check& check) {
+  const bool by_repeat = expectation.share || expectation.interval;
+  const double least = by_repeat ? rival.repeats.min() : rival.summary;
+  if (!(least <= 0))
+    return judge_number(expectation, {own.summary / rival.summary, own.repeats / rival.repeats}, check);
+  check.obtained = "undefined";
+  check.rule = fmt::format("a ratio needs a figure above 0 to divide by, not {}", brief(least));
+  return Finding::undefined;
+}
+
+Finding judge_vector(const Expectation& expectation, const MeanVector& reported, Check& check) {
   const std::vector<double>& published = expectation.value;
+  std::vector<double> obtained = expectation.value_names.empty() ? reported.values : std::vector<double>();
+  for (const Name& name : expectation.value_names) {
+    const std::size_t at = std::ranges::find(reported.names, name.text) - reported.names.begin();
+    if (at == reported.names.size()) {
+      check.obtained = "undefined";
+      if (!reported.names.empty()) check.rule = unknown_name("parameter", name.text, reported.names);
+      return Finding::undefined;
+    }
+    obtained.push_back(reported.values[at]);
+  }
   if (obtained.size() != published.size()) {
     check.obtained = fmt::format("{} values, not {}", obtained.size(), published.size());
     return Finding::undefined;
   }
+  check.obtained = vector_text(expectation, obtained, brief);
+  check.obtained_values = obtained;
+  if (std::ranges::any_of(obtained, [](double value) { return std::isnan(value); }))
+    return Finding::undefined;
   std::size_t agreeing = 0;
   double largest = 0;
   for (std::size_t at = 0; at < published.size(); ++at) {
-    agreeing += within(obtained[at], published[at], *expectation.tolerance) ? 1 : 0;
-    largest = std::max(largest, std::abs(obtained[at] - published[at]));
+    agreeing += within(expectation, obtained[at], published[at]) ? 1 : 0;
+    const double unit = expectation.is_relative ? std::abs(published[at]) / 100 : 1;
+    largest = std::fmax(largest, std::abs(obtained[at] - published[at]) / unit);
   }
-  check.obtained = fmt::format("{:.5g}", fmt::join(obtained, " "));
-  check.obtained_values = obtained;
-  check.rule = *expectation.tolerance == 0 ? fmt::format("{} of {} equal", agreeing, published.size())
-                                           : fmt::format("{} of {} within {}; largest gap {:.2g}", agreeing,
-                                                         published.size(), *expectation.tolerance, largest);
+  check.rule = fmt::format("{} of {} {}", agreeing, published.size(), tolerance_text(expectation));
+  if (expectation.tolerance != 0)
+    check.rule += fmt::format("; largest gap {:.2g}{}", largest, expectation.is_relative ? "%" : "");
   return finding(agreeing == published.size());
 }
 
-std::vector<double> vector_of(const std::string& name, std::uint32_t cell, const Results& results,
-                              const VectorMeans& vectors) {
+MeanVector vector_of(const std::string& name, std::uint32_t cell, const Results& results,
+                     const ReportedVectors& vectors) {
   if (results.cells[cell].failed_runs > 0) return {};
-  if (name == "predictions") return results.details.at(cell).prediction;
-  if (name == "labels") return results.details.at(cell).label;
-  const auto found = vectors.find({cell, name});
-  return found == vectors.end() ? std::vector<double>()
-                                : std::vector(found->second.begin(), found->second.end());
+  if (name == "predictions") return {results.details.at(cell).prediction};
+  if (name == "labels") return {results.details.at(cell).label};
+  return vectors.mean(cell, name);
 }
 
 }  // namespace
 
 Check judge(const Expectation& expectation, const CheckTarget& target, const Results& results,
-            const VectorMeans& vectors) {
+            const ReportedVectors& vectors) {
   Check blank{.claim = expectation.claim,
               .metric = expectation.metric.text,
               .where = conditions(expectation.where),
@@ -177,20 +222,21 @@ Check judge(const Expectation& expectation, const CheckTarget& target, const Res
       });
       continue;
     }
-    Series own = mean_series(results, cells, *target.measure);
+    const Series own = mean_series(results, cells, *target.measure);
+    if (target.rivals.empty()) consider([&](Check& c) { return judge_number(expectation, own, c); });
     for (const std::uint32_t& cell : target.rivals) {
       const Series rival = mean_series(results, {&cell, 1}, *target.measure);
       const Better better = results.measures[*target.measure].better;
-      if (expectation.ratio_to) {
-        own = {own.summary / rival.summary, own.repeats / rival.repeats};
-      } else {
-        consider([&](Check& c) { return judge_contest(expectation, own, rival, better, c); });
-      }
+      consider([&](Check& c) {
+        return expectation.ratio_to ? judge_ratio(expectation, own, rival, c)
+                                    : judge_contest(expectation, own, rival, better, c);
+      });
     }
-    if (!expectation.beats) consider([&](Check& c) { return judge_number(expectation, own, c); });
   }
 
   check.cells = target.cells;
+  if (target.measure && results.design(target.cells.front()).scores_training_rows)
+    check.rule += check.rule.empty() ? "on the training rows" : ", on the training rows";
   if (expectation.differs.empty() || worst == Finding::undefined) {
     check.verdict = worst == Finding::holds ? Verdict::holds : Verdict::fails;
   } else {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "run/checks/reported_vectors.hpp"
 #include "run/plan/plan.hpp"
 
 namespace moviola {
@@ -24,10 +24,7 @@ CheckTarget find_check_target(const Expectation& expectation, const Plan& plan);
 /// another.
 std::size_t find_measure(const Name& name, const Results& results, bool ranked);
 
-/// The mean over a cell's runs of a vector that its model reports, by cell and name.
-using VectorMeans = std::map<std::pair<std::uint32_t, std::string>, arma::vec>;
-
 Check judge(const Expectation& expectation, const CheckTarget& target, const Results& results,
-            const VectorMeans& vectors);
+            const ReportedVectors& vectors);
 
 }  // namespace moviola

@@ -12,17 +12,23 @@ std::string column_name(const Results& results, const std::string& name) {
 
 }  // namespace
 
-CellCsv::CellCsv(StagedFile& file, const Results& results) : file_(file), results_(results) {}
+CellCsv::CellCsv(StagedFile& file, const Results& results)
+    : file_(file),
+      results_(results),
+      names_scored_rows_(std::ranges::any_of(results.designs, &DesignSummary::scores_training_rows)) {}
 
 CsvWriter& CellCsv::header() {
   if (results_.synthetic) writer_.text("data");
   for (const Axis& axis : results_.axes) writer_.text(axis.key);
+  if (names_scored_rows_) writer_.text("scored_on");
   return writer_;
 }
 
 CsvWriter& CellCsv::row(std::size_t cell) {
   if (results_.synthetic) writer_.text("synthetic");
   for (std::size_t axis = 0; axis < results_.axes.size(); ++axis) writer_.text(results_.label(cell, axis));
+  if (names_scored_rows_)
+    writer_.text(results_.design(cell).scores_training_rows ? "training rows" : "test rows");
   return writer_;
 }
 
@@ -54,6 +60,8 @@ RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
   CsvWriter& columns = predictions_.emplace(folder.stage("predictions.csv"), plan.outline).header();
   for (const char* name : {"repeat", "fold", "row", "truth", "prediction", "sd"}) columns.text(name);
   for (const std::string& name : class_names_) columns.text("p_" + name);
+  if (plan.has_intervals) columns.text("prediction_low").text("prediction_high");
+  if (plan.has_horizons) columns.text("horizon");
   predictions_->end_row();
 }
 
@@ -81,12 +89,15 @@ void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
         .text(std::to_string(record.run % design.folds() + 1));
     row.text(std::to_string(design.problem->row_number(detail.rows[at]))).text(target.text(detail.truth[at]));
     row.text(target.text(target.is_text ? detail.label[at] : detail.prediction[at]));
-    row.number(detail.sd.empty() ? kUndefined : detail.sd[at]);
+    const auto of_row = [&](const std::vector<double>& list) { return list.empty() ? kUndefined : list[at]; };
+    row.number(of_row(detail.sd));
     for (const std::string& name : class_names_) {
       const std::size_t label = std::ranges::find(classes, name) - classes.begin();
       const bool known = label < classes.size() && !detail.probabilities.empty();
       row.number(known ? detail.probabilities[at * classes.size() + label] : kUndefined);
     }
+    if (plan_.has_intervals) row.number(of_row(detail.low)).number(of_row(detail.high));
+    if (plan_.has_horizons) row.number(of_row(detail.horizon));
     predictions_->end_row();
   }
 }
@@ -105,6 +116,9 @@ void write_summary_csv(const Results& results, OutputFolder& folder) {
     header.text(column_name(results, measure.name)).text(column_name(results, measure.name) + "_sd");
   }
   if (any_failed) header.text("failed_runs").text("repeats_averaged");
+  const std::size_t metrics = std::ranges::count_if(results.measures, &Measure::is_metric);
+  for (const Measure& measure : std::span(results.measures).first(metrics))
+    header.text(measure.name + "_low").text(measure.name + "_high");
   csv.end_row();
   for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {
     CsvWriter& row = csv.row(cell);
@@ -112,6 +126,10 @@ void write_summary_csv(const Results& results, OutputFolder& folder) {
       row.number(results.mean(cell, measure)).number(results.sd(cell, measure));
     }
     if (any_failed) row.number(results.cells[cell].failed_runs).number(results.cells[cell].complete_repeats);
+    for (std::size_t metric = 0; metric < metrics; ++metric) {
+      const auto [low, high] = results.interval(cell, metric);
+      row.number(low).number(high);
+    }
     csv.end_row();
   }
   csv.finish();

@@ -20,6 +20,7 @@ class CellCsv {
  private:
   StagedFile& file_;
   const Results& results_;
+  bool names_scored_rows_;
   CsvWriter writer_;
 };
 

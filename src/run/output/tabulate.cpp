@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
-#include "evaluation/metrics/scorecard.hpp"
+#include "evaluation/inference/assessor.hpp"
+#include "evaluation/inference/ranking.hpp"
 #include "run/checks/checks.hpp"
 #include "run/output/csv_files.hpp"
+#include "run/output/horizons.hpp"
 
 namespace moviola {
 namespace {
@@ -37,24 +40,33 @@ struct Trouble {
   }
 };
 
+/// The cells of a design that may yet be among the ranked, and the last of them when they were last thinned.
+struct Contenders {
+  std::vector<std::size_t> cells;
+  double worst_loss = std::numeric_limits<double>::infinity();
+};
+
 class Tabulator {
  public:
   Tabulator(const Plan& plan, OutputFolder& folder)
       : plan_(plan),
         results_(plan.outline),
         files_(plan, folder),
+        horizons_(plan, folder),
+        contenders_(plan.designs.size()),
         undefined_runs_(plan.metrics.size()),
         undefined_repeats_(plan.metrics.size()) {
     const std::size_t measures = results_.measures.size();
     results_.means.reserve(results_.cells.size() * measures);
     results_.sds.reserve(results_.cells.size() * measures);
+    results_.intervals.reserve(results_.cells.size() * plan.metrics.size());
     results_.run_values.resize(plan.run_count * measures);
     results_.repeat_values.resize(
         (results_.cells.back().first_repeat + results_.design(results_.cells.size() - 1).repeats) * measures);
     for (const Expectation& expectation : plan.spec.options().expectations) {
       const CheckTarget& target = targets_.emplace_back(find_check_target(expectation, plan));
       if (target.measure || target.reads_predictions) continue;
-      for (const auto cell : target.cells) vectors_[{cell, expectation.metric.text}];
+      for (const auto cell : target.cells) vectors_.collect(cell, expectation.metric.text);
     }
   }
 
@@ -62,7 +74,9 @@ class Tabulator {
     const std::size_t runs = plan_.design(cell).runs();
     if (cell == 0 || results_.cells[cell].design != results_.cells[cell - 1].design) {
       scorer_.emplace(plan_.design(cell), plan_.metrics, plan_.spec.options().averages_splits);
+      assessor_.emplace(plan_.design(cell), plan_.metrics, plan_.spec.options().averages_splits);
     }
+    assessor_->start_cell(plan_.cells[cell].reads_series);
     std::size_t seen = 0;
     store.read(plan_.cells[cell].key, [&](const RunRecord& record) {
       if (record.run >= runs || record.run != seen) return;
@@ -79,10 +93,18 @@ class Tabulator {
       results_.means.push_back(mean);
       results_.sds.push_back(sd);
     }
+    for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
+      const Estimate& estimate =
+          assessor_->estimate(metric, results_.mean(cell, metric), results_.repeats(cell, metric));
+      results_.intervals.push_back(confidence_interval(estimate, plan_.design(cell).blocks));
+      if (metric == 0) keep_if_contending(cell, estimate);
+    }
+    horizons_.end_cell(cell, results_);
   }
 
   Results finish() {
     files_.finish();
+    horizons_.finish();
     for (auto& [cell, detail] : results_.details) number_as_the_file(*plan_.design(cell).problem, detail);
     const auto& expectations = plan_.spec.options().expectations;
     for (std::size_t at = 0; at < expectations.size(); ++at) {
@@ -93,7 +115,20 @@ class Tabulator {
   }
 
  private:
-  [[nodiscard]] double value_of(const RunRecord& record, std::size_t measure) const {
+  /// Only the ranked cells are compared, so a large grid need not keep the evidence of the rest.
+  void keep_if_contending(std::size_t cell, const Estimate& estimate) {
+    auto& [cells, worst_loss] = contenders_[results_.cells[cell].design];
+    const double sign = loss_sign(results_);
+    if (sign == 0 || !(sign * estimate.value <= worst_loss)) return;
+    results_.contenders.emplace(cell, estimate);
+    cells.push_back(cell);
+    if (cells.size() < 2 * kMostRankedCells) return;
+    cells = ranked_among(results_, cells, cells.size());
+    for (; cells.size() > kMostRankedCells; cells.pop_back()) results_.contenders.erase(cells.back());
+    worst_loss = sign * results_.mean(cells.back(), 0);
+  }
+
+  double value_of(const RunRecord& record, std::size_t measure) {
     if (record.failed()) return kUndefined;
     if (measure < plan_.metrics.size()) return scores_[measure].value;
     const std::string& name = results_.measures[measure].name;
@@ -101,7 +136,9 @@ class Tabulator {
       return std::isfinite(figure->second.at(0)) ? figure->second.at(0) : kUndefined;
     }
     const auto tuned = record.tuned.find(name);
-    return tuned == record.tuned.end() ? kUndefined : parse_number(tuned->second).value_or(kUndefined);
+    if (tuned == record.tuned.end()) return kUndefined;
+    results_.measures[measure].is_tuned = true;
+    return parse_number(tuned->second).value_or(kUndefined);
   }
 
   void add_run(std::uint32_t cell, const RunRecord& record) {
@@ -109,6 +146,7 @@ class Tabulator {
     CellResult& counts = results_.cells[cell];
     const std::size_t measures = results_.measures.size();
     scores_ = scorer_->add(record);
+    assessor_->add(record, scorer_->pooled());
     values_.clear();
     for (std::size_t measure = 0; measure < measures; ++measure) {
       values_.push_back(value_of(record, measure));
@@ -119,7 +157,7 @@ class Tabulator {
 
     if (record.run % design.folds() == 0) repeat_failed_ = false;
     if (record.run < design.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
-      results_.details[cell].append(record.detail);
+      results_.details[cell].append(record.detail.shown_part());
     }
     if (record.failed()) {
       ++counts.failed_runs;
@@ -141,13 +179,7 @@ class Tabulator {
       if (!std::isnan(values_[metric])) continue;
       undefined_runs_[metric].add([&] { return scores_[metric].why_undefined; });
     }
-    for (auto at = vectors_.lower_bound({cell, ""}); at != vectors_.end() && at->first.first == cell; ++at) {
-      const auto reported = record.figures.find(at->first.second);
-      if (reported == record.figures.end()) continue;
-      if (record.run == 0) at->second.zeros(reported->second.size());
-      if (at->second.n_elem != reported->second.size()) at->second.reset();
-      if (!at->second.empty()) at->second += arma::vec(reported->second) / plan_.design(cell).runs();
-    }
+    vectors_.add(cell, record);
   }
 
   void end_repeat(std::uint32_t cell, std::size_t repeat) {
@@ -170,6 +202,7 @@ class Tabulator {
     }
     if (repeat_failed_) return;
     ++counts.complete_repeats;
+    if (design.traits.has_horizon) horizons_.add_repeat(scorer_->pooled());
   }
 
   void add_notes() {
@@ -194,13 +227,16 @@ class Tabulator {
   const Plan& plan_;
   Results results_;
   RunFiles files_;
+  HorizonFile horizons_;
+  std::vector<Contenders> contenders_;  // By design.
   std::vector<CheckTarget> targets_;
-  VectorMeans vectors_;
+  ReportedVectors vectors_;
   Trouble failures_;
   Trouble caps_;
   std::vector<Trouble> undefined_runs_;
   std::vector<Trouble> undefined_repeats_;
   std::optional<RepeatScorer> scorer_;
+  std::optional<Assessor> assessor_;
   std::span<const Score> scores_;
   bool repeat_failed_ = false;
   std::vector<double> values_;

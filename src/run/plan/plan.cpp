@@ -55,6 +55,7 @@ class Planner {
     if (note_fingerprints(samples, planned)) samples = learner.samples();
     for (const Pipeline* pipeline : with_members(samples)) admit(index, *pipeline);
     for (const Pipeline& pipeline : samples) {
+      plan_.has_intervals |= pipeline.target.interval.has_value();
       planned.reads_series |= pipeline.reads_series();
       for (const Pipeline& member : pipeline.members)
         plan_.designs[design].shared_fits.insert(member.fit_key());
@@ -72,6 +73,7 @@ class Planner {
     check_stages();
     for (std::size_t at = 0; at < digests.size(); ++at) {
       const Design& design = plan_.designs[at];
+      plan_.has_horizons |= design.traits.has_horizon;
       // Both change what a run records.
       digests[at] =
           digest_of(digests[at], {plan_.context(design).needs_intervals, plan_.keeps_probabilities(design)});
@@ -264,6 +266,12 @@ Plan::Plan(Spec source, const PlanOptions& options) : spec(std::move(source)) {
   for (const Expectation& expectation : spec.options().expectations) {
     const CheckTarget target = find_check_target(expectation, *this);
     if (target.reads_predictions) cells_in_detail.insert(target.cells.begin(), target.cells.end());
+    if (!names_parameters(expectation.metric.text)) continue;
+    for (const auto cell : target.cells) {
+      // Runs that were stored without their parameters do not serve.
+      if (!std::exchange(cells[cell].reports_parameters, true))
+        cells[cell].key = digest_of(cells[cell].key, digest_of("parameters"));
+    }
   }
   if (const auto& best = spec.options().save_best) {
     find_measure(*best, outline, true);
@@ -314,7 +322,7 @@ Trial Plan::baseline(std::size_t design) const {
 }
 
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
-  return spec.options().write_predictions || metrics_need_rows ||
+  return spec.options().write_predictions || metrics_need_rows || design(cell).traits.has_horizon ||
          (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
 }
 

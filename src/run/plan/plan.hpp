@@ -54,6 +54,8 @@ struct Plan {
   std::map<std::string, std::string> fingerprints;  ///< Those of all the models.
   std::stop_source stop;                            ///< Ends the fits that are under way, with Cancelled.
   bool has_classifier = false;
+  bool has_intervals = false;  ///< Some cell gives prediction intervals.
+  bool has_horizons = false;   ///< Some split tests several steps ahead.
   bool metrics_need_rows = false;
   std::vector<bool> has_series;  ///< For each design: whether any of its cells reads the past of the target.
   bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.

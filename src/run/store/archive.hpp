@@ -17,10 +17,13 @@ struct Batch {
   std::uint32_t wanted = 1;  ///< How many runs the worker would like next.
 };
 
+/// The version of records and results that this release writes. It reads every earlier one.
+inline constexpr int kStoredFormat = 2;
+
 // Binary forms, each ending in a checksum. Unpacking throws InputError if the bytes are damaged.
 
 std::string pack(const std::vector<RunRecord>& records);
-std::vector<RunRecord> unpack_records(std::string_view bytes);
+std::vector<RunRecord> unpack_records(std::string_view bytes, int format = kStoredFormat);
 
 /// Between ranks.
 std::string pack(const Batch& batch);

@@ -8,8 +8,6 @@
 namespace moviola {
 namespace {
 
-constexpr int kStoreVersion = 1;
-
 // An exclusive lock lets the write-ahead log work without shared memory, and so on network file systems.
 constexpr const char* kOpen =
     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768; PRAGMA "
@@ -24,6 +22,9 @@ constexpr std::chrono::seconds kCheapToLose(2);
 constexpr const char* kCreate =
     "CREATE TABLE batches(cell BLOB NOT NULL, first_run INTEGER NOT NULL, records BLOB NOT NULL);"
     "CREATE INDEX batches_by_cell ON batches(cell, first_run);";
+
+// The records of a store of version 1 stay as they are, and are read in their own format.
+constexpr const char* kAddFormat = "ALTER TABLE batches ADD COLUMN format INTEGER NOT NULL DEFAULT 1;";
 
 std::string_view key_bytes(const Digest& digest) {
   return {reinterpret_cast<const char*>(digest.data()), sizeof digest};
@@ -52,14 +53,19 @@ Store::Store(std::filesystem::path path) : path_(std::move(path)), database_(nul
   check(sqlite3_step(query));
   const int version = sqlite3_column_int(query, 0);
   sqlite3_reset(query);
-  if (version > kStoreVersion)
+  if (version > kStoredFormat)
     throw InputError(path_.string() + " was written by a later version of Moviola");
-  if (version == kStoreVersion) {
+  if (version == 0) {
+    unguarded_since_ = std::chrono::steady_clock::now();
+  } else {
     execute(kSurvivePowerCuts);
-    return;
   }
-  unguarded_since_ = std::chrono::steady_clock::now();
-  transaction([&] { execute(fmt::format("{} PRAGMA user_version = {};", kCreate, kStoreVersion).c_str()); });
+  if (version == kStoredFormat) return;
+  transaction([&] {
+    execute(
+        fmt::format("{}{} PRAGMA user_version = {};", version == 0 ? kCreate : "", kAddFormat, kStoredFormat)
+            .c_str());
+  });
 }
 
 void Store::damaged(const std::string& cause) const {
@@ -102,11 +108,12 @@ void Store::transaction(const std::function<void()>& change) {
   execute("COMMIT");
 }
 
-void Store::insert(std::string_view cell, std::int64_t first_run, std::string_view records) {
-  sqlite3_stmt* insertion = statement("INSERT INTO batches VALUES(?, ?, ?)");
+void Store::insert(std::string_view cell, std::int64_t first_run, std::string_view records, int format) {
+  sqlite3_stmt* insertion = statement("INSERT INTO batches VALUES(?, ?, ?, ?)");
   check(bind_blob(insertion, 1, cell));
   check(sqlite3_bind_int64(insertion, 2, first_run));
   check(bind_blob(insertion, 3, records));
+  check(sqlite3_bind_int(insertion, 4, format));
   check(sqlite3_step(insertion));
 }
 
@@ -121,7 +128,7 @@ void Store::add(const Digest& cell, std::vector<RunRecord> records) {
     values += kValuesInARecord + record.detail.rows.size();
     batch.push_back(std::move(record));
     if (values < kBatchValues && !last) continue;
-    insert(key_bytes(cell), batch.front().run, pack(batch));
+    insert(key_bytes(cell), batch.front().run, pack(batch), kStoredFormat);
     batch.clear();
     values = 0;
   }
@@ -134,10 +141,12 @@ void Store::erase(const Digest& cell) {
 }
 
 void Store::absorb(Store& other) {
-  sqlite3_stmt* query = other.statement("SELECT cell, first_run, records FROM batches ORDER BY rowid");
+  sqlite3_stmt* query =
+      other.statement("SELECT cell, first_run, records, format FROM batches ORDER BY rowid");
   transaction([&] {
     while (other.check(sqlite3_step(query)) == SQLITE_ROW) {
-      insert(blob_column(query, 0), sqlite3_column_int64(query, 1), blob_column(query, 2));
+      insert(blob_column(query, 0), sqlite3_column_int64(query, 1), blob_column(query, 2),
+             sqlite3_column_int(query, 3));
     }
   });
 }
@@ -151,7 +160,7 @@ bool Store::empty() {
 
 void Store::read(const Digest& cell, const std::function<void(RunRecord&)>& take) {
   sqlite3_stmt* query =
-      statement("SELECT rowid, first_run, records FROM batches WHERE cell = ? ORDER BY first_run");
+      statement("SELECT rowid, first_run, records, format FROM batches WHERE cell = ? ORDER BY first_run");
   check(bind_blob(query, 1, key_bytes(cell)));
   // Batches may overlap, so a record waits until no later batch can hold its run.
   std::map<std::uint32_t, std::pair<std::int64_t, RunRecord>> waiting;
@@ -166,7 +175,7 @@ void Store::read(const Digest& cell, const std::function<void(RunRecord&)>& take
     const std::int64_t written = sqlite3_column_int64(query, 0);
     std::vector<RunRecord> batch;
     try {
-      batch = unpack_records(blob_column(query, 2));
+      batch = unpack_records(blob_column(query, 2), sqlite3_column_int(query, 3));
     } catch (const InputError& error) {
       damaged(error.what());
     }

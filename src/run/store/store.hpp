@@ -47,7 +47,7 @@ class Store {
   void execute(const char* sql);
   /// Prepared once, and reset.
   sqlite3_stmt* statement(const char* sql);
-  void insert(std::string_view cell, std::int64_t first_run, std::string_view records);
+  void insert(std::string_view cell, std::int64_t first_run, std::string_view records, int format);
   [[noreturn]] void damaged(const std::string& cause) const;
 
   std::filesystem::path path_;

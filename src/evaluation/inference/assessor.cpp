@@ -1,0 +1,99 @@
+#include "evaluation/inference/assessor.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "evaluation/inference/jackknife.hpp"
+
+namespace moviola {
+
+Blocks blocks_of(const Design& design) {
+  const Problem& problem = *design.problem;
+  Rows used = problem.rows();
+  used.insert(used.end(), problem.test_file_rows().begin(), problem.test_file_rows().end());
+  return deal_blocks(
+      design.identity(used, false), problem.table().row_count(), used,
+      {design.first_partition, design.repeats, design.traits.is_random, design.runs_in_time(false)},
+      Random(design.seed).child("blocks"));
+}
+
+Assessor::Assessor(const Design& design, std::span<const Metric> metrics, bool averages_splits)
+    : design_(design), metrics_(metrics), averages_splits_(averages_splits) {}
+
+void Assessor::start_cell(bool reads_series) {
+  failed_ = false;
+  estimates_.assign(metrics_.size(),
+                    {.errors_accumulate = (reads_series || design_.has_target_lags()) &&
+                                          design_.looks_forward && !design_.sees_new_values});
+}
+
+void Assessor::add(const RunRecord& record, const Scorecard& pooled) {
+  failed_ |= record.failed();
+  if (failed_ || record.run / design_.folds() >= design_.blocks.repeats) return;
+  if (record.run % design_.folds() == 0) by_block_ = {};
+  const Problem& problem = *design_.problem;
+  const BlockSums& sums = record.by_block;
+  for (std::size_t at = 0; at < sums.blocks.size(); ++at) by_block_.at(sums.blocks[at]) += sums.tallies[at];
+  for (std::size_t at = 0; at < sums.rows.size(); ++at) {
+    const std::uint32_t row = sums.rows[at];
+    by_block_[design_.blocks.of_row[row]].add(problem.target(), problem.truth()[row], sums.forecasts[2 * at],
+                                              sums.forecasts[2 * at + 1], {});
+  }
+  if ((record.run + 1) % design_.folds() == 0) end_repeat(pooled);
+}
+
+void Assessor::end_repeat(const Scorecard& pooled) {
+  const LeftOutTallies tallies(by_block_);
+  for (std::size_t at = 0; at < metrics_.size(); ++at) {
+    const Metric& metric = metrics_[at];
+    // The interval of a mean prediction would pass for a prediction interval.
+    if (metric.better == Better::neither && metric.of_sums) continue;
+    if (std::isnan(pooled.score(at).value)) continue;
+    if (metric.of_sums) {
+      tallies.add_to(estimates_[at], metric);
+      continue;
+    }
+    const CellDetail& rows = pooled.rows();
+    std::vector<arma::uword> blocks;
+    blocks.reserve(rows.rows.size());
+    for (std::size_t row = 0; row < rows.rows.size(); ++row) {
+      if (!std::isnan(rows.truth[row])) blocks.push_back(design_.blocks.of_row[rows.rows[row]]);
+    }
+    add_left_out_rows(estimates_[at], metric, pooled.scored_rows(at), arma::uvec(blocks));
+  }
+}
+
+const Estimate& Assessor::estimate(std::size_t metric, double value, std::span<const double> repeats) {
+  Estimate& estimate = estimates_[metric];
+  estimate.value = failed_ ? kUndefined : value;
+  estimate.repeats = repeats;
+  if (averages_splits_ && metrics_[metric].is_count) {
+    for (double& effect : estimate.influence.effect) effect /= design_.folds();
+    estimate.bounds.highest /= design_.folds();
+  }
+  return estimate;
+}
+
+void describe_evidence(const Design& design, bool errors_accumulate, const std::string& metric,
+                       Comparison& comparison) {
+  const Blocks& blocks = design.blocks;
+  const auto counted = [](double count, std::string_view noun) {
+    return fmt::format("{} {}{}", fmt::group_digits(std::lround(count)), noun,
+                       std::lround(count) == 1 ? "" : "s");
+  };
+  const bool grouped = blocks.units_per_row < 1;
+  comparison.evidence = errors_accumulate      ? counted(design.folds(), "forecast origin")
+                        : blocks.in_time_order ? counted(blocks.units, "test date")
+                        : blocks.test_sets > 1 ? counted(design.problem->rows().size() * blocks.units_per_row,
+                                                         grouped ? "group" : "row")
+                                               : counted(blocks.units, grouped ? "test group" : "test row");
+  comparison.obstacle =
+      errors_accumulate && design.folds() == 1
+          ? "all forecasts start from one origin, and so err together; walk_forward gives several"
+      : blocks.units < 2
+          ? "there is only " + comparison.evidence
+          : fmt::format("{} rests on so few of the test rows that it is undefined without them", metric);
+}
+
+}  // namespace moviola

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "evaluation/inference/blocks.hpp"
+#include "evaluation/inference/interval.hpp"
+
+namespace moviola {
+
+// Confidence intervals and paired tests, by the jackknife over blocks of test rows. docs/report.md has the
+// method, and how often it is right.
+
+using ByBlock = std::array<double, kMostBlocks>;
+
+/// What each block of test rows adds to a figure, summed over some repeats.
+struct Influence {
+  ByBlock effect{};
+  ByBlock share{};  ///< Of the test rows.
+  double repeats = 0;
+
+  /// `whole` is the figure of one repeat, and `without` the same with each block left out.
+  void add_repeat(double whole, const ByBlock& without, const ByBlock& rows);
+};
+
+/// A metric of one cell, and the evidence of its precision.
+struct Estimate {
+  double value = kUndefined;
+  std::span<const double> repeats;  ///< Its value in each.
+  Influence influence;
+  Bounds bounds;
+  /// Of a figure between two bounds: it is no more precise than a share of so many rows in a repeat.
+  double trials = 0;
+  /// A fold's forecasts build on each other, so that all its errors are one piece of evidence.
+  bool errors_accumulate = false;
+};
+
+/// The 95% confidence interval; undefined if the blocks are too few, or the figure rests on one of them.
+Interval confidence_interval(const Estimate& estimate, const Blocks& blocks);
+
+/// `ours` minus `rival`, on the same terms. Its p is not adjusted, and is below 0.05 just when the interval
+/// leaves out zero.
+Contrast paired_contrast(const Estimate& ours, const Estimate& rival, const Blocks& blocks);
+
+}  // namespace moviola

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "evaluation/metrics/metric.hpp"
+
+namespace moviola {
+
+/// Those that follow from a Tally.
+std::vector<Component<Metric>> summed_metrics();
+/// The others that score numbers, or their prediction intervals.
+std::vector<Component<Metric>> value_metrics();
+/// Those of the confusion matrix.
+std::vector<Component<Metric>> label_metrics();
+/// Those of the order in which a class's probability puts the rows.
+std::vector<Component<Metric>> ranking_metrics();
+
+inline Component<Metric> metric_without_options(std::string name, std::string help, Metric metric) {
+  return {std::move(name), std::move(help), [metric = std::move(metric)](Parameters&) { return metric; }};
+}
+
+}  // namespace moviola

@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "core/random.hpp"
+#include "run/store/store.hpp"
+#include "support/paths.hpp"
+#include "support/specs.hpp"
+
+// What the real command line says of its cells.
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Findings : public SpecTest {
+ protected:
+  void write_table(const std::string& header, int rows, const std::function<std::string(int)>& line) const {
+    write("d.csv", table_text(header, rows, line));
+  }
+  /// y is x times `slope`, and noise.
+  void write_line(int rows, double slope) {
+    write_table("x,y", rows, [&](int) {
+      const double x = random_.normal();
+      return fmt::format("{},{}", x, slope * x + random_.normal());
+    });
+  }
+  /// The terminal's text, on one line.
+  std::string said(const std::string& spec) {
+    std::string text = run("dataset: {path: d.csv, target: y}\n" + spec);
+    std::ranges::replace(text, '\n', ' ');
+    return text;
+  }
+  double figure(const std::string& name, std::size_t cell = 0) {
+    return std::stod(csv("results/s/summary.csv").at(cell).at(name));
+  }
+  Results stored() { return read_results(path("results/s") / kResultsFile); }
+
+  Random random_{2007};
+};
+
+TEST_F(Findings, ACellThatIsTheBaselineHasNoTestOfItsOwn) {
+  // From no lead to a clear one, through leads that one adjustment would pass and another would not.
+  for (const double slope : {0.0, 0.4, 0.55, 0.7, 2.0}) {
+    write_line(80, slope);
+    const std::string text = said("model: {sweep: [mean, linear]}");
+    const std::vector<Standing> standings = stored().comparisons.at(0).standings;
+    const Standing& mean = *std::ranges::find(standings, 0, &Standing::cell);
+    const Standing& linear = *std::ranges::find(standings, 1, &Standing::cell);
+    EXPECT_TRUE(mean.is_baseline);
+    EXPECT_FALSE(mean.to_baseline.tested());
+    EXPECT_EQ(standings[1].to_best.p, linear.to_baseline.p);
+    const bool wins = linear.to_baseline.significant() && linear.to_baseline.difference < 0;
+    EXPECT_EQ(text.find("significantly better than the baseline") != std::string::npos, wins) << text;
+    EXPECT_TRUE(wins || slope < 2) << text;
+  }
+}
+
+TEST_F(Findings, AGreatLeadIsSeenThoughFewRowsMakeMostOfIt) {
+  write_table("x,y", 120, [&](int) {
+    const double x = std::exp(1.2 * random_.normal());
+    return fmt::format("{},{}", x, x + 0.1 * random_.normal());
+  });
+  EXPECT_THAT(said("model: linear"), HasSubstr("The model is significantly better than the baseline"));
+}
+
+TEST_F(Findings, WhereItCannotTellItSaysWhy) {
+  write("d.csv", "x,y\n1,1\n2,3\n3,2\n4,5\n5,3\n6,6\n");
+  EXPECT_THAT(said("model: linear\nsplit: leave_one_out"),
+              HasSubstr("but 6 test rows are too few to tell a lead of this size from luck"));
+  EXPECT_THAT(said("model: linear\nsplit: training"), Not(HasSubstr("baseline")));
+  EXPECT_EQ(csv("results/s/summary.csv").at(0).at("rmse_low"), "");
+}
+
+TEST_F(Findings, OneFixedTestSetHasATestAndIntervals) {
+  write_line(200, 2);
+  EXPECT_THAT(said("model: linear\nsplit: {type: holdout, shuffle: false}"),
+              HasSubstr("significantly better than the baseline"));
+  EXPECT_THAT(read("results/s/summary.csv"),
+              HasSubstr("r2_sd,rmse_low,rmse_high,mae_low,mae_high,r2_low,r2_high\n"));
+  EXPECT_THAT(figure("rmse_low"), testing::AllOf(testing::Gt(0.6), testing::Lt(1)));
+  EXPECT_THAT(figure("rmse_high"), testing::AllOf(testing::Gt(1), testing::Lt(1.6)));
+  const std::string low = fmt::format("{:.2f}, ", figure("rmse_low"));
+  for (const std::string file : {"summary.md", "summary.tex", "report.html"})
+    EXPECT_THAT(read("results/s/" + file), HasSubstr(low));
+}
+
+TEST_F(Findings, MoreRowsOfTheSameGroupsAreNoMoreEvidence) {
+  const auto width = [&](int copies) {
+    write_table("who,y", 12 * copies,
+                [](int row) { return fmt::format("p{},{}", row % 12, std::sin(row % 12)); });
+    said("model: mean\nsplit: {folds: 4, group: who}");
+    return figure("mae_high") - figure("mae_low");
+  };
+  EXPECT_NEAR(width(50), width(2), 1e-9);
+}
+
+TEST_F(Findings, AFigureWithNoBetterSideRanksNothing) {
+  write_line(40, 2);
+  const std::string text = said("model: {sweep: [mean, linear]}\nmetrics: [prediction]");
+  for (const char* word : {"baseline", "Lowest", "best"}) EXPECT_THAT(text, Not(HasSubstr(word)));
+  EXPECT_THAT(read("results/s/report.html"), Not(HasSubstr("best cell")));
+}
+
+TEST_F(Findings, NoCellIsBestAcrossTargets) {
+  write_table("x,y,z", 30, [&](int row) {
+    return fmt::format("{},{},{}", row % 7, random_.normal(), 9 * random_.normal());
+  });
+  write("s.yaml",
+        "dataset: {path: d.csv, target: {sweep: [z, y]}}\nfeatures: [x]\nmodel: {type: linear, ridge: "
+        "{sweep: {log: [1, 9], count: 20}}}");
+  const Outcome outcome = runner("s.yaml");
+  EXPECT_THAT(outcome.out, HasSubstr("30 of 40 cells, the best by rmse for each target"));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("\nz [^\n]*\ny [^\n]*\nz "));
+  EXPECT_THAT(read("results/s/report.html"), Not(HasSubstr("the best cell, number")));
+}
+
+TEST_F(Findings, ALabelCannotDriveTheTerminal) {
+  write_line(40, 2);
+  const std::string text = said(R"(model: {sweep: [{label: "a\e[2J\u009b2J", type: linear}, mean]})");
+  EXPECT_THAT(text, HasSubstr("a [2J 2J"));
+  EXPECT_EQ(text.find_first_of("\x1b\x9b"), std::string::npos);
+}
+
+TEST_F(Findings, ALargeGridThatKeepsNoRowsGivesACellTheSameInterval) {
+  for (const int rows : {50, 700}) {
+    write_line(rows, 2);
+    said("model: {type: linear, ridge: 900}");
+    const double alone = figure("rmse_low");
+    const Interval lead = stored().comparisons.at(0).standings.at(0).to_baseline.interval;
+    EXPECT_THAT(said("model: {type: linear, ridge: {sweep: {log: [90000, 900], count: 450}}}"),
+                HasSubstr("Of the best 200"));
+    EXPECT_NEAR(figure("rmse_low", 449), alone, 1e-12);
+    EXPECT_NEAR(stored().comparisons.at(0).standings.at(0).to_baseline.interval.low, lead.low, 1e-12);
+  }
+}
+
+TEST_F(Findings, TheBaselineRanksRowsAsChanceDoes) {
+  write_table("x,y", 40, [&](int row) { return fmt::format("{},{}", random_.normal(), row % 2); });
+  EXPECT_THAT(said("model: {sweep: [logistic, linear]}\nsplit: leave_one_out\nmetrics: [auc, f1]"),
+              HasSubstr("the class frequencies (0.5000)"));
+  EXPECT_NEAR(figure("auc", 1), figure("auc", 0), 0.05);
+}
+
+TEST_F(Findings, ErrorsAreGivenByHorizon) {
+  write_table("date,y", 60, [](int row) { return fmt::format("{}-01-01,{}", 1950 + row, 2.5 * row); });
+  said("model: naive\nsplit: {type: walk_forward, horizon: 3}\nmetrics: [mae, mase]");
+  EXPECT_EQ(read("results/s/summary_by_horizon.csv"), "horizon,mae,mase\n1,2.5,1\n2,5,2\n3,7.5,3\n");
+  EXPECT_THAT(read("results/s/summary.md"), HasSubstr("| 3 | 7.500 |"));
+  EXPECT_THAT(read("results/s/report.html"), HasSubstr("<h3>mae by horizon</h3>"));
+  EXPECT_THAT(said("model: {type: naive, drift: true}\nsplit: {type: holdout, shuffle: false}"),
+              HasSubstr("from one origin"));
+}
+
+TEST_F(Findings, PredictionsCarryTheirIntervalsAndTheTerminalItsFeatures) {
+  write_line(300, 2);
+  EXPECT_THAT(said("model: linear\nmetrics: [rmse, coverage]\npredictions: true"), HasSubstr("Features: x."));
+  double inside = 0;
+  for (const CsvRow& row : csv("results/s/predictions.csv")) {
+    const double truth = std::stod(row.at("truth"));
+    inside +=
+        std::stod(row.at("prediction_low")) <= truth && truth <= std::stod(row.at("prediction_high")) ? 1 : 0;
+  }
+  EXPECT_DOUBLE_EQ(figure("coverage"), inside / 300);
+  EXPECT_NEAR(figure("coverage"), 0.9, 0.04);
+}
+
+TEST_F(Findings, AReportOnTwoThousandClassesStaysSmall) {
+  write_table("y", 4000, [](int row) { return fmt::format("c{}", row % 2000); });
+  said("model: frequencies\nsplit: {type: holdout, test: 0.05}\nmetrics: [log_loss, f1]");
+  EXPECT_LT(read("results/s/report.html").size(), 400'000);
+  EXPECT_LT(read("results/s/results.bin").size(), 200'000);
+}
+
+// Never regenerated: see tests/fixtures/README.md.
+TEST_F(Findings, ResultsOfFormatVersion1OpenWhole) {
+  const std::filesystem::path folder = source_folder() / "tests/fixtures/results-v1/results";
+  const Results results = read_results(folder / kResultsFile);
+  const auto summary = csv(folder / "summary.csv");
+  for (std::size_t cell = 0; cell < 2; ++cell) {
+    EXPECT_EQ(results.mean(cell, 0), std::stod(summary.at(cell).at("mae")));
+    EXPECT_FALSE(results.details.at(cell).prediction.empty());
+    EXPECT_TRUE(results.comparisons.at(cell).standings.at(0).to_baseline.tested());
+  }
+  EXPECT_EQ(results.checks.size(), 1);
+  EXPECT_EQ(results.details.at(0).curves.at(0).kind, Curve::Kind::cumulative_variance);
+  EXPECT_EQ(results.details.at(0).curves.at(1).kind, Curve::Kind::tuning);
+  EXPECT_TRUE(std::ranges::find(results.measures, "model.ridge", &Measure::name)->is_tuned);
+}
+
+TEST_F(Findings, AStoreOfFormatVersion1KeepsEveryRunBesideNewOnes) {
+  const std::string folder = (source_folder() / "tests/fixtures/results-v1/results/").string();
+  const Outcome listed = shell("cp '" + folder + R"(store.sqlite' . && python3 -c '
+import sqlite3, sys
+for (key,) in sqlite3.connect("store.sqlite").execute("SELECT DISTINCT cell FROM batches"): sys.stdout.buffer.write(key)')");
+  std::vector<Digest> keys(2);
+  ASSERT_EQ(listed.out.size(), keys.size() * sizeof(Digest)) << listed.err;
+  std::ranges::copy(listed.out, reinterpret_cast<char*>(keys.data()));
+  Store(path("store.sqlite")).add({1, 2}, {{.failure = "new"}});
+  Store old(path("store.sqlite"));
+  Store merged(path("merged.sqlite"));
+  merged.absorb(old);
+
+  std::vector<double> errors;
+  std::size_t rows = 0;
+  for (const Digest& key : keys) {
+    merged.read(key, [&](const RunRecord& record) {
+      errors.push_back(record.tally.absolute_error / record.tally.rows);
+      rows += record.detail.prediction.size();
+    });
+  }
+  std::vector<double> written;
+  for (const CsvRow& run : csv(folder + "runs.csv")) written.push_back(std::stod(run.at("mae")));
+  EXPECT_THAT(errors, testing::UnorderedElementsAreArray(written));
+  EXPECT_EQ(rows, csv(folder + "predictions.csv").size());
+  std::string failure;
+  merged.read({1, 2}, [&](const RunRecord& record) { failure = record.failure; });
+  EXPECT_EQ(failure, "new");
+}
+
+}  // namespace
+}  // namespace moviola::test

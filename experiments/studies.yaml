@@ -12,3 +12,30 @@ long-jump:
 laliga:
   about: Weekly forecasts of La Liga, scored against the bookmakers; downloads its data
   configs: [laliga.yaml, laliga-weekly.yaml, laliga-selection.yaml]
+prostate:
+  about: Least squares, best subset, ridge, lasso, PCR and PLS (Hastie and others); downloads its data
+  configs: [prostate.yaml]
+vowels-and-heart:
+  about: LDA, QDA and logistic regression with standard errors (Hastie and others); downloads its data
+  configs: [vowels.yaml, heart.yaml]
+nist:
+  about: Nine regressions against NIST's certified digits; downloads its data
+  configs: [nist.yaml]
+airline:
+  about: A seasonal ARIMA model of airline passengers (Box and Jenkins); downloads its data
+  configs: [airline.yaml]
+beer:
+  about: Four benchmark forecasts of a quarterly series (Hyndman and Athanasopoulos); downloads its data
+  configs: [beer.yaml]
+tipping:
+  about: Relevance against support vector machines on three tasks (Tipping); downloads its data
+  configs: [tipping-pima.yaml, tipping-ripley.yaml, tipping-boston.yaml]
+wine:
+  about: Wine quality, and what repeated rows do to an SVM (Cortez and others); downloads its data
+  configs: [wine-red.yaml, wine-white.yaml]
+boston-network:
+  about: A network on twenty published splits (Gal and Ghahramani); downloads its data
+  configs: [boston-network.yaml]
+sprint:
+  about: Straight lines through the Olympic 100 metres (Tatem and others); downloads its data
+  configs: [sprint.yaml]

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/console/terminal.hpp"
@@ -49,13 +50,16 @@ void studies_command(const std::string& name) {
   const Node index = parse_yaml({kStudyIndex, shipped, read_file(shipped / kStudyIndex)});
   if (const Node* study = index.find(name)) return copy_study(shipped, name, *study);
   std::vector<std::string> names;
-  std::string listing;
+  std::size_t width = 0;
   for (const auto& [key, study] : index.entries()) {
     names.push_back(key.text);
-    listing += fmt::format("{:<11}{}\n", key.text, study.find("about")->text());
+    width = std::max(width, key.text.size());
   }
   if (!name.empty()) throw InputError(unknown_name("study", name, names));
-  print_text(fmt::format("{}\nTo copy one into this folder: runner studies NAME\n", listing));
+  for (const auto& [key, study] : index.entries()) {
+    print_text(fmt::format("{:<{}}  {}\n", key.text, width, study.find("about")->text()));
+  }
+  print_text("\nTo copy one into this folder: runner studies NAME\n");
 }
 
 }  // namespace moviola

@@ -47,7 +47,7 @@ variant:
     - {label: RVM RBF, model: {kernel: {type: rbf, gamma: *gammas}}}
     - {label: SVR combined, model: {type: svr, c: 1, epsilon: 0.1, kernel: *combined}}
     - {label: RBF network, model: rbf_network}
-    - {label: ARIMA, model: arima}
+    - {label: ARIMA, model: arima, series_rows: as_listed}
     - {label: least squares, model: linear, preprocess: []}
     - {label: mean, model: mean}
 metrics: [rmse, mape]

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command_line.hpp"
+#include "evaluation/metrics/metric.hpp"
 #include "experiment/run_experiment.hpp"
 #include "models/registry.hpp"
 #include "numeric/matrix_json.hpp"
+#include "preprocess/steps.hpp"

@@ -30,6 +30,7 @@ endif()
 
 # Not run from here, but compiled so that they cannot rot and the linter sees them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
-add_library(standalone_sources OBJECT ${fuzzers} ../examples/custom-model/main.cpp)
+add_library(standalone_sources OBJECT ${fuzzers} ../examples/custom-model/main.cpp
+            ../examples/custom-metric/main.cpp)
 set_target_properties(standalone_sources PROPERTIES UNITY_BUILD OFF COMPILE_OPTIONS -O0)
 target_link_libraries(standalone_sources PRIVATE test_support)

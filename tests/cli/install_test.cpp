@@ -35,12 +35,31 @@ TEST_F(Installed, CopyingAStudyReplacesNothing) {
   EXPECT_FALSE(std::filesystem::exists(path("configs/prueba2.yaml")));
 }
 
-TEST_F(Installed, AnotherProjectFindsTheLibraryAndAddsAModel) {
 #ifdef __SANITIZE_ADDRESS__
-  const std::string flags = "-fsanitize=address,undefined";
+constexpr const char* kExampleFlags = "-fsanitize=address,undefined";
 #else
-  const std::string flags;
+constexpr const char* kExampleFlags = "";
 #endif
+
+TEST_F(Installed, AnotherProjectAddsAMetricAndAStepAndRunsASpecByALibraryCall) {
+  const Outcome outcome = shell(fmt::format(R"(
+    set -e
+    example="$SOURCE"/examples/custom-metric
+    cmake -S "$example" -B build -G Ninja -DCMAKE_PREFIX_PATH="$PWD"/prefix -DCMAKE_CXX_FLAGS='{}' >&2
+    cmake --build build >&2
+    sed "s|quantile: 0.9|quantile: 0.5|; s|\.\./|$SOURCE/examples/|" "$example"/winsorized.yaml > median.yaml
+    build/my-experiment "$example"/winsorized.yaml
+    build/my-experiment median.yaml)",
+                                            kExampleFlags));
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("preprocess.1.share=0.05: pinball "));
+  EXPECT_THAT(read("results/winsorized/models/best.json"), HasSubstr(R"("type":"winsorize")"));
+  const std::vector<CsvRow> cells = csv("results/median/summary.csv");
+  EXPECT_NEAR(2 * std::stod(cells.at(1).at("pinball")), std::stod(cells.at(1).at("mae")), 1e-9);
+  EXPECT_NE(cells.at(0).at("mae"), cells.at(1).at("mae"));
+}
+
+TEST_F(Installed, AnotherProjectFindsTheLibraryAndAddsAModel) {
   const Outcome outcome = shell(fmt::format(R"(
     set -e
     example="$SOURCE"/examples/custom-model
@@ -48,9 +67,9 @@ TEST_F(Installed, AnotherProjectFindsTheLibraryAndAddsAModel) {
     cmake --build build
     build/my-runner "$example"/neighbours.yaml
     build/my-runner predict results/neighbours/models/best.json "$SOURCE"/examples/students.csv > predicted.csv)",
-                                            flags));
+                                            kExampleFlags));
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(read("results/neighbours/models/best.json"), HasSubstr(R"("type": "neighbours")"));
+  EXPECT_THAT(read("results/neighbours/models/best.json"), HasSubstr(R"("type":"neighbours")"));
   EXPECT_EQ(csv("predicted.csv").size(), 120);
 }
 

@@ -209,6 +209,9 @@ TEST_F(Time, ATestFileFollowsTheTrainingRowsAndWhatItLosesIsCounted) {
 TEST_F(Time, ASeriesModelIsRefusedWhereItsTestRowsAreNotTheLaterOnes) {
   write_line(30);
   EXPECT_THAT(refusal("dataset: {path: d.csv, target: y}\nmodel: arima"), HasSubstr("use 'walk_forward'"));
+  run("dataset: {path: d.csv, target: y}\nmodel: naive\nseries_rows: as_listed\nsplit: {folds: 2, shuffle: "
+      "false}\npredictions: true");
+  EXPECT_EQ(predictions().at(0), 300);
   EXPECT_THAT(run("dataset: {path: d.csv, target: y, time: date}\nmodel: arima"),
               HasSubstr("walking forward"));
   EXPECT_EQ(csv("results/s/runs.csv").size(), 5);

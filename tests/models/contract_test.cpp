@@ -45,6 +45,8 @@ std::string with_required_options(const std::string& model) {
   if (model == "fixed_weights") return "{type: fixed_weights, weights: [1.6, 0.01, 0, 0, -124]}";
   if (model == "blend") return "{type: blend, models: [linear, rvm]}";
   if (model == "odds") return "{type: odds, columns: [odds_1, odds_x, odds_2]}";
+  if (model == "command") return "{type: command, run: [python3, stub_worker.py]}";
+  if (model == "python") return "{type: python, class: paper.ExtremeLearningMachine}";
   return model;
 }
 
@@ -61,6 +63,16 @@ class ModelContract : public testing::TestWithParam<std::string>, public Workspa
                       "save: all\n",
                       traits_.classifies ? "result, classes: [H, D, A]" : "jump", model,
                       traits_.classifies ? "brier" : "mse"));
+  }
+
+  void SetUp() override {
+    shell(R"(cp "$SOURCE"/tests/fixtures/models-v2/*.py .)");
+    if (GetParam() == "python" && shell("python3 -c 'import numpy'").status != 0)
+      GTEST_SKIP() << "needs numpy";
+  }
+
+  Outcome runner(const std::string& arguments) const {
+    return Workspace::runner(arguments + " --allow-commands");
   }
 
   CsvRow summary(const std::string& arguments) {
@@ -180,10 +192,10 @@ TEST_P(ModelContract, StillOpensItsFilesOfEachFormatVersion) {
   const auto fixtures = source_folder() / "tests/fixtures";
   if (!std::filesystem::exists(fixtures / "models-v2" / (GetParam() + ".json"))) {
     summary("");
-    const Outcome made = shell(fmt::format(
-        "mkdir -p /tmp/models-v2 && cp results/s/models/cell-1.json /tmp/models-v2/{0}.json && "
-        "runner predict /tmp/models-v2/{0}.json '{1}/models-v2/rows.csv' > /tmp/models-v2/{0}.csv",
-        GetParam(), fixtures.string()));
+    const Outcome made = shell(fmt::format(R"(mkdir -p /tmp/models-v2
+      sed "s|$PWD|/nowhere|" results/s/models/cell-1.json > /tmp/models-v2/{0}.json
+      runner predict /tmp/models-v2/{0}.json '{1}/models-v2/rows.csv' --allow-commands > /tmp/models-v2/{0}.csv)",
+                                           GetParam(), fixtures.string()));
     FAIL() << "a new model needs a fixture: copy its two files from /tmp/models-v2 to " << fixtures
            << made.err;
   }

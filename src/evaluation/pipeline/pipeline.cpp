@@ -69,6 +69,10 @@ Pipeline read_pipeline(Parameters& parameters, const PipelineContext& context) {
        {"standardize", Scaling::standardize},
        {"minmax", Scaling::minmax}},
       "`auto` is what the model needs. Predictions are mapped back to the target's units.");
+  const bool as_listed = parameters.choice<bool>("series_rows", {{"in_time", false}, {"as_listed", true}},
+                                                 "`as_listed` replays a paper that gave a series model rows "
+                                                 "in no order of time: the training rows count as "
+                                                 "consecutive steps, and the test rows as the next ones.");
   pipeline.target = read_target_options(parameters);
   pipeline.model = parameters.component("model", models(), "", "The model to train. Required.");
   parameters.require(pipeline.model != nullptr, "model", "the spec needs the key 'model'");
@@ -89,6 +93,7 @@ Pipeline read_pipeline(Parameters& parameters, const PipelineContext& context) {
   settle_steps(pipeline, listed, may_scale);
   parameters.require(!traits.is_series || !pipeline.resampling.rearranges(), "model",
                      "this model reads the rows as a series, which 'shuffle' and 'resample' would destroy");
+  if (as_listed) traits.is_series = traits.follows_series = false;
   parameters.require(
       traits.takes_weights || !pipeline.resampling.has_weights(), "model",
       "this model takes no weights; 'resample: repeat_minority' balances the classes for any model");

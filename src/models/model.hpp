@@ -135,6 +135,9 @@ struct Traits {
   /// The outside program that it would run, as shown to the user. Unless they allow commands, such a model is
   /// refused before anything but `traits` is called.
   std::string command;
+  /// Its parameters, such as a penalty, whose larger values make it simpler. Any other is simpler when
+  /// smaller.
+  std::vector<std::string> restraints;
 };
 
 struct TrainingShape {

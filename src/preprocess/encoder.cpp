@@ -67,13 +67,14 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
   Encoder encoder;
   encoder.whole_categories_ = options.whole_categories;
   encoder.keeps_missing_ = options.keeps_missing;
-  for (const auto& [column, categorical] : features) {
+  for (const auto& [column, categorical, transform] : features) {
     Input& input = encoder.inputs_.emplace_back(Input{column->name, column->kind, categorical});
     if (options.imputation) input.fill = categorical ? 0 : typical_value(*column, rows, *options.imputation);
     if (categorical) {
       input.levels = levels_seen(*column, rows);
       continue;
     }
+    input.transform = transform;
     double lowest = HUGE_VAL;
     double highest = -HUGE_VAL;
     for (const auto row : rows) {
@@ -99,7 +100,10 @@ std::vector<InputColumn> Encoder::columns() const {
   std::vector<InputColumn> columns;
   for (const Input& input : inputs_) {
     if (!input.categorical || whole_categories_) {
-      columns.push_back({input.name, input.levels});
+      const bool plain = input.transform == Transform::none;
+      columns.push_back(
+          {plain ? input.name : fmt::format("{}({})", transform_name(input.transform), input.name),
+           input.levels});
       continue;
     }
     for (const std::string& level : input.levels)
@@ -131,6 +135,7 @@ arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows&
         return value >= input.lowest && value <= input.highest ? input.lowest : value;
       });
     }
+    if (input.transform != Transform::none) x.col(next) = transformed(input.transform, x.col(next));
   }
   return x;
 }
@@ -142,6 +147,7 @@ void Encoder::save(Json& saved) const {
     if (input.categorical) entry["levels"] = input.levels;
     if (input.fill) entry["fill"] = *input.fill;
     if (!std::isnan(input.lowest)) entry["range"] = {input.lowest, input.highest};
+    if (input.transform != Transform::none) entry["transform"] = transform_name(input.transform);
     features.push_back(std::move(entry));
   }
   if (whole_categories_) saved["whole_categories"] = true;
@@ -159,6 +165,7 @@ Encoder Encoder::restore(const Json& saved) {
     if (entry.contains("fill")) input.fill = entry.at("fill").get<double>();
     if (entry.contains("range"))
       std::tie(input.lowest, input.highest) = entry.at("range").get<std::pair<double, double>>();
+    input.transform = transform_named(entry.value("transform", "none"));
     if (!std::ranges::is_sorted(input.levels))
       throw InputError("the levels of '" + input.name + "' are not sorted");
   }

@@ -9,12 +9,14 @@
 #include "core/json.hpp"
 #include "data/table/table.hpp"
 #include "preprocess/step.hpp"
+#include "preprocess/transform.hpp"
 
 namespace moviola {
 
 struct Feature {
   const Column* column = nullptr;
   bool categorical = false;
+  Transform transform = Transform::none;
 };
 
 /// What is done with a category and with a missing value.
@@ -36,6 +38,7 @@ class Encoder {
     /// Of a number, in training. NaN in a file that is older than these.
     double lowest = kMissing;
     double highest = kMissing;
+    Transform transform = Transform::none;
   };
 
   static Encoder fit(const std::vector<Feature>& features, const Rows& rows, const EncodingOptions& options);

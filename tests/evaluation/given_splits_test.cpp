@@ -60,6 +60,8 @@ TEST_F(GivenSplits, RowsToPredictCanBeWrittenInTheSpec) {
   run(spec + "{type: given, rows: [{x: 7}, {x: 100}]}");
   EXPECT_THAT(predictions(), are_near({70, 1000}));
   EXPECT_THAT(refusal(spec + "{type: given, rows: [{z: 7}]}"), HasSubstr("unknown column 'z'"));
+  EXPECT_THAT(refusal(spec + "{type: given, rows: [{x: 7, part: d}]}"),
+              HasSubstr("unknown 'part' value 'd'"));
   EXPECT_THAT(refusal(spec + "{type: given, rows: [{x: soon}]}"), HasSubstr("'soon' is not one"));
 }
 

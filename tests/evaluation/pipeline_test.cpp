@@ -100,11 +100,11 @@ TEST_F(Pipelines, TheOrderOfTunedKeysChangesNothing) {
   EXPECT_EQ(summary("rmse"), first);
 }
 
-TEST_F(Pipelines, TheOneStandardErrorRuleTakesTheFirstValueThatIsNearlyBest) {
+TEST_F(Pipelines, TheOneStandardErrorRuleTakesTheSimplestValueThatIsNearlyBest) {
   write_plane("d.csv", 60);
   const std::string spec =
       data_ +
-      "split: training\nmodel: {type: linear, ridge: {tune: [1000, 0.6, 0.001]}}\ntuning: {folds: 10, rule: ";
+      "split: training\nmodel: {type: linear, ridge: {tune: [0.001, 1000, 0.6]}}\ntuning: {folds: 10, rule: ";
   run(spec + "best}");
   EXPECT_THAT(summary("model.ridge"), ElementsAre(0.001));
   run(spec + "one_standard_error}");

@@ -89,6 +89,22 @@ TEST_F(Time, ASavedModelOnLagsGoesOnFromTheTrainingRows) {
   EXPECT_THAT(predicted("date,y\n2023-06-02,\n2023-06-01,40\n"), are_near({50}));
 }
 
+TEST_F(Time, ANewRowBetweenTwoStepsIsRefused) {
+  write_months(30);
+  run("dataset: {path: d.csv, target: y, time: date}\nmodel: naive\nsave: all");
+  write("new.csv", "date\n2002-07-01\n2002-07-15\n2003-01-01\n");
+  EXPECT_THAT(runner("predict results/s/models/cell-1.json new.csv").err,
+              HasSubstr("new.csv:3: its 'date', 2002-07-15, is no whole number"));
+}
+
+TEST_F(Time, TheLagsOfALogTargetAreLoggedToo) {
+  write_line(12, [](int step) { return std::to_string(1 << step); });
+  run("dataset: {path: d.csv, target: y, time: date, lags: {columns: y}}\ntarget_transform: log\nmodel: "
+      "linear\nsave: all");
+  EXPECT_THAT(summary("rmse"), are_near({0}));
+  EXPECT_THAT(predicted("date\n2024-01-14\n"), are_near({16384}));
+}
+
 TEST_F(Time, TheSavedModelHasTheWindowThatWasEvaluated) {
   write_line(30);
   run("dataset: {path: d.csv, target: y}\nsplit: {type: walk_forward, window_days: 7}\nmodel: mean\nsave: "

@@ -54,7 +54,7 @@ TEST_F(WrongSpec, TheLastCellIsCheckedBeforeTheFirstTrains) {
 }
 
 TEST_F(WrongSpec, ValuesAreNeverGuessed) {
-  EXPECT_THAT(refusal("model: {type: linear, ridge: 0.O1}\n"), HasSubstr("must be a number, not '0.O1'"));
+  EXPECT_THAT(refusal("model: {type: logistic, ridge: 0.O1}\n"), HasSubstr("must be a number, not '0.O1'"));
   EXPECT_THAT(refusal("model: mean\nrepeats: 2.5\n"), HasSubstr("must be a whole number"));
   EXPECT_THAT(refusal("repeats:\nmodel: mean\n"),
               HasSubstr("s.yaml:2:1: 'repeats' must be a whole number, not an empty"));

@@ -106,7 +106,7 @@ TEST_F(SpecLanguage, TheCommittedReferenceAndSchemaAreCurrent) {
       << "run: build/runner describe --markdown > docs/reference.md";
   EXPECT_TRUE(runner("describe --schema").out == read(source_folder() / "docs/spec.schema.json"))
       << "run: build/runner describe --schema > docs/spec.schema.json";
-  EXPECT_THAT(runner("describe linear").out, testing::HasSubstr("ridge (number, at least 0; default 0)"));
+  EXPECT_THAT(runner("describe mlp").out, testing::HasSubstr("weight_decay (number, at least 0; default 0)"));
 }
 
 // Debian's Python, which is the one that has the packages of scripts/packages.txt.

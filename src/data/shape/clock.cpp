@@ -54,26 +54,32 @@ std::optional<Clock> Clock::infer(std::span<const Interval> intervals, bool date
     for (const Interval& interval : intervals) lengths.push_back(length(scale, interval));
     const auto middle = lengths.begin() + (std::ssize(lengths) - 1) / 2;
     std::ranges::nth_element(lengths, middle);
-    const double step = *middle;
-    // Times such as 1949.08 are rounded, and dates on the other scales are not.
-    const double slack = dates || step == std::floor(step) ? 1e-4 : 0.15;
-    std::size_t single = 0;
-    for (const double each : lengths) {
-      const double steps = std::round(each / step);
-      if (!(steps >= 1) || std::abs(each / step - steps) > slack) return std::nullopt;
-      single += steps == 1 ? 1 : 0;
-    }
-    return 2 * single >= lengths.size() ? std::optional(Clock(scale, step)) : std::nullopt;
+    const Clock clock(scale, *middle);
+    if (!std::ranges::all_of(intervals, [&](Interval interval) { return clock.fits(interval); }))
+      return std::nullopt;
+    const std::size_t single =
+        std::ranges::count(intervals, 1, [&](Interval interval) { return clock.steps(interval); });
+    return 2 * single >= intervals.size() ? std::optional(clock) : std::nullopt;
   };
-  if (dates && std::ranges::all_of(intervals, is_whole_months)) return on_scale(Scale::months);
+  if (!dates) return on_scale(Scale::plain);
+  if (std::ranges::all_of(intervals, is_whole_months)) return on_scale(Scale::months);
   const auto skips_a_weekend = [](Interval interval) {
     return length(Scale::weekdays, interval) == 1 && length(Scale::plain, interval) > 1;
   };
-  if (dates && std::ranges::all_of(intervals, is_between_weekdays) &&
+  if (std::ranges::all_of(intervals, is_between_weekdays) &&
       std::ranges::any_of(intervals, skips_a_weekend)) {
     return on_scale(Scale::weekdays);
   }
   return on_scale(Scale::plain);
+}
+
+bool Clock::fits(Interval interval) const {
+  if (scale_ == Scale::months && !is_whole_months(interval)) return false;
+  if (scale_ == Scale::weekdays && !is_between_weekdays(interval)) return false;
+  // A fraction of a year such as 1949.08 is rounded, and a reading may be taken a little late.
+  const double slack = step_ == std::floor(step_) ? 1e-4 : 0.15;
+  const double steps = length(scale_, interval) / step_;
+  return std::round(steps) >= 1 && std::abs(steps - std::round(steps)) <= slack;
 }
 
 std::int64_t Clock::steps(Interval interval) const {

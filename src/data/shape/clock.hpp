@@ -20,6 +20,8 @@ class Clock {
   static Clock restore(const Json& saved);
   [[nodiscard]] Json save() const;
 
+  /// Whether it is a whole number of steps.
+  [[nodiscard]] bool fits(Interval interval) const;
   /// At least 1.
   [[nodiscard]] std::int64_t steps(Interval interval) const;
 

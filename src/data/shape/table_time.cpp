@@ -134,6 +134,14 @@ Table TableTime::join(Table table, std::size_t later, const LagOptions& lags, Ti
     follows = all_later(times.first(later), times.subspan(later));
     if (!follows) timeline.fault = not_later(table, later, *steps_by.time, later - 1);
   }
+  if (later < table.row_count()) {
+    RowList rows(table.row_count() - (follows ? 0 : later));
+    std::iota(rows.begin(), rows.end(), follows ? 0 : later);
+    if (const std::string fault = off_the_beat(table, steps_by, rows); !fault.empty()) {
+      if (!lags.columns.empty()) throw InputError(fault);
+      timeline.fault = fault;
+    }
+  }
   continue_steps(follows ? steps_by : StepCounting(), later, timeline);
   if (lags.columns.empty()) return table;
   const std::size_t restart = follows ? table.row_count() : later;

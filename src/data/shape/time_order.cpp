@@ -145,6 +145,21 @@ void tell_series_apart(const Table& table, const Column* time, const Column* ser
   });
 }
 
+std::string off_the_beat(const Table& table, const StepCounting& counting, const RowList& rows) {
+  std::string fault;
+  if (!counting.clock) return fault;
+  const Column& time = *counting.time;
+  each_interval(rows, counting.series, [&](std::size_t earlier, std::size_t row) {
+    const Clock::Interval interval(time.values[earlier], time.values[row]);
+    if (!fault.empty() || interval.first == interval.second || counting.clock->fits(interval)) return;
+    fault = fmt::format(
+        "{}: its '{}', {}, is no whole number of the training rows' steps after {}; correct it, or train "
+        "with `time_step: row`",
+        table.place(row), time.name, time.text(row), time.text(earlier));
+  });
+  return fault;
+}
+
 void continue_steps(const StepCounting& counting, std::size_t first, Timeline& timeline) {
   std::unordered_map<std::uint32_t, std::size_t> last_earlier;
   for (std::size_t row = 0; row < first; ++row) last_earlier[timeline.series_of(row)] = row;

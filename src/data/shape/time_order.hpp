@@ -48,6 +48,9 @@ std::vector<std::int64_t> count_steps(const StepCounting& counting, bool step_is
 void tell_series_apart(const Table& table, const Column* time, const Column* series, std::size_t end,
                        bool must_be_distinct, Timeline& timeline);
 
+/// Why one of `rows` is no whole number of steps after the one before it in its series; empty if all are.
+std::string off_the_beat(const Table& table, const StepCounting& counting, const RowList& rows);
+
 /// Shifts the steps of the rows from `first` on, which were counted on their own, to follow those of the
 /// earlier rows of their series.
 void continue_steps(const StepCounting& counting, std::size_t first, Timeline& timeline);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/text.hpp"
 #include "data/shape/row_filter.hpp"
 
 namespace moviola {
@@ -26,6 +27,10 @@ Table table_of_rows(const std::vector<Node>& rows, const Table& like) {
       if (column.kind != ColumnKind::text) {
         field = comparable_value(model, {value.text(), value.location()});
         continue;
+      }
+      if (std::ranges::count(model.levels, value.text()) == 0) {
+        throw InputError(value.location(),
+                         unknown_name(fmt::format("'{}' value", model.name), value.text(), model.levels));
       }
       field = static_cast<double>(std::ranges::find(column.levels, value.text()) - column.levels.begin());
       if (field == static_cast<double>(column.levels.size())) column.levels.push_back(value.text());

@@ -33,6 +33,8 @@ void check_values(const Encoder::Input& input, bool may_be_blank, const Table& t
         refuse(fmt::format("has '{}' where the model takes a {}", column.text(row),
                            input.kind == ColumnKind::date ? "date" : "number"));
       }
+      if (column.values[row] <= transform_floor(input.transform))
+        refuse(fmt::format("has {}, which has no {}", column.text(row), transform_name(input.transform)));
     } else if (known.insert(column.values[row]).second &&
                !std::ranges::binary_search(input.levels, column.text(row))) {
       refuse("has an " + unknown_name("category", column.text(row), input.levels));

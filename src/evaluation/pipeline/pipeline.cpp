@@ -136,6 +136,11 @@ std::vector<Feature> Pipeline::features(const Problem& problem) const {
   for (const Column* column : columns) {
     if (!column->fault.empty()) throw InputError(column->fault);
     features.push_back({column, column->kind == ColumnKind::text || std::ranges::count(coded, column) > 0});
+    const auto is_lag_of_target = [&](const Lag& lag) {
+      return lag.column == column->name && lag.source == problem.target().name;
+    };
+    if (std::ranges::any_of(problem.timeline().lags, is_lag_of_target))
+      features.back().transform = target.transform;
   }
   return features;
 }

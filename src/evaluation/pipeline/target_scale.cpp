@@ -11,10 +11,6 @@
 
 namespace moviola {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
-                                         {Transform::log, "log"},
-                                         {Transform::log1p, "log1p"}})
-
 namespace {
 
 constexpr std::array<std::pair<const char*, std::optional<double> TargetOptions::*>, 4> kSavedOptions{
@@ -76,13 +72,13 @@ void check_target_options(const TargetOptions& options, const Problem& problem, 
   if (target.is_text)
     throw InputError(place,
                      fmt::format("'target_transform' needs numbers, but '{}' holds labels", target.name));
-  const double floor = options.transform == Transform::log ? 0 : -1;
+  const double floor = transform_floor(options.transform);
   const auto low = std::ranges::find_if(problem.truth(), [&](double value) { return value <= floor; });
   if (low == problem.truth().end()) return;
-  throw InputError(fmt::format(
-      "{}: the target '{}' is {}, but 'target_transform: {}' needs numbers above {}{}",
-      problem.table().place(low - problem.truth().begin()), target.name, *low,
-      Json(options.transform).get<std::string>(), floor, *low == 0 ? "; 'log1p' takes zeros" : ""));
+  throw InputError(
+      fmt::format("{}: the target '{}' is {}, but 'target_transform: {}' needs numbers above {}{}",
+                  problem.table().place(low - problem.truth().begin()), target.name, *low,
+                  transform_name(options.transform), floor, *low == 0 ? "; 'log1p' takes zeros" : ""));
 }
 
 TargetScale::TargetScale(Target target, const TargetOptions& options, bool classifies, Scaling scaling,
@@ -93,8 +89,8 @@ TargetScale::TargetScale(Target target, const TargetOptions& options, bool class
       lowest_label_(y.min()),
       highest_label_(y.max()) {
   if (scaling == Scaling::none) return;
-  const AffineStep step =
-      scaling == Scaling::minmax ? fit_minmax(transformed(y), 0, 1) : fit_standardize(transformed(y));
+  const AffineStep step = scaling == Scaling::minmax ? fit_minmax(transformed(options_.transform, y), 0, 1)
+                                                     : fit_standardize(transformed(options_.transform, y));
   centre_ = step.centre[0];
   if (step.factor[0] != 0) spread_ = 1 / step.factor[0];
 }
@@ -103,22 +99,15 @@ InputColumn TargetScale::column() const {
   return {target_.name, classifies_ ? target_.class_names : std::vector<std::string>(), centre_, spread_};
 }
 
-arma::vec TargetScale::transformed(arma::vec values) const {
-  if (options_.transform == Transform::log) return arma::log(values);
-  if (options_.transform == Transform::log1p) return arma::log1p(values);
-  return values;
-}
-
 arma::vec TargetScale::in_units(arma::vec values) const {
-  if (options_.transform == Transform::log) values = arma::exp(values);
-  if (options_.transform == Transform::log1p) values = arma::expm1(values);
+  values = untransformed(options_.transform, std::move(values));
   if (options_.at_least || options_.at_most)
     values.clamp(options_.at_least.value_or(-HUGE_VAL), options_.at_most.value_or(HUGE_VAL));
   return values;
 }
 
 arma::vec TargetScale::for_model(arma::vec y) const {
-  if (!classifies_) return (transformed(std::move(y)) - centre_) / spread_;
+  if (!classifies_) return (transformed(options_.transform, std::move(y)) - centre_) / spread_;
   return y.transform([&](double value) { return static_cast<double>(target_.class_of(value)); });
 }
 
@@ -166,8 +155,7 @@ Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool n
   constexpr double kLargestPrediction = 1e150;
   if (!arma::all(arma::abs(forecast.value) < kLargestPrediction)) {
     throw FitError(
-        fmt::format("a prediction is past {:g}, where its squared error overflows; give the target in larger "
-                    "units, or lower the learning rate if there is one",
+        fmt::format("a prediction is past {:g}: the model has run away, or the target needs larger units",
                     kLargestPrediction));
   }
   if (options_.threshold) {
@@ -179,11 +167,11 @@ Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool n
 }
 
 arma::vec TargetScale::misses(const arma::vec& truth, const Forecast& forecast) const {
-  return arma::abs(transformed(truth) - transformed(forecast.value));
+  return arma::abs(transformed(options_.transform, truth) - transformed(options_.transform, forecast.value));
 }
 
 void TargetScale::add_interval(Forecast& forecast, double margin) const {
-  const arma::vec centre = transformed(forecast.value);
+  const arma::vec centre = transformed(options_.transform, forecast.value);
   forecast.low = in_units(centre - margin);
   forecast.high = in_units(centre + margin);
 }
@@ -197,7 +185,7 @@ void TargetScale::save(Json& saved) const {
                                    {"spread", spread_},
                                    {"lowest", lowest_label_},
                                    {"highest", highest_label_}};
-  if (options_.transform != Transform::none) about["transform"] = options_.transform;
+  if (options_.transform != Transform::none) about["transform"] = transform_name(options_.transform);
   if (options_.threshold) about["positive"] = target_.positive.value_or(1);
   for (const auto& [key, option] : kSavedOptions) {
     if (const std::optional<double>& value = options_.*option) about[key] = *value;
@@ -219,7 +207,7 @@ TargetScale TargetScale::restore(const Json& saved) {
   about.at("lowest").get_to(scale.lowest_label_);
   about.at("highest").get_to(scale.highest_label_);
   saved.at("classifies").get_to(scale.classifies_);
-  options.transform = about.value("transform", Transform::none);
+  options.transform = transform_named(about.value("transform", "none"));
   target.positive = about.value("positive", std::size_t{1});
   for (const auto& [key, option] : kSavedOptions) {
     if (about.contains(key)) options.*option = about.at(key).get<double>();

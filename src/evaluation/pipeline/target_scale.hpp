@@ -5,10 +5,9 @@
 #include "evaluation/forecast.hpp"
 #include "evaluation/problem.hpp"
 #include "models/model.hpp"
+#include "preprocess/transform.hpp"
 
 namespace moviola {
-
-enum class Transform { none, log, log1p };
 
 /// What the spec says of the target on its way into a model, and of the predictions on their way out.
 struct TargetOptions {
@@ -49,7 +48,6 @@ class TargetScale {
   void add_interval(Forecast& forecast, double margin) const;
 
  private:
-  [[nodiscard]] arma::vec transformed(arma::vec values) const;
   /// Undoes the transform, and clips.
   [[nodiscard]] arma::vec in_units(arma::vec values) const;
   void pick_classes(Forecast& forecast) const;

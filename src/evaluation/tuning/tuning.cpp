@@ -72,16 +72,35 @@ struct Candidate {
   InnerValidation::Result result;
 };
 
-/// The rule of Breiman, Friedman, Olshen and Stone (1984). Which values are simpler only the user can say, by
-/// their order.
-const Candidate& first_within_one_error(const std::vector<Candidate>& candidates, const Candidate& best) {
-  const Candidate* first = &best;
+bool is_restraint(const TunedKey& key, const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline.traits.restraints,
+                             [&](const std::string& name) { return key.answers_to(name); }) ||
+         std::ranges::any_of(pipeline.members,
+                             [&](const Pipeline& member) { return is_restraint(key, member); });
+}
+
+/// The rule of Breiman, Friedman, Olshen and Stone (1984). Of values that are no numbers, the first listed is
+/// simplest.
+const Candidate& simplest_within_one_error(const std::vector<Candidate>& candidates, const Candidate& best,
+                                           const Learner& learner, const ActiveStage& stage) {
+  if (candidates.empty()) return best;
+  const Pipeline pipeline = learner.pipeline(best.values);
+  const auto complexity = [&](const Candidate& candidate) {
+    Point by_key = candidate.point;
+    for (std::size_t axis = 0; axis < by_key.size(); ++axis) {
+      const TunedKey& key = learner.keys[stage.keys[axis]];
+      if (!key.is_numeric) continue;
+      by_key[axis] =
+          candidate.values[stage.keys[axis]].number().value_or(0) * (is_restraint(key, pipeline) ? -1 : 1);
+    }
+    return by_key;
+  };
+  const Candidate* simplest = &best;
   for (const Candidate& candidate : candidates) {
-    if (candidate.result.loss <= best.result.loss + best.result.standard_error &&
-        candidate.point < first->point)
-      first = &candidate;
+    const bool nearly_best = candidate.result.loss <= best.result.loss + best.result.standard_error;
+    if (nearly_best && complexity(candidate) < complexity(*simplest)) simplest = &candidate;
   }
-  return *first;
+  return *simplest;
 }
 
 TuningStage read_stage(Parameters& parameters) {
@@ -111,10 +130,10 @@ TuningOptions read_tuning(Parameters& parameters) {
                          "this metric has no better side to tune towards");
     }
   }
-  options.one_standard_error =
-      parameters.choice<bool>("rule", {{"best", false}, {"one_standard_error", true}},
-                              "`one_standard_error` takes the first of the values, as they are listed, whose "
-                              "score is within a standard error of the best. List the simplest first.");
+  options.one_standard_error = parameters.choice<bool>(
+      "rule", {{"best", false}, {"one_standard_error", true}},
+      "`one_standard_error` takes the simplest values whose score is within a standard error of the best: "
+      "the largest penalty, the fewest components, or else the first listed.");
   parameters.require(!options.figure || !options.one_standard_error, "rule",
                      "this rule needs a metric that is scored on inner folds");
   options.search = parameters.component("search", searches(), "grid", "How candidates are proposed.");
@@ -175,7 +194,7 @@ Tuned tune(const Learner& learner, const Design& design, const std::vector<std::
     stage.search.run({stage.levels, loss, step_done}, validation.stream().child(curve.name));
     if (best.result.failed())
       throw FitError("every tuning candidate failed; the last: " + validation.last_failure());
-    const Candidate& chosen = first_within_one_error(tried, best);
+    const Candidate& chosen = simplest_within_one_error(tried, best, learner, stage);
     for (const std::size_t key : stage.keys) tuned.values[key] = chosen.values[key];
     tuned.cap_reached = chosen.result.cap_reached;
     tuned.curves.push_back(std::move(curve));

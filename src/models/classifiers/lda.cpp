@@ -26,8 +26,11 @@ class LinearDiscriminant : public Model {
  public:
   explicit LinearDiscriminant(std::optional<double> shrinkage) : shrinkage_(shrinkage) {}
   [[nodiscard]] Traits traits() const override {
-    Traits traits{
-        .wants_scaled_inputs = true, .classifies = true, .takes_weights = true, .reports_parameters = true};
+    Traits traits{.wants_scaled_inputs = true,
+                  .classifies = true,
+                  .takes_weights = true,
+                  .reports_parameters = true,
+                  .restraints = {"shrinkage"}};
     if (!shrinkage_) traits.figures = {"chosen_shrinkage"};
     return traits;
   }

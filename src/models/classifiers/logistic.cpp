@@ -12,8 +12,11 @@ class Logistic : public Model {
  public:
   explicit Logistic(const LogisticOptions& options) : options_(options) {}
   [[nodiscard]] Traits traits() const override {
-    return {
-        .wants_scaled_inputs = true, .classifies = true, .takes_weights = true, .reports_parameters = true};
+    return {.wants_scaled_inputs = true,
+            .classifies = true,
+            .takes_weights = true,
+            .reports_parameters = true,
+            .restraints = {"ridge"}};
   }
   void check(const TrainingShape& shape) const override {
     LogisticDesign::check(static_cast<double>(shape.rows + shape.class_count),

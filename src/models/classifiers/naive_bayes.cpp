@@ -123,7 +123,11 @@ class NaiveBayes : public Model {
  public:
   explicit NaiveBayes(double smoothing) : smoothing_(smoothing) {}
   [[nodiscard]] Traits traits() const override {
-    return {.classifies = true, .takes_categories = true, .takes_missing = true, .takes_weights = true};
+    return {.classifies = true,
+            .takes_categories = true,
+            .takes_missing = true,
+            .takes_weights = true,
+            .restraints = {"smoothing"}};
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {

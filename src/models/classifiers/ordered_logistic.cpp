@@ -124,7 +124,8 @@ class OrderedLogistic : public Model {
     return {.wants_scaled_inputs = true,
             .classifies = true,
             .vectors = {"weights", "cuts"},
-            .takes_weights = true};
+            .takes_weights = true,
+            .restraints = {"ridge"}};
   }
   void check(const TrainingShape& shape) const override {
     LogisticDesign::check(static_cast<double>(shape.rows), static_cast<double>(shape.inputs), 1);

@@ -69,7 +69,8 @@ class QuadraticDiscriminant : public Model {
  public:
   explicit QuadraticDiscriminant(double shrinkage) : shrinkage_(shrinkage) {}
   [[nodiscard]] Traits traits() const override {
-    return {.wants_scaled_inputs = true, .classifies = true, .takes_weights = true};
+    return {
+        .wants_scaled_inputs = true, .classifies = true, .takes_weights = true, .restraints = {"shrinkage"}};
   }
   void check(const TrainingShape& shape) const override {
     if (shrinkage_ == 0 && shape.inputs > 0 && shape.rows < 2 * shape.class_count) {

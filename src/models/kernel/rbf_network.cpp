@@ -111,7 +111,9 @@ RbfOutputLayer fit_rbf_output(const Kernel& kernel, const arma::mat& distances, 
 class RbfNetwork : public Model {
  public:
   explicit RbfNetwork(const RbfNetworkOptions& options) : options_(options) {}
-  [[nodiscard]] Traits traits() const override { return {.wants_scaled_inputs = true}; }
+  [[nodiscard]] Traits traits() const override {
+    return {.wants_scaled_inputs = true, .restraints = {"ridge"}};
+  }
   void check(const TrainingShape& shape) const override {
     const double centres = centre_count(shape.rows, shape.inputs);
     require_model_memory(sizeof(double) * centres * (3.0 * shape.rows + 4 * centres), "the RBF network");

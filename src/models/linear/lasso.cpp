@@ -118,7 +118,8 @@ class Lasso : public Model {
                   .figures = {"inputs_used"},
                   .classifies_labels = true,
                   .takes_weights = true,
-                  .reports_parameters = true};
+                  .reports_parameters = true,
+                  .restraints = {"penalty", "l1_ratio"}};
     if (!penalty_) traits.figures.emplace_back("chosen_penalty");
     return traits;
   }

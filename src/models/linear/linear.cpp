@@ -72,7 +72,8 @@ class Linear : public Model {
     Traits traits{.wants_scaled_inputs = !ridge_,
                   .vectors = {"weights"},
                   .takes_weights = true,
-                  .reports_parameters = true};
+                  .reports_parameters = true,
+                  .restraints = {"ridge"}};
     if (!ridge_) traits.figures = {"chosen_ridge"};
     return traits;
   }

@@ -28,7 +28,8 @@ class Mlp : public Model {
                                                                     : Scaling::none,
             .classifies = options_.output == Output::softmax,
             .figures = {"epochs"},
-            .takes_weights = options_.schedule == Schedule::epochs};
+            .takes_weights = options_.schedule == Schedule::epochs,
+            .restraints = {"weight_decay"}};
   }
 
   void check(const TrainingShape& shape) const override {

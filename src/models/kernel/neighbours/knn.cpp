@@ -75,7 +75,8 @@ class Knn : public Model {
     return {.wants_scaled_inputs = true,
             .figures = {"neighbours_used"},
             .classifies_labels = true,
-            .takes_weights = true};
+            .takes_weights = true,
+            .restraints = {"neighbours", "smoothing"}};
   }
   void check(const TrainingShape& shape) const override {
     if (neighbours_ && shape.rows < static_cast<arma::uword>(*neighbours_)) {

@@ -16,7 +16,8 @@ class Svr : public Model {
     return {.wants_scaled_inputs = true,
             .target_scaling = Scaling::standardize,
             .figures = {"vectors"},
-            .takes_weights = true};
+            .takes_weights = true,
+            .restraints = {"epsilon"}};
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "data/values/dates.hpp"
-#include "football/matches.hpp"
+#include "football/dataset/matches.hpp"
 #include "models/registry.hpp"
 #include "support/workspace.hpp"
 

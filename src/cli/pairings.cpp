@@ -13,8 +13,8 @@
 #include "data/csv/csv_writer.hpp"
 #include "data/fetch/files.hpp"
 #include "data/values/dates.hpp"
-#include "football/layout.hpp"
-#include "football/pairing_table.hpp"
+#include "football/files/layout.hpp"
+#include "football/pairings/pairing_table.hpp"
 
 namespace moviola {
 namespace {

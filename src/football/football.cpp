@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "data/datasets.hpp"
+#include "football/dataset/matches.hpp"
 #include "football/forecasters/forecasters.hpp"
-#include "football/matches.hpp"
 #include "models/registry.hpp"
 
 namespace moviola {

@@ -1,4 +1,4 @@
-#include "football/matches.hpp"
+#include "football/dataset/matches.hpp"
 
 #include <gmock/gmock.h>
 

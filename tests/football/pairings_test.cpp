@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "football/pairing_table.hpp"
+#include "football/pairings/pairing_table.hpp"
 #include "invented_league.hpp"
 #include "support/paths.hpp"
 #include "support/workspace.hpp"

@@ -1,4 +1,4 @@
-#include "football/ratings.hpp"
+#include "football/ratings/ratings.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "football/layout.hpp"
+#include "football/files/layout.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "football/matches.hpp"
+#include "football/dataset/matches.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 
 #include "data/read/test_file.hpp"
 #include "data/values/dates.hpp"
-#include "football/history.hpp"
-#include "football/layout.hpp"
-#include "football/match_rows.hpp"
+#include "football/dataset/match_rows.hpp"
+#include "football/files/history.hpp"
+#include "football/files/layout.hpp"
 
 namespace moviola {
 namespace football {

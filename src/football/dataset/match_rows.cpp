@@ -1,4 +1,4 @@
-#include "football/match_rows.hpp"
+#include "football/dataset/match_rows.hpp"
 
 #include <fmt/format.h>
 

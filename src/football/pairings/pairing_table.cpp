@@ -1,4 +1,4 @@
-#include "football/pairing_table.hpp"
+#include "football/pairings/pairing_table.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "football/league.hpp"
+#include "football/ratings/league.hpp"
 
 namespace moviola::football {
 

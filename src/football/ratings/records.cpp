@@ -1,4 +1,4 @@
-#include "football/records.hpp"
+#include "football/ratings/records.hpp"
 
 #include <algorithm>
 

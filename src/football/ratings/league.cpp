@@ -1,4 +1,4 @@
-#include "football/league.hpp"
+#include "football/ratings/league.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/json.hpp"
-#include "football/ratings.hpp"
-#include "football/records.hpp"
+#include "football/ratings/ratings.hpp"
+#include "football/ratings/records.hpp"
 
 namespace moviola::football {
 

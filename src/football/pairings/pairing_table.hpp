@@ -1,7 +1,7 @@
 #pragma once
 
-#include "football/history.hpp"
-#include "football/records.hpp"
+#include "football/files/history.hpp"
+#include "football/ratings/records.hpp"
 
 namespace moviola::football {
 

@@ -1,4 +1,4 @@
-#include "football/history.hpp"
+#include "football/files/history.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "data/values/dates.hpp"
-#include "football/layout.hpp"
+#include "football/files/layout.hpp"
 
 namespace moviola::football {
 namespace {

@@ -96,6 +96,14 @@ TEST(DixonColes, ReportsItsCap) {
   EXPECT_EQ(dixon_coles_fit(six_team_league(), "max_evaluations: 3").cap_reached, "max_evaluations reached");
 }
 
+TEST(DixonColes, CanBeCancelled) {
+  std::stop_source source;
+  source.request_stop();
+  Samples samples = six_team_league();
+  samples.stop = source.get_token();
+  EXPECT_THROW(dixon_coles_fit(samples), Cancelled);
+}
+
 TEST(DixonColes, RefusesRowsThatAreNotMatches) {
   for (const char* column : {"home", "away_goals", "date"}) {
     Samples samples = six_team_league();

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "football/football.hpp"
 #include "invented_league.hpp"
 #include "models/registry.hpp"
 #include "support/paths.hpp"
@@ -36,6 +37,15 @@ class Matches : public testing::Test {
     std::vector<std::string> texts(table.row_count());
     for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = table.use({name}).text(row);
     return texts;
+  }
+  static Fit plain_dixon_coles(const std::filesystem::path& season) {
+    register_football();
+    const Table table = load_path(season).table;
+    Samples samples;
+    samples.y = values(table, "result");
+    for (const char* name : {"home", "away", "home_goals", "away_goals"})
+      samples.named[name].values = values(table, name);
+    return models().make(yaml("{type: dixon_coles, decay: 0, ridge: 0}"))->fit(samples, Random(0));
   }
 
   Workspace workspace;
@@ -173,15 +183,23 @@ TEST_F(Matches, AreReadFromAwkwardSeasonFiles) {
   EXPECT_EQ(load_path(windows_season, "encoding: windows-1252").table.row_count(), 380);
 }
 
+// The R package goalmodel prints -1087.36, 0.27 and -0.13; a rerun gives the further digits.
+TEST_F(Matches, OfOneSeasonGiveGoalmodelsParameters) {
+  OUTSIDE_FILE_OR_SKIP(season, "classics/premier_2011-2012.csv");
+  const Fit fit = plain_dixon_coles(season);
+  EXPECT_NEAR(fit.figures.at("log_likelihood")[0], -1087.3593, 1e-4);
+  const auto parameters = fit.parameters();
+  EXPECT_EQ(parameters.at(0).name + " " + parameters.at(1).name, "home_advantage rho");
+  EXPECT_NEAR(parameters[0].value, 0.27282, 5e-5);
+  EXPECT_NEAR(parameters[1].value, -0.13365, 5e-5);
+  // The season had 604 home goals and 462 away goals, whose log ratio has about this error.
+  EXPECT_NEAR(parameters[0].standard_error, std::sqrt(1.0 / 604 + 1.0 / 462), 2e-3);
+}
+
 // penaltyblog 1.13.1 gives -1048.7685 as it comes, and this figure with numerical gradients and ftol = 1e-10.
 TEST_F(Matches, OfOneSeasonGivePenaltyblogsLikelihood) {
   OUTSIDE_FILE_OR_SKIP(season, "football-data/SP1_1819.csv");
-  const Table table = load_path(season).table;
-  Samples samples;
-  samples.y = values(table, "result");
-  for (const char* name : {"home", "away", "home_goals", "away_goals"})
-    samples.named[name].values = values(table, name);
-  const Fit fit = models().make(yaml("{type: dixon_coles, decay: 0, ridge: 0}"))->fit(samples, Random(0));
+  const Fit fit = plain_dixon_coles(season);
   EXPECT_NEAR(fit.figures.at("log_likelihood")[0], -1048.763113, 1e-5);
 }
 

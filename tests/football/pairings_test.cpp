@@ -1,8 +1,7 @@
-#include "cli/pairings.hpp"
-
 #include <gmock/gmock.h>
 
 #include "football/pairings/pairing_table.hpp"
+#include "football/pairings/pairings_csv.hpp"
 #include "invented_league.hpp"
 #include "support/paths.hpp"
 #include "support/workspace.hpp"
@@ -10,6 +9,8 @@
 namespace moviola::test {
 namespace {
 
+using football::pairings_csv;
+using football::PairingsOptions;
 using testing::HasSubstr;
 
 std::string quiniela_file(const std::string& name) { return source_folder() / "experiments/quiniela" / name; }

@@ -43,6 +43,14 @@ struct SourceFile {
   std::vector<std::pair<std::string, std::string>> settings;
 };
 
+/// A small table for the report to show as it is, such as a league's ratings.
+struct Exhibit {
+  std::string title;
+  std::string caption;
+  std::vector<std::string> headings;
+  std::vector<std::vector<std::string>> rows;  ///< Each has a text for every heading.
+};
+
 /// A table with what the harness must know about it.
 struct Dataset {
   Table table;
@@ -65,6 +73,7 @@ struct Dataset {
   std::vector<std::pair<std::string, std::string>> set_aside;
   std::optional<Name> positive;  ///< The class that `auc`, `f1` and the like are about.
   Timeline timeline;
+  std::vector<Exhibit> exhibits;
 
   /// Puts the rows of `test` below these, and takes its files and notes. Throws InputError if these rows came
   /// from that file too.

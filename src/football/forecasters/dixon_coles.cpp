@@ -105,7 +105,9 @@ class DixonColes : public Model {
                   .classifies = true,
                   .columns = {options_.home, options_.away},
                   .outcome_columns = {options_.home_goals, options_.away_goals},
-                  .figures = {"log_likelihood"}};
+                  .figures = {"log_likelihood"},
+                  .takes_weights = true,
+                  .reports_parameters = true};
     if (options_.decay > 0) traits.outcome_columns.push_back(options_.date);  // Forecasts need no date.
     return traits;
   }
@@ -128,16 +130,26 @@ class DixonColes : public Model {
     if (arma::any(1 - arma::sign(home_goals - away_goals) != samples.y)) {
       throw FitError("the target disagrees with the goals: list `classes` as home win, draw, away win");
     }
-    const arma::vec weights = time_weights(samples);
+    arma::vec weights = time_weights(samples);
+    if (!samples.weights.empty()) weights %= samples.weights;
     GoalTally tally;
     for (arma::uword row = 0; row < home.size(); ++row) {
       tally.add(home[row], away[row], home_goals[row], away_goals[row], weights[row]);
     }
-    GoalFit fit = fit_goal_model(tally, options_.ridge, options_.max_evaluations);
+    GoalFit fit = fit_goal_model(tally, options_.ridge, options_.max_evaluations, samples.stop);
+    // The curvature of a weighted likelihood gives no standard errors.
+    const bool unweighted = options_.decay == 0 && samples.weights.empty();
+    auto parameters = [tally = std::move(tally), model = fit.model, ridge = options_.ridge, unweighted] {
+      const auto errors = unweighted ? goal_model_errors(tally, model, ridge)
+                                     : std::array{arma::datum::nan, arma::datum::nan};
+      return std::vector<NamedParameter>{{"home_advantage", model.home_advantage, errors[0]},
+                                         {"rho", model.rho, errors[1]}};
+    };
     return {.model = std::make_shared<FittedDixonColes>(options_.home.text, options_.away.text,
                                                         std::move(teams), std::move(fit.model)),
             .figures = {{"log_likelihood", {fit.log_likelihood}}},
-            .cap_reached = fit.search.cap_note()};
+            .cap_reached = fit.search.cap_note(),
+            .parameters = std::move(parameters)};
   }
 
  private:

@@ -1,8 +1,11 @@
 #include "football/forecasters/goal_model.hpp"
 
 #include <algorithm>
+#include <armadillo>
 #include <cmath>
 #include <numeric>
+
+#include "core/cancellation.hpp"
 
 namespace moviola {
 namespace {
@@ -184,13 +187,15 @@ void GoalTally::add(std::uint32_t home, std::uint32_t away, double home_score, d
   log_factorials += match_weight * (log_factorial(home_score) + log_factorial(away_score));
 }
 
-GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations) {
+GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations,
+                       const std::stop_token& stop) {
   GoalLikelihood likelihood(tally);
   // The search counts each parameter in its own standard errors: teams differ greatly in how much is known.
   std::vector<double> units = likelihood.curvatures();
   for (double& unit : units) unit = 1 / std::sqrt(unit + ridge + 1e-3);
   std::vector<double> parameters(units.size());
   const auto loss = [&](std::span<const double> point, std::span<double> gradient) {
+    stop_if_requested(stop);
     std::ranges::transform(point, units, parameters.begin(), std::multiplies());
     double value = -likelihood.evaluate(parameters, gradient);
     for (std::size_t at = 0; at < point.size(); ++at) {
@@ -207,6 +212,35 @@ GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations
   fit.log_likelihood = likelihood.evaluate(parameters, slopes);
   fit.model = likelihood.model(parameters);
   return fit;
+}
+
+std::array<double, 2> goal_model_errors(const GoalTally& tally, const GoalModel& model, double ridge) {
+  constexpr std::array kUnknown{std::numeric_limits<double>::quiet_NaN(),
+                                std::numeric_limits<double>::quiet_NaN()};
+  constexpr std::size_t kMostTeams = 500;  // The curvature is a dense matrix.
+  if (tally.teams.size() > kMostTeams) return kUnknown;
+  std::vector<double> point{model.base, model.home_advantage, std::atanh(model.rho)};
+  for (const auto* values : {&model.attack, &model.defence})
+    point.insert(point.end(), values->begin(), values->end());
+  GoalLikelihood likelihood(tally);
+  const auto slopes_beside = [&](std::size_t at, double step) {
+    std::vector<double> moved = point;
+    moved[at] += step;
+    arma::vec slopes(point.size());
+    likelihood.evaluate(moved, {slopes.memptr(), slopes.n_elem});
+    return slopes;
+  };
+  constexpr double kStep = 1e-5;
+  arma::mat curvature(point.size(), point.size());
+  for (std::size_t at = 0; at < point.size(); ++at) {
+    curvature.col(at) = (slopes_beside(at, -kStep) - slopes_beside(at, kStep)) / (2 * kStep);
+  }
+  // Raising every attack and lowering the base changes nothing, and likewise for the defences.
+  curvature.diag() += std::max(ridge, 1e-5);
+  arma::mat covariance;
+  if (!curvature.is_finite() || !arma::inv_sympd(covariance, arma::symmatu(curvature))) return kUnknown;
+  const arma::vec errors = arma::sqrt(covariance.diag());
+  return {errors[GoalLikelihood::kHomeAdvantage], errors[GoalLikelihood::kRho] * (1 - model.rho * model.rho)};
 }
 
 }  // namespace moviola

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <stop_token>
 #include <unordered_map>
 #include <vector>
 
@@ -57,6 +58,10 @@ struct GoalFit {
 };
 
 /// Maximises the log-likelihood less ridge / 2 times the sum of the squared parameters.
-GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations);
+GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations,
+                       const std::stop_token& stop);
+
+/// Of the home advantage and of rho, from the curvature at a fit. They are NaN if that is no maximum.
+std::array<double, 2> goal_model_errors(const GoalTally& tally, const GoalModel& model, double ridge);
 
 }  // namespace moviola

@@ -51,7 +51,7 @@ class BookmakerOdds : public Model {
   BookmakerOdds(std::vector<Name> columns, bool falls_back)
       : columns_(std::move(columns)), falls_back_(falls_back) {}
   [[nodiscard]] Traits traits() const override {
-    return {.uses_features = false, .classifies = true, .columns = columns_};
+    return {.uses_features = false, .classifies = true, .columns = columns_, .takes_weights = true};
   }
   void check(const TrainingShape& shape) const override {
     if (shape.class_count == columns_.size()) return;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "football/football.hpp"
 #include "models/registry.hpp"
 #include "support/workspace.hpp"
 
@@ -36,6 +37,7 @@ Samples six_team_league() {
 }
 
 Fit dixon_coles_fit(const Samples& samples, const std::string& options = "") {
+  register_football();
   return models().make(yaml("{type: dixon_coles, " + options + "}"))->fit(samples, Random(0));
 }
 

@@ -30,11 +30,17 @@ predictions: true
   return workspace.csv("out/predictions.csv");
 }
 
+std::string date_of_row(int row) {
+  static const auto matches = parse_csv(invented_league());
+  const std::string& date = matches.at(row - 1).at("Date");
+  return date.substr(6) + "-" + date.substr(3, 2) + "-" + date.substr(0, 2);
+}
+
 TEST(Forecasts, DependOnNeitherTheirOwnDaysResultsNorAnythingLater) {
   const auto original = weekly_forecasts(invented_league());
   ASSERT_EQ(original.size(), 6 * 120);
-  // The Saturday and the Sunday of 2003's sixth round, with the number of matches played by each evening.
-  for (const auto& [day, played] : {std::pair("2003-11-15", 153), std::pair("2003-11-16", 156)}) {
+  // The Saturday and the Sunday of 2003's sixth round.
+  for (const std::string day : {"2003-11-15", "2003-11-16"}) {
     const auto altered = weekly_forecasts(invented_league(day));
     ASSERT_EQ(altered.size(), original.size());
     int own_results_changed = 0;
@@ -44,7 +50,7 @@ TEST(Forecasts, DependOnNeitherTheirOwnDaysResultsNorAnythingLater) {
         return altered[at].at(column) == original[at].at(column);
       });
       const int row = std::stoi(original[at].at("row"));
-      if (row <= played) {
+      if (date_of_row(row) <= day) {
         EXPECT_TRUE(same) << day << ", row " << row << ", " << original[at].at("model");
         own_results_changed += altered[at].at("truth") != original[at].at("truth") ? 1 : 0;
       } else {

@@ -33,10 +33,10 @@ std::vector<Standing> models_of(const Comparison& comparison) {
 
 std::string finding_on_best(const Results& results, const Comparison& comparison) {
   const Standing& best = comparison.standings.front();
-  std::string lead = fmt::format("{} {}: {} ({}){}.", loss_sign(results) > 0 ? "Lowest" : "Highest",
-                                 results.measures[0].name, short_cell_name(results, best.cell),
-                                 rounded(results.mean(best.cell, 0)),
-                                 best.is_baseline ? ", which is the baseline" : "");
+  std::string lead =
+      fmt::format("{} {}: {} ({}){}.", loss_sign(results) > 0 ? "Lowest" : "Highest",
+                  results.measures[0].name, short_cell_name(results, best.cell),
+                  rounded(results.mean(best.cell, 0)), best.is_baseline ? ", which is the baseline" : "");
   std::vector<std::size_t> alike;
   std::size_t worse = 0;
   std::size_t others = 0;
@@ -91,8 +91,9 @@ std::string finding_on_baseline(const Results& results, const Comparison& compar
   const std::size_t baselines = comparison.standings.size() - models.size();
   const std::string leader = comparison.cells == 1 ? "The model" : "The best cell";
   if (winners.empty()) {
-    return fmt::format("{} is ahead of {}, but {}.", leader, baseline,
-                       why_lead_is_unproven(comparison, models.front().to_baseline, comparison.cells - baselines));
+    return fmt::format(
+        "{} is ahead of {}, but {}.", leader, baseline,
+        why_lead_is_unproven(comparison, models.front().to_baseline, comparison.cells - baselines));
   }
   const std::string relation = tested ? "significantly better than" : "ahead of";
   if (comparison.standings.size() < comparison.cells) {
@@ -102,8 +103,10 @@ std::string finding_on_baseline(const Results& results, const Comparison& compar
   if (models.size() == 1) return fmt::format("{} is {} {}.", leader, relation, baseline);
   if (others.empty())
     return fmt::format("Every {} is {} {}.", baselines > 0 ? "model" : "cell", relation, baseline);
-  if (others.size() < winners.size())
-    return fmt::format("All but {} are {} {}.", listed_cells(results, others), relation, baseline);
+  if (others.size() < winners.size()) {
+    return fmt::format("{} but {} are {} {}.", baselines > 0 ? "All models" : "All",
+                       listed_cells(results, others), relation, baseline);
+  }
   return fmt::format("Only {} {} {} {}.", listed_cells(results, winners), winners.size() == 1 ? "is" : "are",
                      relation, baseline);
 }
@@ -154,9 +157,10 @@ std::vector<std::string> findings_of(const Results& results) {
   }
   if (results.designs.size() > 1 && described > 0) {
     const bool all = described == results.comparisons.size() && results.cells.size() <= kMostRankedCells;
-    caveats.push_back(fmt::format(
-        "Cells are compared only with those that have the same data and splits{}.",
-        all ? "" : fmt::format("; {} of {} are described here", described, counted(results.designs.size(), "such group"))));
+    caveats.push_back(fmt::format("Cells are compared only with those that have the same data and splits{}.",
+                                  all ? ""
+                                      : fmt::format("; {} of {} are described here", described,
+                                                    counted(results.designs.size(), "such group"))));
   }
   findings.insert(findings.end(), caveats.begin(), caveats.end());
   return findings;

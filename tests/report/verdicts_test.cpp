@@ -90,6 +90,16 @@ TEST_F(Findings, OneFixedTestSetHasATestAndIntervals) {
     EXPECT_THAT(read("results/s/" + file), HasSubstr(low));
 }
 
+TEST_F(Findings, NewTrainingRowsAreNoNewTestRows) {
+  write_table("x,part,y", 60,
+              [&](int row) { return fmt::format("{0},{1},{0}", row % 2, row < 50 ? "a" : "b"); });
+  said(
+      "model: linear\nfeatures: [x]\nmetrics: [accuracy]\nrepeats: 20\nsplit: {type: given, test_where: "
+      "{part: b}, train_count: 30}");
+  EXPECT_EQ(figure("accuracy"), 1);
+  EXPECT_NEAR(figure("accuracy_low"), 0.69, 0.04);  // Clopper and Pearson's, for ten rows.
+}
+
 TEST_F(Findings, MoreRowsOfTheSameGroupsAreNoMoreEvidence) {
   const auto width = [&](int copies) {
     write_table("who,y", 12 * copies,

@@ -12,10 +12,13 @@ Blocks blocks_of(const Design& design) {
   const Problem& problem = *design.problem;
   Rows used = problem.rows();
   used.insert(used.end(), problem.test_file_rows().begin(), problem.test_file_rows().end());
-  return deal_blocks(
-      design.identity(used, false), problem.table().row_count(), used,
-      {design.first_partition, design.repeats, design.traits.is_random, design.runs_in_time(false)},
-      Random(design.seed).child("blocks"));
+  // A split may draw only its training rows.
+  const bool varies =
+      design.traits.is_random && (design.folds() > 1 || design.repeats == 1 ||
+                                  design.partition(1).fold(0).test != design.first_partition.fold(0).test);
+  return deal_blocks(design.identity(used, false), problem.table().row_count(), used,
+                     {design.first_partition, design.repeats, varies, design.runs_in_time(false)},
+                     Random(design.seed).child("blocks"));
 }
 
 Assessor::Assessor(const Design& design, std::span<const Metric> metrics, bool averages_splits)
@@ -82,12 +85,11 @@ void describe_evidence(const Design& design, bool errors_accumulate, const std::
     return fmt::format("{} {}{}", fmt::group_digits(std::lround(count)), noun,
                        std::lround(count) == 1 ? "" : "s");
   };
-  const bool grouped = blocks.units_per_row < 1;
-  comparison.evidence = errors_accumulate      ? counted(design.folds(), "forecast origin")
-                        : blocks.in_time_order ? counted(blocks.units, "test date")
-                        : blocks.test_sets > 1 ? counted(design.problem->rows().size() * blocks.units_per_row,
-                                                         grouped ? "group" : "row")
-                                               : counted(blocks.units, grouped ? "test group" : "test row");
+  const char* const unit = blocks.in_time_order       ? "test date"
+                           : blocks.units_per_row < 1 ? "test group"
+                                                      : "test row";
+  comparison.evidence = errors_accumulate ? counted(design.folds(), "forecast origin")
+                                          : counted(blocks.units * blocks.test_sets, unit);
   comparison.obstacle =
       errors_accumulate && design.folds() == 1
           ? "all forecasts start from one origin, and so err together; walk_forward gives several"

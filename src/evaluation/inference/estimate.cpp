@@ -47,9 +47,8 @@ ByBlock centred_effects(const Influence& influence, double slope) {
 
 template <class ValueOfRepeat>
 Evidence evidence_of(const Estimate& estimate, const ByBlock& effect, const ValueOfRepeat& value) {
-  Evidence evidence{.effect = effect,
-                    .repeats = estimate.repeats.size(),
-                    .errors_accumulate = estimate.errors_accumulate};
+  Evidence evidence{
+      .effect = effect, .repeats = estimate.repeats.size(), .errors_accumulate = estimate.errors_accumulate};
   const double each = 1 / estimate.influence.repeats;
   for (std::size_t block = 0; block < kMostBlocks; ++block)
     evidence.share[block] = estimate.influence.share[block] * each;
@@ -122,7 +121,7 @@ Variance variance_of(const Evidence& evidence, const Blocks& blocks, double allo
 
   // A lucky fit, as from a good seed, moves all its test rows together.
   Variance fits = of_repeats;
-  if (evidence.repeats == 1 || (blocks.in_time_order && blocks.fold.back() > 0)) {
+  if (blocks.fold.back() > 0 && (evidence.repeats == 1 || blocks.in_time_order)) {
     const Variance folds = between_folds(evidence, blocks);
     const double excess = folds.value - rows.value;
     fits = {excess, folds.freedom * excess / folds.value};
@@ -147,7 +146,9 @@ class Link {
   [[nodiscard]] double of(double value) const {
     return side_ == 0 ? value / unit_ : side_ * std::log(side_ * (value - bound_));
   }
-  [[nodiscard]] double slope(double value) const { return 1 / (side_ == 0 ? unit_ : side_ * (value - bound_)); }
+  [[nodiscard]] double slope(double value) const {
+    return 1 / (side_ == 0 ? unit_ : side_ * (value - bound_));
+  }
   /// The figure that is `step` away from `value` on this scale.
   [[nodiscard]] double moved(double value, double step) const {
     return side_ == 0 ? value + step * unit_ : bound_ + (value - bound_) * std::exp(side_ * step);
@@ -260,7 +261,8 @@ Contrast paired_contrast(const Estimate& ours, const Estimate& rival, const Bloc
     if (gap == 0 || contrast.significant()) contrast.interval = {contrast.difference, contrast.difference};
     return contrast;
   }
-  // A few rows that all favour one side show too little spread: add half a row to each (Agresti and Min 2005).
+  // A few rows that all favour one side show too little spread: add half a row to each (Agresti and Min
+  // 2005).
   if (const double width = ours.bounds.highest - ours.bounds.lowest; std::isfinite(width))
     error = std::hypot(error, our_slope * width / (blocks.test_sets * std::min(ours.trials, rival.trials)));
   contrast.p = student_p_value(gap / error, variance.whole_freedom());

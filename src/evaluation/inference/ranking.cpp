@@ -40,7 +40,8 @@ std::vector<std::size_t> ranked_among(const Results& results, std::vector<std::s
   };
   const auto end = cells.begin() + std::min(most, cells.size());
   if (sign == 0 || all_test_alike(results)) {
-    std::ranges::partial_sort(cells, end, {}, merit);
+    std::ranges::nth_element(cells, end, {}, merit);
+    std::ranges::sort(cells.begin(), end, {}, merit);
     return {cells.begin(), end};
   }
   std::ranges::sort(cells, {}, merit);

@@ -39,3 +39,6 @@ boston-network:
 sprint:
   about: Straight lines through the Olympic 100 metres (Tatem and others); downloads its data
   configs: [sprint.yaml]
+dixon-coles:
+  about: A reference fit of Dixon and Coles's model of football scores; downloads its data
+  configs: [dixon-coles.yaml]

@@ -23,7 +23,7 @@ struct Variance {
     const double ours = value / sum;
     return {sum, 1 / (ours * ours / freedom + (1 - ours) * (1 - ours) / other.freedom)};
   }
-  [[nodiscard]] int whole_freedom() const { return std::max(1, static_cast<int>(freedom + 0.5)); }
+  [[nodiscard]] int whole_freedom() const { return std::max(1, static_cast<int>(std::lround(freedom))); }
 };
 
 /// A figure's influences and repeats, in units in which their squares neither overflow nor vanish.

@@ -111,7 +111,12 @@ std::string setting_of(const Results& results) {
   };
   std::vector<std::string> parts{has_one_target(results) ? "Target: " + first.target : "Several targets"};
   parts.push_back(shared(&DesignSummary::split) ? first.split : "several kinds of split");
-  if (shared(&DesignSummary::train_rows) && shared(&DesignSummary::test_rows)) {
+  if (std::ranges::any_of(results.designs, &DesignSummary::scores_training_rows)) {
+    if (!shared(&DesignSummary::split))
+      parts.emplace_back("some cells are scored on the training rows, which is no test");
+    if (shared(&DesignSummary::split) && shared(&DesignSummary::train_rows))
+      parts.push_back(counted(first.train_rows.front(), "row"));
+  } else if (shared(&DesignSummary::train_rows) && shared(&DesignSummary::test_rows)) {
     parts.push_back(
         fmt::format("rows: {} train, {} test", row_range(first.train_rows), row_range(first.test_rows)));
   }

@@ -44,12 +44,13 @@ def classes(shares: list[float], positive: int | None) -> dict[str, object]:
     count = len(shares)
     truth = RANDOM.choice(count, ROWS, p=shares)
     # Few distinct probabilities, so that rows tie.
-    votes = np.array([RANDOM.multinomial(8, 0.65 * np.array(shares) + 0.35 * np.eye(count)[t]) for t in truth])
+    indicators = np.eye(count)[truth]
+    votes = np.array([RANDOM.multinomial(8, 0.65 * np.array(shares) + 0.35 * row) for row in indicators])
     probabilities = (votes + 1) / (8 + count)
     label = probabilities.argmax(axis=1)
     chosen = range(count) if positive is None else [positive]
     by_class = {"labels": list(chosen), "average": "macro", "zero_division": 0}
-    indicators = np.eye(count)[truth]
+    against_the_rest = indicators[:, chosen], probabilities[:, chosen]
     return {
         "classes": count,
         "positive": positive,
@@ -66,8 +67,8 @@ def classes(shares: list[float], positive: int | None) -> dict[str, object]:
             "f1": metrics.f1_score(truth, label, **by_class),
             "specificity": np.mean([metrics.recall_score(truth != c, label != c) for c in chosen]),
             "kappa": metrics.cohen_kappa_score(truth, label),
-            "auc": metrics.roc_auc_score(indicators[:, chosen], probabilities[:, chosen]),
-            "average_precision": metrics.average_precision_score(indicators[:, chosen], probabilities[:, chosen]),
+            "auc": metrics.roc_auc_score(*against_the_rest),
+            "average_precision": metrics.average_precision_score(*against_the_rest),
             "log_loss": metrics.log_loss(truth, probabilities),
             "brier": metrics.brier_score_loss(truth, probabilities, scale_by_half=False),
             "rps": np.mean(np.sum(np.cumsum(probabilities - indicators, axis=1) ** 2, axis=1)) / (count - 1),
@@ -97,4 +98,5 @@ CASES = {
     "one of four classes": classes([0.4, 0.3, 0.2, 0.1], 2),
     "rounded grades": rounded_grades(),
 }
-Path(__file__).with_suffix(".json").write_text(json.dumps({"scikit-learn": sklearn.__version__, "cases": CASES}) + "\n")
+TEXT = json.dumps({"scikit-learn": sklearn.__version__, "cases": CASES})
+Path(__file__).with_suffix(".json").write_text(TEXT + "\n")

@@ -167,6 +167,19 @@ TEST_F(Findings, ErrorsAreGivenByHorizon) {
               HasSubstr("from one origin"));
 }
 
+TEST_F(Findings, EachSeriesScalesItsOwnErrors) {
+  // Two athletes far apart, who gain 1 and 4 a year.
+  write_table("date,who,y", 40, [](int row) {
+    return fmt::format("{}-01-01,p{},{}", 1980 + row / 2, row % 2,
+                       row % 2 == 0 ? row / 2 : 900 + 4 * (row / 2));
+  });
+  run("dataset: {path: d.csv, target: y, time: date, lags: {columns: [y], count: 1, by: who}}\nfeatures: "
+      "[y_lag1]\n"
+      "model: {type: fixed_weights, weights: [1, 0]}\nsplit: {type: walk_forward, horizon: 1}\nmetrics: "
+      "[mase]");
+  EXPECT_DOUBLE_EQ(figure("mase"), 1);
+}
+
 TEST_F(Findings, PredictionsCarryTheirIntervalsAndTheTerminalItsFeatures) {
   write_line(300, 2);
   EXPECT_THAT(said("model: linear\nmetrics: [rmse, coverage]\npredictions: true"), HasSubstr("Features: x."));

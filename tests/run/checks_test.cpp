@@ -30,8 +30,10 @@ TEST_F(Verdicts, EachRuleCanHoldAndCanFail) {
        "mae, where: {model: near}, value: 1.11, tolerance: 0.1"},
       {"mae, where: {model: far}, value: 2, interval: 0.9",
        "mae, where: {model: far}, value: 2.01, interval: 0.9"},
-      {"mae, where: {model: far}, value: 2.1, relative_tolerance: 0.05", "mae, where: {model: far}, value: 2.11, relative_tolerance: 0.05"},
-      {"predictions, where: {model: near}, value: [2, 3, 4.3], relative_tolerance: 0.1", "predictions, where: {model: near}, value: [2.3, 3, 4], relative_tolerance: 0.1"},
+      {"mae, where: {model: far}, value: 2.1, relative_tolerance: 0.05",
+       "mae, where: {model: far}, value: 2.11, relative_tolerance: 0.05"},
+      {"predictions, where: {model: near}, value: [2, 3, 4.3], relative_tolerance: 0.1",
+       "predictions, where: {model: near}, value: [2.3, 3, 4], relative_tolerance: 0.1"},
       {"mae, below: 2.5", "mae, below: 2"},
       {"mae, above: 0.5, below: 3, share: 1", "mae, above: 1.5, below: 3"},
       {"mae, over: mean, value: 1.5, tolerance: 0", "mae, value: 1.5, tolerance: 0"},
@@ -58,14 +60,17 @@ TEST_F(Verdicts, DiffersPassesOnlyWhileTheFigureIsDefinedAndDoesNotHold) {
 TEST_F(Verdicts, ARatioToAFigureBelowZeroFailsWithTheReason) {
   // The r2 are -0.5 and -5.
   EXPECT_EQ(verdict("metric: r2, where: {model: near}, ratio_to: {model: far}, below: 1.02"), "FAILS");
-  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("rule"), "a ratio needs a figure above 0 to divide by, not -5");
+  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("rule"),
+            "a ratio needs a figure above 0 to divide by, not -5");
 }
 
 class ReportedFigures : public testing::Test, public Workspace {
  protected:
   Outcome check(const std::string& expectation) {
     write("d.csv", "x,y\n1,1\n2,3\n3,2\n4,5\n5,3\n6,6\n");
-    write("s.yaml", "dataset: {path: d.csv, target: y}\nsplit: training\nmodel: {sweep: [linear, mean]}\nexpect: [{" + expectation + "}]");
+    write("s.yaml",
+          "dataset: {path: d.csv, target: y}\nsplit: training\nmodel: {sweep: [linear, mean]}\nexpect: [{" +
+              expectation + "}]");
     return runner("s.yaml");
   }
 };
@@ -88,6 +93,11 @@ TEST_F(ReportedFigures, ParametersAndTheirErrorsAreCheckedByName) {
   EXPECT_EQ(csv("results/s/checks.csv").at(0).at("obtained"), "constant=0.53333");
   EXPECT_EQ(check(linear + "parameters, value: {constnt: 0.5333}, differs: a typo").status, 1);
   EXPECT_THAT(csv("results/s/checks.csv").at(0).at("rule"), testing::HasSubstr("did you mean 'constant'"));
+  EXPECT_EQ(check("where: {model: linear}, metric: parameters, value: {constant: 0.533333333}, "
+                  "relative_tolerance: 1e-8")
+                .status,
+            0);
+  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("obtained"), "constant=0.533333333");
   EXPECT_EQ(check(linear + "rmse, value: {x: 1}").status, 2);
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/limits.hpp"
+
 namespace moviola {
 namespace {
 
@@ -13,6 +15,24 @@ std::vector<double> to_list(const arma::mat& values) { return {values.begin(), v
 arma::mat rows_of_list(const std::vector<double>& list, std::size_t rows, std::size_t columns = 1) {
   return list.size() == rows * columns ? arma::mat(arma::mat(list.data(), columns, rows).t())
                                        : arma::mat(0, 1);
+}
+
+/// The training targets of each series, step by step. There are none if rows of a series share a time.
+std::map<std::uint32_t, arma::vec> training_series(const Problem& problem, const Rows& train) {
+  const Timeline& timeline = problem.timeline();
+  if (timeline.repeats_a_time) return {};
+  if (timeline.series.empty()) return {{0, problem.series_of(train).values}};
+  std::map<std::uint32_t, Rows> members;
+  for (const auto row : train) members[timeline.series[row]].push_back(row);
+  std::map<std::uint32_t, arma::vec> all;
+  for (const auto& [series, rows] : members) {
+    const std::int64_t first = timeline.step(rows.front());
+    const std::int64_t steps = timeline.step(rows.back()) - first + 1;
+    require_model_memory(1.0 * sizeof(double) * steps * members.size(), "the series, with their gaps,");
+    arma::vec& values = all[series] = arma::vec(steps, arma::fill::value(kUndefined));
+    for (const auto row : rows) values(timeline.step(row) - first) = problem.truth()[row];
+  }
+  return all;
 }
 
 Score score_rows(const Metric& metric, const ScoredRows& rows) {
@@ -92,7 +112,12 @@ void Scorecard::add(const RunRecord& record, const std::function<Rows()>& train)
   rows_.append(record.detail);
   for (std::size_t at = 0; at < metrics_.size(); ++at) {
     if (!metrics_[at].of_training) continue;
-    training_[at].resize(rows_.rows.size(), metrics_[at].of_training(problem_.series_of(train()).values));
+    std::map<std::uint32_t, double> of_series;
+    for (const auto& [series, values] : training_series(problem_, train()))
+      of_series[series] = metrics_[at].of_training(values);
+    for (const auto row : record.detail.rows)
+      training_[at].push_back(
+          of_series.try_emplace(problem_.timeline().series_of(row), kUndefined).first->second);
   }
 }
 

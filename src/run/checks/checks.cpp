@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "numeric/statistics.hpp"
 
@@ -30,6 +31,14 @@ Series mean_series(const Results& results, std::span<const std::uint32_t> cells,
 
 std::string brief(double value) { return std::isnan(value) ? "undefined" : fmt::format("{:.5g}", value); }
 
+/// With enough digits to show whether it is within the tolerance of `published`.
+std::string beside(const Expectation& expectation, double value, double published) {
+  const double gap = expectation.allowed_gap(published);
+  if (!(gap > 0) || std::isnan(value)) return brief(value);
+  const double digits = std::ceil(std::log10(std::abs(published) / gap)) + 1;
+  return fmt::format("{:.{}g}", value, static_cast<int>(std::clamp(digits, 5.0, 17.0)));
+}
+
 std::string conditions(const Node& where) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : where.entries()) parts.push_back(key.text + "=" + value.flow());
@@ -37,28 +46,32 @@ std::string conditions(const Node& where) {
 }
 
 /// "1 2 3", or with the expectation's names "constant=1 age=2".
-std::string vector_text(const Expectation& expectation, const std::vector<double>& values,
-                        std::string (*text_of)(double)) {
+std::string vector_text(const Expectation& expectation,
+                        const std::function<std::string(std::size_t)>& text_at) {
   std::string text;
-  for (std::size_t at = 0; at < values.size(); ++at) {
+  for (std::size_t at = 0; at < expectation.value.size(); ++at) {
     text += at > 0 ? " " : "";
-    text +=
-        (expectation.value_names.empty() ? "" : expectation.value_names[at].text + "=") + text_of(values[at]);
+    text += (expectation.value_names.empty() ? "" : expectation.value_names[at].text + "=") + text_at(at);
   }
   return text;
+}
+
+std::string gap_text(const Expectation& expectation, double gap, int digits) {
+  if (!expectation.is_relative) return fmt::format("{:.{}g}", gap, digits);
+  return expectation.tolerance < 1e-4 ? fmt::format("a share of {:.{}g}", gap, digits)
+                                      : fmt::format("{:.{}g}%", 100 * gap, digits);
 }
 
 std::string tolerance_text(const Expectation& expectation) {
   const double tolerance = expectation.tolerance.value_or(0);
   if (tolerance == 0) return "equal";
-  return expectation.is_relative ? fmt::format("within {:g}%", 100 * tolerance)
-                                 : fmt::format("within {}", tolerance);
+  return "within " + gap_text(expectation, tolerance, 12);
 }
 
 std::string published_text(const Expectation& expectation) {
   if (expectation.beats) return "beats " + conditions(*expectation.beats);
   if (expectation.value.size() > 1 || !expectation.value_names.empty())
-    return vector_text(expectation, expectation.value, format_number);
+    return vector_text(expectation, [&](std::size_t at) { return format_number(expectation.value[at]); });
   std::vector<std::string> parts;
   if (!expectation.value.empty()) parts.push_back(format_number(expectation.value.front()));
   if (expectation.above) parts.push_back("above " + format_number(*expectation.above));
@@ -104,6 +117,7 @@ Finding judge_number(const Expectation& expectation, const Series& series, Check
   if (expectation.tolerance) {
     check.accepted_low = published - expectation.allowed_gap(published);
     check.accepted_high = published + expectation.allowed_gap(published);
+    check.obtained = beside(expectation, series.summary, published);
     check.rule = tolerance_text(expectation);
     return by_rule([&](double value) { return within(expectation, value, published); });
   }
@@ -160,7 +174,8 @@ Finding judge_vector(const Expectation& expectation, const MeanVector& reported,
     check.obtained = fmt::format("{} values, not {}", obtained.size(), published.size());
     return Finding::undefined;
   }
-  check.obtained = vector_text(expectation, obtained, brief);
+  check.obtained = vector_text(
+      expectation, [&](std::size_t at) { return beside(expectation, obtained[at], published[at]); });
   check.obtained_values = obtained;
   if (std::ranges::any_of(obtained, [](double value) { return std::isnan(value); }))
     return Finding::undefined;
@@ -168,12 +183,11 @@ Finding judge_vector(const Expectation& expectation, const MeanVector& reported,
   double largest = 0;
   for (std::size_t at = 0; at < published.size(); ++at) {
     agreeing += within(expectation, obtained[at], published[at]) ? 1 : 0;
-    const double unit = expectation.is_relative ? std::abs(published[at]) / 100 : 1;
+    const double unit = expectation.is_relative ? std::abs(published[at]) : 1;
     largest = std::fmax(largest, std::abs(obtained[at] - published[at]) / unit);
   }
   check.rule = fmt::format("{} of {} {}", agreeing, published.size(), tolerance_text(expectation));
-  if (expectation.tolerance != 0)
-    check.rule += fmt::format("; largest gap {:.2g}{}", largest, expectation.is_relative ? "%" : "");
+  if (expectation.tolerance != 0) check.rule += "; largest gap " + gap_text(expectation, largest, 2);
   return finding(agreeing == published.size());
 }
 

@@ -54,7 +54,6 @@ class Tabulator {
         files_(plan, folder),
         horizons_(plan, folder),
         contenders_(plan.designs.size()),
-        undefined_runs_(plan.metrics.size()),
         undefined_repeats_(plan.metrics.size()) {
     const std::size_t measures = results_.measures.size();
     results_.means.reserve(results_.cells.size() * measures);
@@ -175,10 +174,6 @@ class Tabulator {
       ++counts.capped_runs;
       caps_.add([&] { return fmt::format("{}: {}", results_.cell_name(cell), record.cap_reached); });
     }
-    for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
-      if (!std::isnan(values_[metric])) continue;
-      undefined_runs_[metric].add([&] { return scores_[metric].why_undefined; });
-    }
     vectors_.add(cell, record);
   }
 
@@ -218,8 +213,6 @@ class Tabulator {
       if (undefined_repeats_[metric].count > 0) {
         results_.notes.push_back(
             fmt::format("{} is undefined for {}.", name, undefined_repeats_[metric].example));
-      } else {
-        note(undefined_runs_[metric], fmt::format("have no {} of their own", name));
       }
     }
   }
@@ -233,7 +226,6 @@ class Tabulator {
   ReportedVectors vectors_;
   Trouble failures_;
   Trouble caps_;
-  std::vector<Trouble> undefined_runs_;
   std::vector<Trouble> undefined_repeats_;
   std::optional<RepeatScorer> scorer_;
   std::optional<Assessor> assessor_;

@@ -73,7 +73,8 @@ class GradientBoosting : public Model {
             .classifies_labels = true,
             .takes_missing = true,
             .takes_weights = true,
-            .shares_stream = true};
+            .shares_stream = true,
+            .restraints = {"min_child_weight", "gamma", "lambda", "alpha"}};
   }
 
   void check(const TrainingShape& shape) const override {

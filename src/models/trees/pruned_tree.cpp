@@ -57,7 +57,8 @@ class PrunedTree : public Model {
             .classifies_labels = true,
             .takes_categories = true,
             .takes_missing = true,
-            .takes_weights = true};
+            .takes_weights = true,
+            .restraints = {"min_leaf", "complexity", "smoothing"}};
   }
 
   void check(const TrainingShape& shape) const override {

@@ -33,18 +33,19 @@ class Bags {
     units_ = units_of(identity, rows_.size());
     // As in validation_folds, a lone group is split, for want of another.
     if (std::ranges::max(units_) == 0) units_ = units_of({.source = identity.source}, rows_.size());
+    unit_count_ = std::ranges::max(units_) + 1;
   }
 
   /// How often each of the samples' rows is drawn.
   [[nodiscard]] Rows draw(Random random) const {
-    const std::size_t units = std::ranges::max(units_) + 1;
-    const auto count = std::max<std::size_t>(1, static_cast<std::size_t>(bagging_.share * units + 1e-9));
-    Rows of_unit(units);
+    const auto count =
+        std::max<std::size_t>(1, static_cast<std::size_t>(bagging_.share * unit_count_ + 1e-9));
+    Rows of_unit(unit_count_);
     if (bagging_.bootstrap) {
-      for (std::size_t draw = 0; draw < count; ++draw) ++of_unit[random.below(units)];
+      for (std::size_t draw = 0; draw < count; ++draw) ++of_unit[random.below(unit_count_)];
     } else {
       std::fill_n(of_unit.begin(), count, 1);
-      if (count < units) random.shuffle(std::span(of_unit));
+      if (count < unit_count_) random.shuffle(std::span(of_unit));
     }
     Rows draws(all_rows_);
     for (std::size_t at = 0; at < rows_.size(); ++at) draws[rows_[at]] = of_unit[units_[at]];
@@ -56,7 +57,20 @@ class Bags {
   Rows rows_;
   std::size_t all_rows_;
   Rows units_;
+  std::size_t unit_count_ = 0;
 };
+
+/// Where each tree draws a small share of many rows, scoring all the others would cost more than growing it.
+Rows rows_to_score(Rows rows, const Bagging& bagging, Random random) {
+  constexpr double kEnough = 20'000;
+  const auto most =
+      static_cast<std::size_t>(std::max(kEnough, bagging.share * static_cast<double>(rows.size())));
+  if (rows.size() <= most) return rows;
+  random.shuffle(std::span(rows));
+  rows.resize(most);
+  std::ranges::sort(rows);
+  return rows;
+}
 
 /// Collects each row's predictions by the trees that did not see it.
 class HeldOutVotes {
@@ -123,8 +137,11 @@ class RandomForest : public Model {
   explicit RandomForest(const ForestOptions& options) : options_(options) {}
 
   [[nodiscard]] Traits traits() const override {
-    Traits traits{
-        .classifies_labels = true, .takes_categories = true, .takes_missing = true, .takes_weights = true};
+    Traits traits{.classifies_labels = true,
+                  .takes_categories = true,
+                  .takes_missing = true,
+                  .takes_weights = true,
+                  .restraints = {"min_leaf"}};
     if (options_.bagging.leaves_rows_out()) {
       traits.figures = {kOutOfBagError};
       traits.held_out_error = kOutOfBagError;
@@ -151,10 +168,11 @@ class RandomForest : public Model {
     const auto grow = [&](const Bagging& bagging, const Fold& rows, const Random& stream,
                           std::vector<Tree>* kept) {
       const Bags bags(samples, rows.train, bagging);
+      const Rows scored = rows_to_score(rows.test, bagging, stream.child("scored"));
       for (int index = 0; index < bagging.trees; ++index) {
         const Rows draws = bags.draw(stream.child(index).child("rows"));
         Tree tree = grower.grow(draws, stream.child(index));
-        votes.add(tree, draws, rows.test);
+        votes.add(tree, draws, scored);
         if (kept != nullptr) kept->push_back(std::move(tree));
       }
     };

@@ -1,6 +1,6 @@
 #include "models/trees/ranked_inputs.hpp"
 
-#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 namespace moviola::trees {
@@ -17,7 +17,9 @@ std::shared_ptr<const RankedInputs> ranked_inputs(const Samples& samples) {
       for (std::uint32_t row = 0; row < x.n_rows; ++row) {
         if (!std::isnan(x.at(row, column))) order.emplace_back(x.at(row, column), row);
       }
-      std::ranges::sort(order, {}, &std::pair<double, std::uint32_t>::first);
+      boost::sort::pdqsort_branchless(order.begin(), order.end(), [](const auto& one, const auto& other) {
+        return one.first < other.first;
+      });
       RankedInput& input = inputs[column];
       input.is_category = !samples.columns.empty() && !samples.columns[column].levels.empty();
       input.has_missing = order.size() < x.n_rows;

@@ -42,3 +42,6 @@ sprint:
 dixon-coles:
   about: A reference fit of Dixon and Coles's model of football scores; downloads its data
   configs: [dixon-coles.yaml]
+breiman-forests:
+  about: Random forests on four tables of classes (Breiman); downloads its data
+  configs: [breiman-forests.yaml]

@@ -61,7 +61,7 @@ TEST(Init, WritesASpecThatRunsAndPredicts) {
   const Outcome run = folder.runner("specs/jump.yaml --out out");
   ASSERT_EQ(run.status, 0) << run.err;
   const auto summary = folder.csv("out/summary.csv");
-  ASSERT_EQ(summary.size(), 6);
+  ASSERT_EQ(summary.size(), 7);
   EXPECT_LT(std::stod(summary[1].at("rmse")), 0.3 * std::stod(summary[0].at("rmse")));
   const Outcome predicted = folder.runner("predict out/models/*.json 'my data/3º B.csv'");
   EXPECT_EQ(parse_csv(predicted.out).size(), 60) << predicted.err;

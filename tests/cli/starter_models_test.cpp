@@ -36,7 +36,7 @@ TEST_F(StarterModels, TheBlendBeatsItsMembersWhereEachKnowsAPart) {
   EXPECT_LE(std::ranges::count(spec, '\n'), 18);
   run(spec);
   const std::vector<double> errors = summary("rmse");
-  ASSERT_EQ(errors.size(), 6);
+  ASSERT_EQ(errors.size(), 7);
   EXPECT_EQ(std::ranges::min(errors), errors.back());
 }
 

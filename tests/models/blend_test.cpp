@@ -74,8 +74,8 @@ TEST_F(Blends, LearnFromRowsThatTheMembersDidNotFit) {
 TEST_F(Blends, SaveTheWeightsThatTheyLearned) {
   run(predicting("side") +
       "split: training\nsave: all\nmodel: {type: blend, learn_weights: true, models: [frequencies, "
-      "logistic]}");
-  EXPECT_GT(summary("weight_logistic").at(0), 0.8);
+      "{label: line, type: logistic}]}");
+  EXPECT_GT(summary("weight_line").at(0), 0.8);
   EXPECT_EQ(predicted(read("d.csv"), "p_up"), predictions("p_up"));
 }
 

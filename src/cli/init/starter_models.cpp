@@ -26,13 +26,10 @@ std::string share_option(std::string_view key, double share) {
   return share < 0.75 ? fmt::format(", {}: {:.1g}", key, share) : "";
 }
 
-/// Extra trees differ more from boosting than Breiman's do, and so add more to a blend.
-std::string starter_forest(const StarterShape& shape) {
-  constexpr double kMostRows = 30'000;
-  constexpr double kMostValues = 600'000;
-  const double rows = std::clamp(kMostValues / shape.features, 2000.0, kMostRows);
-  return fmt::format("{{type: random_forest, extra_trees: true, trees: 100{}}}",
-                     share_option("row_share", rows / shape.rows));
+/// Each tree of a forest sees only so much of a large table.
+std::string starter_row_share(const StarterShape& shape) {
+  constexpr double kMostValues = 400'000;
+  return share_option("row_share", std::clamp(kMostValues / shape.features, 2000.0, 30'000.0) / shape.rows);
 }
 
 /// On few rows, XGBoost's time goes on nodes and bins that the rows cannot fill. Three or more classes take
@@ -41,8 +38,8 @@ std::string starter_boosting(const StarterShape& shape) {
   constexpr double kManyValues = 2e6;
   constexpr double kMostInputs = 100;
   const bool small = shape.is_small();
-  const double rate =
-      (small || shape.rows * shape.inputs > kManyValues ? 0.2 : 0.1) * (shape.classes > 2 ? 1.5 : 1);
+  const bool quick = small || shape.rows * shape.inputs > kManyValues;
+  const double rate = shape.classes > 2 ? (quick ? 0.3 : 0.2) : (quick ? 0.2 : 0.12);
   return fmt::format("{{type: gradient_boosting, learning_rate: {:g}, {}{}}}", rate,
                      small ? "max_depth: 4, max_bin: 32, validation_folds: 1" : "max_depth: 6, max_bin: 128",
                      share_option("colsample_bytree", kMostInputs / shape.inputs));
@@ -56,13 +53,20 @@ std::string starter_models(const TableFacts& facts) {
   for (const Column* feature : facts.features) shape.inputs += std::max<double>(1, feature->levels.size());
   const bool classes = facts.classes > 0;
 
-  std::vector<std::pair<std::string, std::string>> members{
-      {"linear", classes ? "logistic" : "{type: linear, ridge: auto}"}, {"forest", starter_forest(shape)}};
-  // The others, and the blend, hold out rows inside held-out rows.
+  // Boosting, the network and the blend hold out rows inside held-out rows.
   constexpr std::size_t kFewestParts = 30;
   const bool blends = facts.parts >= kFewestParts;
+  std::vector<std::pair<std::string, std::string>> members{
+      {"linear", classes ? "logistic" : "{type: linear, ridge: auto}"}};
+  if (blends && shape.is_wide()) members.emplace_back("lasso", "lasso");
+  // Breiman's trees find a sharp edge exactly, which bins and random cuts blur. Extra trees follow a smooth
+  // slope.
+  members.emplace_back("forest", fmt::format("{{type: random_forest, trees: 50{}{}}}",
+                                             classes ? "" : ", input_share: 1", starter_row_share(shape)));
   if (blends) {
-    if (shape.is_wide()) members.emplace(members.begin() + 1, "lasso", "lasso");
+    members.emplace_back(
+        "extra", fmt::format("{{label: extra_trees, type: random_forest, extra_trees: true, trees: 100{}}}",
+                             starter_row_share(shape)));
     members.emplace_back("boosting", starter_boosting(shape));
     members.emplace_back("network", classes ? "{type: mlp, output: softmax}" : "mlp");
   }

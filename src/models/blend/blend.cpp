@@ -50,13 +50,21 @@ class FittedBlend : public FittedModel {
 struct BlendMember {
   Node keys;
   ModelPtr model;
+  std::string name;
 };
 
 /// Reads models, and keeps their keys for the pipelines that they will get.
 struct BlendMembers {
   using Product = BlendMember;
   static const std::string& family() { return models().family(); }
-  static BlendMember make(const Node& keys) { return {keys, models().make(keys)}; }
+  static BlendMember make(const Node& given) {
+    const Node* label = given.find("label");  // As in a sweep, so that a member can be an alias of a cell.
+    const Node keys = label != nullptr ? given.without("label") : given;
+    if (label != nullptr && !label->is_scalar())
+      throw InputError(label->location(), "a label is a piece of text");
+    return {keys, models().make(keys),
+            label != nullptr ? label->text() : component_type(keys, family(), "").text};
+  }
 };
 
 class Blend : public Model {
@@ -68,11 +76,11 @@ class Blend : public Model {
   [[nodiscard]] Traits traits() const override {
     Traits all{
         .uses_features = false, .classifies_labels = true, .takes_weights = true, .member_folds = folds_};
-    for (const auto& [keys, model] : members_) {
-      const Traits one = model->traits();
+    for (const BlendMember& member : members_) {
+      const Traits one = member.model->traits();
       all.classifies |= one.classifies;
       all.classifies_labels &= one.classifies_labels;
-      all.members.push_back(keys);
+      all.members.push_back(member.keys);
     }
     if (folds_ > 0) all.figures = weight_names();
     return all;
@@ -89,13 +97,13 @@ class Blend : public Model {
   }
 
  private:
-  /// "weight_linear", and "weight_linear_2" for a second member of that type.
+  /// "weight_linear", and "weight_linear_2" for a second member of that name.
   [[nodiscard]] std::vector<std::string> weight_names() const {
     std::map<std::string, int> seen;
     std::vector<std::string> names;
     names.reserve(members_.size());
     for (const BlendMember& member : members_) {
-      const std::string name = "weight_" + component_type(member.keys, "model", "").text;
+      const std::string name = "weight_" + member.name;
       const int count = ++seen[name];
       names.push_back(count == 1 ? name : fmt::format("{}_{}", name, count));
     }

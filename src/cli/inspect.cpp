@@ -70,7 +70,7 @@ void print_column_table(const Table& table) {
 }  // namespace
 
 void inspect_command(const std::vector<std::string>& data, const Node& reading) {
-  const auto [table, files, notes] = load_data_arguments(data, reading);
+  const auto [table, files, notes, as_written] = load_data_arguments(data, reading);
   for (const SourceFile& file : files) {
     std::vector<std::string> settings;
     for (const auto& [key, value] : file.settings) settings.push_back(fmt::format("{}: {}", key, value));

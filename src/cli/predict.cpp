@@ -58,12 +58,12 @@ void predict_command(const std::filesystem::path& model, const std::filesystem::
   }
 
   CsvWriter csv;
-  for (const Column& column : rows.as_written.columns()) csv.text(column.name);
+  for (const std::string& name : rows.as_written.names()) csv.text(name);
   const std::vector<AddedColumn> added = added_columns(forecast, target, with_sd);
   std::vector<std::string> names{"prediction"};
   for (const AddedColumn& column : added) names.push_back(column.first);
   for (const std::string& name : names) {
-    if (rows.as_written.find(name) != nullptr) {
+    if (rows.as_written.has(name)) {
       throw InputError(fmt::format("{}: it has a column '{}' already; rename that one", data.string(), name));
     }
     csv.text(name);
@@ -72,7 +72,7 @@ void predict_command(const std::filesystem::path& model, const std::filesystem::
   std::vector<std::size_t> position(count, count);
   for (std::size_t at = 0; at < predicted.size(); ++at) position[rows.rows[predicted[at]]] = at;
   for (std::size_t row = 0; row < count; ++row) {
-    for (const Column& column : rows.as_written.columns()) csv.text(column.text(row));
+    csv.written(rows.as_written.row(row));
     if (const std::size_t at = position[row]; at < count) {
       target.is_text ? csv.text(target.text(forecast.label[at])) : csv.number(forecast.value[at]);
       for (const AddedColumn& column : added) csv.number(column.second[at]);

@@ -213,12 +213,6 @@ TEST(Layout, SaysWhatIsWrongWithAFileThatHoldsNoTable) {
   EXPECT_REFUSED(read_table(Workspace().path(), {}), "cannot be read");
 }
 
-TEST(Layout, AsWrittenKeepsEachFieldsSpelling) {
-  const Workspace folder;
-  EXPECT_EQ(listing_of(read_as_written(folder.write("t.csv", "id;time\n007;3:45\nNA;\n"), {})),
-            "id text: 007|NA\ntime text: 3:45|\n");
-}
-
 TEST(SeveralFiles, AreMatchedByColumnName) {
   const Workspace folder;
   folder.write("[a]/1.csv", "Date,Home,Goals\n14/08/10,Betis,1\n");

@@ -121,7 +121,7 @@ TEST_F(TableData, NewRowsMayComeUnderEitherName) {
   EXPECT_REFUSED(run("run score\n198\n"), "new.csv:2:", "not among");
   EXPECT_REFUSED(run("run\n4\n"), "not among");
   EXPECT_REFUSED(run("run\n20\n198\n"), "new.csv:3:", "not among");
-  EXPECT_EQ(listing_of(prepare(keys, "Run score\n20.0\n").as_written), "Run score text: 20.0\n");
+  EXPECT_EQ(prepare(keys, "Run score\n20.0\n").as_written.row(0), "20.0");
 }
 
 TEST_F(TableData, NewValuesAreNeverMappedTwice) {

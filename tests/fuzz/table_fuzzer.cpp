@@ -72,7 +72,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   test::check_table(table);
-  if (read_csv(source, options, FieldReading::as_written).table.row_count() != table.row_count())
+  if (read_csv(source, options, FieldReading::also_as_written).as_written.row_count() != table.row_count())
     std::abort();
   test::check_table(stack({table, table}));
   return 0;

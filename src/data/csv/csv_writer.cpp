@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,11 +11,26 @@
 namespace moviola {
 namespace {
 
+bool is_blank_byte(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
+
 bool looks_like_formula(std::string_view field) {
-  const auto start = field.find_first_not_of(" \t\r\n");
-  if (start == std::string_view::npos || field.size() == 1) return false;
-  return std::string_view("=+-@").find(field[start]) != std::string_view::npos && !parse_number(field) &&
-         field.find_first_not_of("0123456789., ", start + 1) != std::string_view::npos;
+  const auto* const start = std::ranges::find_if_not(field, is_blank_byte);
+  if (start == field.end() || field.size() == 1) return false;
+  if (*start != '=' && *start != '+' && *start != '-' && *start != '@') return false;
+  const auto harmless = [](char letter) {
+    return (letter >= '0' && letter <= '9') || letter == '.' || letter == ',' || letter == ' ';
+  };
+  return field.front() == '=' || (!std::all_of(start + 1, field.end(), harmless) && !parse_number(field));
+}
+
+/// Semicolons and tabs too, since spreadsheets in other locales split on them.
+bool needs_quotes(std::string_view field) {
+  return std::ranges::any_of(field, [](char letter) {
+    return letter == ',' || letter == ';' || letter == '\t' || letter == '"' || letter == '\r' ||
+           letter == '\n';
+  });
 }
 
 }  // namespace
@@ -26,14 +42,14 @@ void CsvWriter::separate() {
 
 CsvWriter& CsvWriter::text(std::string_view field) {
   separate();
-  // Semicolons and tabs are quoted too, since spreadsheets in other locales split on them.
-  const bool quoted = field.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  const bool quoted = needs_quotes(field);
   if (quoted) buffer += '"';
-  if (looks_like_formula(field) || (field.size() > 1 && field.starts_with('='))) buffer += '\'';
-  for (const char letter : field) {
-    if (letter == '"') buffer += '"';
-    buffer += letter;
+  if (looks_like_formula(field)) buffer += '\'';
+  for (std::size_t quote = 0; quoted && (quote = field.find('"')) != std::string_view::npos;) {
+    buffer.append(field.substr(0, quote + 1)) += '"';
+    field.remove_prefix(quote + 1);
   }
+  buffer += field;
   if (quoted) buffer += '"';
   return *this;
 }
@@ -46,8 +62,14 @@ CsvWriter& CsvWriter::number(double field) {
   return *this;
 }
 
-void CsvWriter::end_row() {
-  buffer += '\n';
+CsvWriter& CsvWriter::written(std::string_view fields) {
+  separate();
+  buffer += fields;
+  return *this;
+}
+
+void CsvWriter::end_row(std::string_view ending) {
+  buffer += ending;
   row_started_ = false;
 }
 

@@ -12,7 +12,9 @@ class CsvWriter {
   CsvWriter& text(std::string_view field);
   /// NaN is an empty field.
   CsvWriter& number(double field);
-  void end_row();
+  /// One field or more that a CsvWriter has written, or would leave as they are.
+  CsvWriter& written(std::string_view fields);
+  void end_row(std::string_view ending = "\n");
 
   std::string buffer;
 

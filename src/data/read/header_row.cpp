@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "core/text.hpp"
 #include "data/values/column_survey.hpp"
 
 namespace moviola {
@@ -122,10 +121,10 @@ std::vector<std::string> column_names(const HeldRow& header, const std::string& 
   std::map<std::string, std::size_t> uses;
   for (const WrittenField& field : fields) {
     names[field.column] = clean_text(field.text);
-    ++uses[fold_name(names[field.column])];
+    ++uses[fold_field(names[field.column])];
   }
   for (std::size_t at = 0; at < names.size(); ++at) {
-    if (names[at].empty() || uses[fold_name(names[at])] == 1) continue;
+    if (names[at].empty() || uses[fold_field(names[at])] == 1) continue;
     std::string unique = fmt::format("{} (column {})", names[at], at + 1);
     notes.push_back(fmt::format("{}:{}: several columns are named '{}'; one is now '{}'", file, header.line,
                                 names[at], unique));

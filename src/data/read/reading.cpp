@@ -112,6 +112,7 @@ LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options
     loaded = read_workbook(path, name, checksum, options, reading, memo);
   } else {
     const auto read = [&](const std::function<void(std::string_view)>& take) {
+      if (reading == FieldReading::also_as_written) return read_blocks(path, take);
       StreamDigest digest;
       read_blocks(path, [&](std::string_view block) {
         digest.add(block);
@@ -136,8 +137,8 @@ LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& opt
   return read_any_file(path, options, FieldReading::typed, memo);
 }
 
-Table read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, FieldReading::as_written, nullptr).table;
+LoadedTable read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_any_file(path, options, FieldReading::also_as_written, nullptr);
 }
 
 }  // namespace moviola

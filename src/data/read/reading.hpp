@@ -61,12 +61,13 @@ struct LoadedTable {
   Table table;
   std::vector<SourceFile> files;
   std::vector<std::string> notes;  ///< For the user, such as how many long rows were skipped.
+  WrittenTable as_written;         ///< Only from read_as_written.
 };
 
 /// One text file or workbook. The `memo` keeps a sheet's rows for other data sets.
 LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options,
                        const Memo* memo = nullptr);
-/// The same rows with every column as text, for NewRows::as_written.
-Table read_as_written(const std::filesystem::path& path, const ReadOptions& options);
+/// The same with a copy of every column's text, for NewRows::as_written, and without a checksum.
+LoadedTable read_as_written(const std::filesystem::path& path, const ReadOptions& options);
 
 }  // namespace moviola

@@ -7,38 +7,39 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/text.hpp"
 #include "data/table/table_limits.hpp"
 
 namespace moviola {
 
 namespace {
 
+constexpr std::size_t kMaxCopiedBytes = 4096 * kMiB;
+
 /// A page fault for every 512 numbers costs as much as parsing them, so the pages are asked for in bulk: huge
 /// ones, or all at once where a column is too short for those. It is only advice, and may be refused.
-void reserve_mapped(std::vector<double>& values, std::size_t count) {
+void reserve_mapped(auto& values, std::size_t count) {
   values.reserve(count);
   const auto page = static_cast<std::size_t>(getpagesize());
   void* start = values.data();
-  std::size_t bytes = count * sizeof(double);
+  std::size_t bytes = count * sizeof values[0];
   if (std::align(page, page, start, bytes) == nullptr) return;
   madvise(start, bytes - bytes % page, bytes >= 4 * kMiB ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 }
 
 }  // namespace
 
-RowCollector::RowCollector(std::string file, const ReadOptions& options, bool all_text)
-    : origins{{file}, {}}, file_(std::move(file)), options_(options), all_text_(all_text) {
+RowCollector::RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier)
+    : origins{{file}, {}}, copier(std::move(row_copier)), file_(std::move(file)), options_(options) {
   for (const int line : options.skip_rows.value_or(std::vector<int>())) {
     if (line > 0) skipped_lines_.insert(line);
   }
-  for (const std::string& name : options.only_columns) only_columns_.insert(fold_name(name));
-  for (const auto& [name, kind] : options.types) kinds_[fold_name(name.text)] = kind;
+  for (const std::string& name : options.only_columns) only_columns_.insert(fold_field(name));
+  for (const auto& [name, kind] : options.types) kinds_[fold_field(name.text)] = kind;
   for (const std::string& name : options.text_columns) {
-    kinds_[fold_name(name)] = ColumnKind::text;
-    twins_[fold_name(name)] = Twins::keep;
+    kinds_[fold_field(name)] = ColumnKind::text;
+    twins_[fold_field(name)] = Twins::keep;
   }
-  for (const auto& [name, twins] : options.spellings) twins_[fold_name(name.text)] = twins;
+  for (const auto& [name, twins] : options.spellings) twins_[fold_field(name.text)] = twins;
 }
 
 std::size_t RowCollector::first_line() const {
@@ -124,12 +125,13 @@ void RowCollector::require_stated_names_fit(std::size_t width, std::size_t line)
 void RowCollector::add_column(std::string name) {
   RawColumn& column = columns.emplace_back();
   const std::string folded =
-      name.empty() ? fmt::format("{}{}", kUnnamedColumn, columns.size()) : fold_name(name);
+      name.empty() ? fmt::format("{}{}", kUnnamedColumn, columns.size()) : fold_field(name);
   column.name = std::move(name);
-  column.skipped = !all_text_ && !only_columns_.empty() && !only_columns_.contains(folded);
+  // Only its values tell whether a column without a name is to be copied.
+  column.skipped =
+      !(copier && column.name.empty()) && !only_columns_.empty() && !only_columns_.contains(folded);
   if (const auto stated = kinds_.find(folded); stated != kinds_.end()) column.stated_kind = stated->second;
   if (const auto stated = twins_.find(folded); stated != twins_.end()) column.twins = stated->second;
-  if (all_text_) column.stated_kind = ColumnKind::text;
 }
 
 std::span<const WrittenField> RowCollector::fit_row(std::size_t line, std::span<const WrittenField> fields) {
@@ -171,13 +173,22 @@ void RowCollector::add_gaps_above(std::size_t line) {
   for (; !empty_lines_.empty() && empty_lines_.front().line < line; empty_lines_.pop_front()) {
     const EmptyLine& empty = empty_lines_.front();
     if (columns.size() != 1 || empty.line < first) continue;
-    if (empty.quoted || (!double_spaced_ && !origins.rows.empty())) add_row(empty.line);
+    if (empty.quoted || (!double_spaced_ && !origins.rows.empty())) add_row(empty.line, {});
   }
 }
 
-std::size_t RowCollector::add_row(std::size_t line) {
+void RowCollector::copy_row(std::span<const WrittenField> fields) {
+  copier->add(fields, columns.size(), separator);
+  if (copier->csv.buffer.size() > kMaxCopiedBytes) {
+    throw InputError(fmt::format("{}: the rows are past the limit of {} MiB of text; split the file", file_,
+                                 kMaxCopiedBytes / kMiB));
+  }
+}
+
+std::size_t RowCollector::add_row(std::size_t line, std::span<const WrittenField> fields) {
   require_table_size(origins.rows.size() + 1, columns.size(), file_);
   origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
+  if (copier) copy_row(fields);
   return origins.rows.size() - 1;
 }
 
@@ -187,7 +198,7 @@ std::size_t RowCollector::add_row(std::size_t line) {
   if (fields.back().column + 1 != columns.size()) fields = fit_row(line, fields);
   if (fields.empty()) return;
   if (!empty_lines_.empty()) add_gaps_above(line);
-  const std::size_t row = add_row(line);
+  const std::size_t row = add_row(line, fields);
   for (const WrittenField& field : fields) {
     if (RawColumn& column = columns[field.column]; !column.skipped) column.add(row, field);
   }
@@ -200,6 +211,9 @@ void RowCollector::expect_more(double factor) {
     const double expected = factor * static_cast<double>(column.values.size());
     if (expected < most) reserve_mapped(column.values, static_cast<std::size_t>(expected));
   }
+  if (!copier) return;
+  const auto bytes = static_cast<std::size_t>(factor * static_cast<double>(copier->csv.buffer.size()));
+  reserve_mapped(copier->csv.buffer, std::min(bytes, kMaxCopiedBytes));
 }
 
 void RowCollector::finish() {
@@ -210,10 +224,11 @@ void RowCollector::finish() {
   for (std::size_t at = 0; at < columns.size(); ++at) {
     RawColumn& column = columns[at];
     column.skipped = column.skipped || (column.name.empty() && column.values.empty());
+    present.push_back(!column.name.empty() || !column.skipped);
     if (column.name.empty()) column.name = fmt::format("{}{}", kUnnamedColumn, at + 1);
     if (column.skipped) continue;
     column.values.resize(origins.rows.size(), kMissing);
-    if (!names.insert(fold_name(column.name)).second) {
+    if (!names.insert(fold_field(column.name)).second) {
       throw InputError(
           fmt::format("{}:{}: two columns would be named '{}'", file_, header_line, column.name));
     }

@@ -2,12 +2,14 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "data/read/header_row.hpp"
 #include "data/read/reading.hpp"
+#include "data/read/row_copier.hpp"
 #include "data/values/raw_column.hpp"
 
 namespace moviola {
@@ -18,7 +20,7 @@ inline constexpr std::string_view kUnnamedColumn = "unnamed_";
 /// One pass over the rows of a text file or a sheet: finds the header, and sorts the fields into columns.
 class RowCollector {
  public:
-  RowCollector(std::string file, const ReadOptions& options, bool all_text);
+  RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier);
 
   /// Nothing above this line is wanted, so it need not even be well formed.
   [[nodiscard]] std::size_t first_line() const;
@@ -30,9 +32,11 @@ class RowCollector {
 
   char separator = 0;  ///< Set by the reader of a text file, before the first row.
   std::vector<RawColumn> columns;
+  std::vector<bool> present;  ///< After finish(): whether each column has a name or a value.
   RowOrigins origins;
   std::size_t header_line = 0;
   std::vector<std::string> notes;
+  std::optional<RowCopier> copier;  ///< Takes each row of values too.
 
  private:
   struct EmptyLine {
@@ -48,13 +52,13 @@ class RowCollector {
   [[gnu::noinline]] std::span<const WrittenField> fit_row(std::size_t line,
                                                           std::span<const WrittenField> fields);
   [[gnu::noinline]] void add_gaps_above(std::size_t line);
-  std::size_t add_row(std::size_t line);
+  std::size_t add_row(std::size_t line, std::span<const WrittenField> fields);
   [[gnu::noinline]] void add_column(std::string name);
+  [[gnu::noinline]] void copy_row(std::span<const WrittenField> fields);
   void add_data(std::size_t line, std::span<const WrittenField> fields);
 
   std::string file_;
   const ReadOptions& options_;
-  bool all_text_;
   std::set<std::size_t> skipped_lines_;
   std::set<std::string> only_columns_;  // This and the next two are by folded name.
   std::map<std::string, ColumnKind> kinds_;

@@ -77,30 +77,33 @@ char agreed_decimal_mark(const RowCollector& rows, const std::vector<ColumnSurve
   return points ? '.' : ',';
 }
 
-Table table_as_written(RowCollector& rows) {
-  std::vector<Column> columns;
-  for (RawColumn& raw : rows.columns) {
-    if (raw.skipped) continue;
-    for (double& value : raw.values) {
-      if (const auto code = RawColumn::spelling_of(value)) value = static_cast<double>(*code);
-    }
-    columns.push_back({raw.name, ColumnKind::text, std::move(raw.values), std::move(raw.spellings.texts)});
+WrittenTable table_as_written(RowCollector& rows) {
+  if (!rows.copier) return {};
+  std::vector<std::string> names;
+  for (std::size_t at = 0; at < rows.columns.size(); ++at) {
+    if (rows.present[at]) names.push_back(rows.columns[at].name);
   }
-  return {std::move(columns), std::move(rows.origins)};
+  return {rows.origins.files.front(), std::move(names), std::move(rows.copier->csv.buffer),
+          std::move(rows.copier->ends)};
 }
 
 }  // namespace
 
 LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading) {
   std::unique_ptr<RowCollector> rows;
+  std::optional<RowCopier> copier;
+  if (reading == FieldReading::also_as_written) copier = RowCopier();
   const auto collect = [&] {
-    rows = std::make_unique<RowCollector>(source.name, options, reading == FieldReading::as_written);
+    rows = std::make_unique<RowCollector>(source.name, options, copier);
     source.read(*rows);
     rows->finish();
   };
   collect();
   if (resolve_last_rows(options, rows->origins)) collect();
-  if (reading == FieldReading::as_written) return {table_as_written(*rows), {SourceFile()}, {}};
+  if (rows->copier && !rows->copier->fits(rows->present)) {
+    copier = RowCopier(rows->present);
+    collect();
+  }
   if (!options.skip_rows) refuse_summary_rows(*rows);
   std::vector<ColumnSurvey> surveys = survey_columns(*rows, options);
   if (list_text_with_numbers(*rows, surveys, options)) {
@@ -124,7 +127,11 @@ LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReadi
   if (decimal != 0) file.settings.emplace_back("decimal", separator_name(decimal));
   if (context.date_orders.size() == 1)
     file.settings.emplace_back("date_order", date_order_name(*context.date_orders.begin()));
-  return {Table(std::move(columns), std::move(rows->origins)), {file}, std::move(rows->notes)};
+  WrittenTable as_written = table_as_written(*rows);
+  return {Table(std::move(columns), std::move(rows->origins)),
+          {file},
+          std::move(rows->notes),
+          std::move(as_written)};
 }
 
 }  // namespace moviola

@@ -11,11 +11,12 @@ namespace moviola {
 struct RowSource {
   std::string name;  ///< For messages.
   /// Passes every row to the collector. It is called again when a first pass shows that a column which began
-  /// with numbers is text, or which lines the last rows are on.
+  /// with numbers is text, which lines the last rows are on, or which columns are to be copied.
   std::function<void(RowCollector&)> read;
 };
 
-enum class FieldReading { typed, as_written };
+/// The second fills in LoadedTable::as_written too.
+enum class FieldReading { typed, also_as_written };
 
 /// The result has one SourceFile, with only the settings filled in.
 LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading);

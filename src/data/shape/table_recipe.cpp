@@ -181,15 +181,16 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
   recipe.read_mapped_words(options);
   for (const std::string& column : text_columns) recipe.read_as_text(column, options);
 
-  NewRows result{read_as_written(file, options), read_table(file, options).table, {}};
-  const std::optional<bool> first_names = has_first_names(recipe, result.as_written);
+  LoadedTable loaded = read_as_written(file, options);
+  NewRows result{std::move(loaded.as_written), std::move(loaded.table), {}};
+  const std::optional<bool> first_names = has_first_names(recipe, result.prepared);
   if (first_names != false) result.prepared = recipe.rename(std::move(result.prepared), false);
   result.prepared = derive_columns(std::move(result.prepared), recipe.formulas, false);
   for (const ValueMap& map : recipe.maps) {
     const Column* column = result.prepared.find(map.column.text);
     if (column == nullptr) continue;
     const auto* renamed = rename_to(recipe, map.column.text);
-    const bool final_name = renamed != nullptr && result.as_written.find(renamed->first.text) == nullptr;
+    const bool final_name = renamed != nullptr && !result.as_written.has(renamed->first.text);
     const auto known = mapped || first_names != true || final_name ? mapped : std::optional(false);
     result.prepared.replace(map_new_values(*column, map, result.prepared.origins(), known, final_name));
   }

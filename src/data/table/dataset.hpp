@@ -12,6 +12,7 @@
 #include "core/parameters.hpp"
 #include "data/table/table.hpp"
 #include "data/table/timeline.hpp"
+#include "data/table/written_table.hpp"
 
 namespace moviola {
 
@@ -92,8 +93,8 @@ using DataSourcePtr = std::shared_ptr<const DataSource>;
 
 /// A file given to `runner predict`.
 struct NewRows {
-  Table as_written;  ///< Every column as text, to be written out again beside the predictions.
-  Table prepared;    ///< The rows in time order, with the columns that the model was trained on.
+  WrittenTable as_written;  ///< To be written out again beside the predictions.
+  Table prepared;           ///< The rows in time order, with the columns that the model was trained on.
   std::vector<std::size_t>
       rows;           ///< The row of `as_written` for each row of `prepared`, or one past its end.
   Timeline timeline;  ///< Of `prepared`.

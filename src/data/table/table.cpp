@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "data/values/dates.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 
@@ -31,11 +32,11 @@ std::string RowOrigins::place(std::size_t row) const {
 
 Table::Table(std::vector<Column> columns, RowOrigins origins)
     : columns_(std::move(columns)), origins_(std::move(origins)) {
-  for (std::size_t at = 0; at < columns_.size(); ++at) positions_.emplace(fold_name(columns_[at].name), at);
+  for (std::size_t at = 0; at < columns_.size(); ++at) positions_.emplace(fold_field(columns_[at].name), at);
 }
 
 const Column* Table::find(std::string_view name) const {
-  const auto found = positions_.find(fold_name(name));
+  const auto found = positions_.find(fold_field(name));
   return found == positions_.end() ? nullptr : &columns_[found->second];
 }
 
@@ -75,7 +76,7 @@ void Table::replace(Column column) {
 }
 
 void Table::add(Column column) {
-  positions_.emplace(fold_name(column.name), columns_.size());
+  positions_.emplace(fold_field(column.name), columns_.size());
   columns_.push_back(std::move(column));
 }
 

@@ -9,16 +9,19 @@
 
 namespace moviola {
 
+std::optional<std::string> shown_digits(const WrittenField& field) {
+  const auto stored =
+      field.stored_number && !is_whole_number(field.text) ? parse_number(field.text) : std::nullopt;
+  return stored ? std::optional(fmt::format("{:.15g}", *stored)) : std::nullopt;
+}
+
 void RawColumn::add_any(std::size_t row, const WrittenField& field) {
   if (values.size() != row) values.resize(row, kMissing);
-  const bool as_text = stated_kind == ColumnKind::text;
-  const auto stored =
-      field.stored_number && !loses_digits(field.text) ? parse_number(field.text) : std::nullopt;
-  if (as_text) {
-    // A spreadsheet shows 15 digits of a fraction, and the rest are noise.
-    const bool noisy = stored && !is_whole_number(field.text);
-    values.push_back(noisy ? intern(fmt::format("{:.15g}", *stored)) : intern(field.text));
-  } else if (stored) {
+  if (stated_kind == ColumnKind::text) {
+    const auto shown = shown_digits(field);
+    values.push_back(intern(shown ? *shown : field.text));
+  } else if (const auto stored =
+                 field.stored_number && !loses_digits(field.text) ? parse_number(field.text) : std::nullopt) {
     add_number(row, {*stored}, field.text);
   } else if (const auto number = scan_number(field.text)) {
     add_number(row, *number, field.text);

@@ -18,6 +18,10 @@
 
 namespace moviola {
 
+/// A workbook's fraction in the 15 digits that a spreadsheet shows, the rest being noise. Nothing for any
+/// other field.
+std::optional<std::string> shown_digits(const WrittenField& field);
+
 /// The fields of a column whose kind is not known yet, in eight bytes each. A plain number is kept as its
 /// value. Any other field is a NaN whose payload points into `spellings`, so each spelling is later parsed
 /// only once.

@@ -166,9 +166,9 @@ NewRows prepare_fixtures(const Json& recipe, const std::filesystem::path& file, 
   const League league = League::restore(recipe.at("league"));
   const auto odds_sources = recipe.at("odds").get<std::vector<std::string>>();
   const ReadOptions options = read_reading_keys(reading, DateOrder::day_first);
-  NewRows rows =
-      coming_rows(read_table(file, layout_reading(options, odds_sources)).table, league, odds_sources);
-  rows.as_written = read_as_written(file, options);
+  LoadedTable loaded = read_as_written(file, layout_reading(options, odds_sources));
+  NewRows rows = coming_rows(loaded.table, league, odds_sources);
+  rows.as_written = std::move(loaded.as_written);
   return rows;
 }
 

@@ -59,7 +59,7 @@ NewForecast SavedModel::predict(const NewRows& rows) const {
   try {
     return forecast_new_rows(predictor_, rows.prepared, rows.timeline);
   } catch (const FitError& error) {
-    throw InputError(fmt::format("{}: {}", fmt::join(rows.as_written.origins().files, ", "), error.what()));
+    throw InputError(fmt::format("{}: {}", rows.as_written.file(), error.what()));
   } catch (const std::logic_error&) {  // A checked look-up, of a column that the file no longer lists.
     throw InputError(file_ + " is damaged: its parts do not fit together");
   }

@@ -1,4 +1,4 @@
-"""Reading a large CSV file, against pandas. benchmarks/reading.cpp measures the memory."""
+"""Reading a large CSV file, against polars and pandas. benchmarks/reading.cpp measures the memory."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.data import rmse, write_measurements
 from harness.job import Contest, Job, program, write_spec
 
 COLUMNS = 30
@@ -26,27 +27,30 @@ print(time.perf_counter() - wall, time.process_time() - cpu, (error**2).mean() *
 
 def prepare(rows: int, folder: Path) -> Contest:
     """Both sides parse every column, then score the mean of the first half of the rows on the second."""
+    import polars as pl
+
     packages = Path(os.environ["RUNNER_BENCH_CACHE"]) / f"pandas-{PANDAS}"
     if not packages.exists():
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(packages)]
         subprocess.run([*pip, f"pandas=={PANDAS}", f"numpy=={np.__version__}"], check=True, stdout=sys.stderr)
 
     path = folder / "wide.csv"
-    names = [f"x{column}" for column in range(1, COLUMNS)] + ["y"]
-    values = np.random.default_rng(1).normal(100, 30, size=(rows, COLUMNS))
-    # Counts, and measurements of one to four decimals.
-    formats = [f"%.{column % 5}f" for column in range(COLUMNS)]
-    np.savetxt(path, values, fmt=formats, delimiter=",", header=",".join(names), comments="")
+    dataset = write_measurements(path, rows, COLUMNS - 1)
 
+    def by_polars() -> float:
+        y = pl.read_csv(path)["y"].to_numpy()
+        return rmse(y[rows // 2 :], y[: rows // 2].mean())
+
+    by_polars()
     peer = program("env", f"PYTHONPATH={packages}", sys.executable, "-c", PEER, path)
     spec = {
-        "dataset": {"path": str(path), "target": "y"},
+        "dataset": dataset,
         "features": ["x1"],
         "split": {"type": "holdout", "test": 0.5, "shuffle": False},
         "model": "mean",
         "metrics": ["rmse"],
     }
-    return Contest(write_spec(folder, spec), {f"pandas {PANDAS}": peer})
+    return Contest(write_spec(folder, spec), {f"pandas {PANDAS} read_csv": peer, "polars read_csv": by_polars})
 
 
 JOBS = [
@@ -56,6 +60,7 @@ JOBS = [
         "1 file",
         1,
         partial(prepare, rows),
+        pypi=["polars"],
     )
     for rows in (100_000, 1_000_000)
 ]

@@ -37,7 +37,7 @@ def main() -> int:
     arguments = parse_arguments()
     set_environment(avx2=arguments.avx2)
     from harness.job import ROOT, Job
-    from harness.race import HEADER, RunnerError, race
+    from harness.race import HEADER, RunnerError, duration, measure_start_up, race
 
     files = sorted(Path(__file__).parents[1].glob("*.py"))
     jobs: list[Job] = [job for file in files for job in importlib.import_module(file.stem).JOBS]
@@ -57,16 +57,18 @@ def main() -> int:
         {name for job in jobs for name in job.pypi}, {name for job in jobs for name in job.debian}
     )
     clock = "cpu" if arguments.cpu else "wall"
+    start_up = measure_start_up(runner)
     rows = []
     for job in jobs:
         try:
-            rows.append(race(runner, job, arguments.rounds, attrgetter(clock)))
+            rows.append(race(runner, job, arguments.rounds, attrgetter(clock), start_up))
         except (RunnerError, subprocess.CalledProcessError) as error:
             print(error, file=sys.stderr)
     print(HEADER, *rows, sep="\n")
     print(
         f"\nMedian {clock} time of {arguments.rounds} alternating rounds",
         f"on one thread of {processor('model name')};",
+        f"the runner's start-up of {duration(getattr(start_up, clock))} is left out;",
         f"OpenBLAS kernel {os.environ.get('OPENBLAS_CORETYPE', 'as detected')};",
         f"Highway {'held to AVX2' if arguments.avx2 else 'unrestricted'}. Peers: {', '.join(versions)}.",
     )

@@ -1,6 +1,7 @@
 """Seeded tables, and the scoring that several jobs share."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +20,17 @@ def cohort(rows: int, inputs: int = 7, seed: int = 1) -> tuple[Array, Array]:
     table = np.column_stack([x, y])
     table = np.round((table - table.min(axis=0)) / np.ptp(table, axis=0), 5)
     return np.ascontiguousarray(table[:, :-1]), table[:, -1].copy()
+
+
+def write_measurements(path: Path, rows: int, inputs: int) -> dict[str, object]:
+    """Writes counts and measurements of one to four decimals, some negative, and returns their `dataset`."""
+    random = np.random.default_rng(1)
+    x = random.normal(40, 30, size=(rows, inputs))
+    y = x @ random.normal(size=inputs) / np.sqrt(inputs) + random.normal(0, 10, size=rows)
+    names = [f"x{column + 1}" for column in range(inputs)] + ["y"]
+    formats = [f"%.{column % 5}f" for column in range(inputs)] + ["%.4f"]
+    np.savetxt(path, np.column_stack([x, y]), fmt=formats, delimiter=",", header=",".join(names), comments="")
+    return {"path": str(path), "target": "y"}
 
 
 def rmse(truth: Array, predicted: Array) -> float:

@@ -21,6 +21,7 @@ def set_environment(*, avx2: bool) -> None:
     """Gives both sides one thread and the same OpenBLAS kernel. It must run before NumPy loads."""
     for pool in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ[f"{pool}_NUM_THREADS"] = "1"
+    os.environ["POLARS_MAX_THREADS"] = "1"
     os.environ["RUNNER_SIMD"] = "avx2" if avx2 else ""
     os.environ.pop("OPENBLAS_L2_SIZE", None)
     os.environ.pop("OPENBLAS_CORETYPE", None)

@@ -38,28 +38,35 @@ def measure(side: Peer) -> Measurement:
     return Measurement(time.perf_counter() - wall, cpu_seconds() - cpu, result)
 
 
-def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measurement:
-    """Times the whole command line, from start-up to the written report."""
-    command = [
-        os.fspath(runner),
-        str(contest.spec),
-        "--out",
-        str(out),
-        "--fresh",
-        "--jobs",
-        "1",
-        *contest.arguments,
-    ]
+def measure_command(command: Sequence[str | Path], printed: Path) -> Measurement:
+    """Times one command of the runner."""
 
     def run() -> float:
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        with printed.open("wb") as file:
+            done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
         if done.returncode != 0:
             raise RunnerError(
-                f"{job.name}: the runner ended with {done.returncode}\n{done.stdout}{done.stderr}"
+                f"{' '.join(map(str, command))} ended with {done.returncode}\n{printed.read_text()}{done.stderr}"
             )
         return 0.0
 
-    timing = measure(run)
+    return measure(run)
+
+
+def measure_start_up(runner: Path) -> Measurement:
+    """The least that the runner takes to start and stop. Like a peer's imports, it is left out of every time."""
+    timings = [measure_command([runner, "--version"], Path(os.devnull)) for _ in range(9)]
+    return Measurement(min(one.wall for one in timings), min(one.cpu for one in timings), 0.0)
+
+
+def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measurement:
+    """Times the whole command line, up to the written report."""
+    out.mkdir()
+    folder = contest.spec.parent if contest.command else out
+    run = [runner, contest.spec, "--out", folder, "--fresh", "--jobs", "1", *contest.arguments]
+    timing = measure_command(run, out / "printed")
+    if contest.command:
+        timing = measure_command([runner, *contest.command], out / "printed")
     if contest.accuracy:
         return replace(timing, accuracy=contest.accuracy(out))
     figures = read_column(out / "summary.csv", job.metric)
@@ -79,7 +86,7 @@ def verdict(job: Job, ratio: float, ours: float, theirs: float) -> str:
     return "met" if ratio >= job.target else "missed"
 
 
-def race(runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], float]) -> str:
+def race(runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], float], start_up: Measurement) -> str:
     """The job's row. Each timing goes to standard error as it is made."""
     ours: list[Measurement] = []
     theirs: dict[str, list[Measurement]] = {}
@@ -88,7 +95,8 @@ def race(runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], flo
         for number in range(rounds):
             for name, peer in contest.peers.items():
                 theirs.setdefault(name, []).append(measure(peer))
-            ours.append(measure_runner(runner, job, contest, Path(folder) / f"out{number}"))
+            whole = measure_runner(runner, job, contest, Path(folder) / f"out{number}")
+            ours.append(replace(whole, wall=whole.wall - start_up.wall, cpu=whole.cpu - start_up.cpu))
             times = (f"{name} {duration(clock(side[-1]))}" for name, side in {**theirs, "ours": ours}.items())
             print(f"{job.name}: {', '.join(times)}", file=sys.stderr)
 

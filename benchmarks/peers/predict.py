@@ -43,7 +43,13 @@ def prepare(folder: Path) -> Contest:
 
         return peer
 
-    spec = {"dataset": dataset, "split": "holdout", "model": "linear", "metrics": ["rmse"], "save": {"best": "rmse"}}
+    spec = {
+        "dataset": dataset,
+        "split": "holdout",
+        "model": "linear",
+        "metrics": ["rmse"],
+        "save": {"best": "rmse"},
+    }
     return Contest(
         write_spec(folder, spec),
         {"polars read_csv, write_csv": scored(in_memory), "polars scan_csv, sink_csv": scored(streamed)},
@@ -53,5 +59,12 @@ def prepare(folder: Path) -> Contest:
 
 
 JOBS = [
-    Job("predict", f"`predict`, linear, {ROWS:,} x {INPUTS}", "1 file", 1.5, prepare, pypi=["polars", "scikit-learn"])
+    Job(
+        "predict",
+        f"`predict`, linear, {ROWS:,} x {INPUTS}",
+        "1 file",
+        1.5,
+        prepare,
+        pypi=["polars", "scikit-learn"],
+    )
 ]

@@ -50,7 +50,9 @@ def prepare(rows: int, folder: Path) -> Contest:
         "model": "mean",
         "metrics": ["rmse"],
     }
-    return Contest(write_spec(folder, spec), {f"pandas {PANDAS} read_csv": peer, "polars read_csv": by_polars})
+    return Contest(
+        write_spec(folder, spec), {f"pandas {PANDAS} read_csv": peer, "polars read_csv": by_polars}
+    )
 
 
 JOBS = [

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "core/limits.hpp"
+#include "data/table/map_pages.hpp"
 #include "numeric/spread.hpp"
 
 namespace moviola {
@@ -39,6 +41,22 @@ double typical_value(const Column& column, const Rows& rows, Imputation imputati
     throw FitError(fmt::format("column '{}' has no value in the training rows to impute from", column.name));
   }
   return imputation == Imputation::mean ? arma::mean(arma::vec(present)) : arma::median(arma::vec(present));
+}
+
+/// NaN is passed over. Four ranges are kept, so that a comparison need not wait for the one before.
+std::pair<double, double> range_in_rows(const double* values, const Rows& rows) {
+  constexpr std::size_t kLanes = 4;
+  std::array<double, kLanes> lowest{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  std::array<double, kLanes> highest{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  for (std::size_t at = 0; at < rows.size(); at += kLanes) {
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const double value = values[rows[std::min(at + lane, rows.size() - 1)]];
+      lowest[lane] = value < lowest[lane] ? value : lowest[lane];
+      highest[lane] = value > highest[lane] ? value : highest[lane];
+    }
+  }
+  return {std::ranges::min(lowest), std::ranges::max(highest)};
 }
 
 /// Each row's position among `levels`, or NaN.
@@ -75,12 +93,7 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
       continue;
     }
     input.transform = transform;
-    double lowest = HUGE_VAL;
-    double highest = -HUGE_VAL;
-    for (const auto row : rows) {
-      lowest = std::min(lowest, column->values[row]);
-      highest = std::max(highest, column->values[row]);
-    }
+    const auto [lowest, highest] = range_in_rows(column->values.data(), rows);
     if (lowest <= highest) std::tie(input.lowest, input.highest) = std::pair(lowest, highest);
   }
   return encoder;
@@ -114,12 +127,15 @@ std::vector<InputColumn> Encoder::columns() const {
 
 arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows& rows) const {
   require_model_memory(1.0 * sizeof(double) * rows.size() * width(), "the matrix of inputs");
-  arma::mat x(rows.size(), width());
+  arma::mat x(rows.size(), width(), arma::fill::none);
+  // A small matrix mostly lies in pages that are in use already.
+  if (const std::size_t bytes = sizeof(double) * x.n_elem; bytes >= kMiB) map_pages(x.memptr(), bytes);
   arma::uword next = 0;
   for (std::size_t at = 0; at < inputs_.size() && !rows.empty(); next += width_of(inputs_[at++])) {
     const Input& input = inputs_[at];
     if (input.categorical) {
       const std::vector<double> positions = level_positions(input.levels, *columns[at], rows);
+      std::fill_n(x.memptr() + next * x.n_rows, width_of(input) * x.n_rows, 0);
       if (whole_categories_) std::ranges::copy(positions, x.colptr(next));
       for (std::size_t row = 0; row < rows.size() && !whole_categories_; ++row) {
         if (!std::isnan(positions[row])) x(row, next + static_cast<arma::uword>(positions[row])) = 1;

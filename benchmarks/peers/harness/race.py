@@ -86,7 +86,9 @@ def verdict(job: Job, ratio: float, ours: float, theirs: float) -> str:
     return "met" if ratio >= job.target else "missed"
 
 
-def race(runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], float], start_up: Measurement) -> str:
+def race(
+    runner: Path, job: Job, rounds: int, clock: Callable[[Measurement], float], start_up: Measurement
+) -> str:
     """The job's row. Each timing goes to standard error as it is made."""
     ours: list[Measurement] = []
     theirs: dict[str, list[Measurement]] = {}

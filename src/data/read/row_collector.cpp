@@ -1,12 +1,10 @@
 #include "data/read/row_collector.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <memory>
 
+#include "data/table/map_pages.hpp"
 #include "data/table/table_limits.hpp"
 
 namespace moviola {
@@ -15,15 +13,9 @@ namespace {
 
 constexpr std::size_t kMaxCopiedBytes = 4096 * kMiB;
 
-/// A page fault for every 512 numbers costs as much as parsing them, so the pages are asked for in bulk: huge
-/// ones, or all at once where a column is too short for those. It is only advice, and may be refused.
 void reserve_mapped(auto& values, std::size_t count) {
   values.reserve(count);
-  const auto page = static_cast<std::size_t>(getpagesize());
-  void* start = values.data();
-  std::size_t bytes = count * sizeof values[0];
-  if (std::align(page, page, start, bytes) == nullptr) return;
-  madvise(start, bytes - bytes % page, bytes >= 4 * kMiB ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  map_pages(values.data(), count * sizeof values[0]);
 }
 
 }  // namespace

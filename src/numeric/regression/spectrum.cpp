@@ -18,11 +18,23 @@ constexpr double kCollinearSingular = 1e-11;
 }  // namespace
 
 Spectrum Spectrum::quick(const arma::mat& x) {
+  if (x.empty()) {
+    Spectrum spectrum;
+    spectrum.vectors_.set_size(x.n_cols, 0);
+    return spectrum;
+  }
+  if (x.n_cols <= x.n_rows)
+    return of_products(x.t() * x, [&](const arma::mat& by) { return arma::mat(x * by); });
+  Spectrum spectrum = of_products(x * x.t(), [&](const arma::mat& by) { return arma::mat(x.t() * by); });
+  spectrum.rows_ = x;
+  spectrum.vectors_.each_row() /= spectrum.singular_.t();
+  return spectrum;
+}
+
+Spectrum Spectrum::of_products(const arma::mat& products,
+                               const std::function<arma::mat(const arma::mat&)>& times) {
   Spectrum spectrum;
-  spectrum.vectors_.set_size(x.n_cols, 0);
-  if (x.empty()) return spectrum;
-  const bool wide = x.n_cols > x.n_rows;
-  const arma::mat products = wide ? arma::mat(x * x.t()) : arma::mat(x.t() * x);
+  spectrum.vectors_.set_size(products.n_cols, 0);
   arma::vec squares;
   arma::mat vectors;
   if (!products.is_finite() || !arma::eig_sym(squares, vectors, products)) {
@@ -39,13 +51,9 @@ Spectrum Spectrum::quick(const arma::mat& x) {
   } else if (rank < singular.n_elem) {
     // Only X itself can tell a copied column or a full set of levels from a direction that is merely short.
     const arma::mat lost = vectors.head_cols(singular.n_elem - rank);
-    spectrum.discarded_ = arma::norm(wide ? arma::mat(x.t() * lost) : arma::mat(x * lost), "fro");
+    spectrum.discarded_ = arma::norm(times(lost), "fro");
     spectrum.least_ridge_ =
         std::pow(std::min(spectrum.discarded_ / kSharpSingular, kSharpInSquares * singular[0]), 2);
-  }
-  if (wide) {
-    spectrum.rows_ = x;
-    spectrum.vectors_.each_row() /= spectrum.singular_.t();
   }
   return spectrum;
 }

@@ -36,7 +36,7 @@ class Contest:
     arguments: Sequence[str] = ()  # More for the runner, such as --set.
     # Our figure, from the output folder. By default the best value of the job's metric in summary.csv.
     accuracy: Callable[[Path], float] | None = None
-    # A command that is timed in place of the spec's run, which then only prepares for it, in the spec's folder.
+    # A command to time in place of the spec's run, which then only prepares for it, in the spec's folder.
     # What it prints becomes the file `printed` of the output folder.
     command: Sequence[str | Path] = ()
 

@@ -45,16 +45,15 @@ def measure_command(command: Sequence[str | Path], printed: Path) -> Measurement
         with printed.open("wb") as file:
             done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
         if done.returncode != 0:
-            raise RunnerError(
-                f"{' '.join(map(str, command))} ended with {done.returncode}\n{printed.read_text()}{done.stderr}"
-            )
+            words = " ".join(map(str, command))
+            raise RunnerError(f"{words} ended with {done.returncode}\n{printed.read_text()}{done.stderr}")
         return 0.0
 
     return measure(run)
 
 
 def measure_start_up(runner: Path) -> Measurement:
-    """The least that the runner takes to start and stop. Like a peer's imports, it is left out of every time."""
+    """The least that the runner takes to start and stop. Like a peer's imports, it is not counted."""
     timings = [measure_command([runner, "--version"], Path(os.devnull)) for _ in range(9)]
     return Measurement(min(one.wall for one in timings), min(one.cpu for one in timings), 0.0)
 

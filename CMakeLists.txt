@@ -45,7 +45,7 @@ moviola_layer(data PRIVATE CURL::libcurl EXPAT::EXPAT OpenSSL::Crypto PkgConfig:
               PkgConfig::utf8proc PkgConfig::zip $<BUILD_INTERFACE:FastFloat::fast_float>)
 moviola_layer(preprocess)
 moviola_layer(models PRIVATE Boost::boost OpenSSL::Crypto PkgConfig::hwy PkgConfig::xgboost)
-moviola_layer(football)
+moviola_layer(football PRIVATE Boost::boost PkgConfig::utf8proc)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
 moviola_layer(run PRIVATE SQLite::SQLite3 Threads::Threads)

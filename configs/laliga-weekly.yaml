@@ -1,13 +1,14 @@
 # The forecaster to use each week: experiments/laliga/README.md has the routine. It also holds the data for the
-# other two laliga specs.
+# other laliga specs.
 title: La Liga, the weekly forecaster
-features: [strength]
-model: {type: blend, models: [ordered_logistic, dixon_coles], weights: [3, 1]}
+features: [market, market_tempo, stakes, strength, play, elo, home_promoted, away_promoted]
+model: {type: poisson_goals, start: [market_home_goals, market_away_goals], ridge: 10000}
 split: {type: walk_forward, every: week, from: 2025-07-01, test_where: {division: SP1}}
 metrics: [rps, log_loss, brier, accuracy, hits]
 save: {best: rps}
 dataset:
   type: matches
+  update: week
   # Primera and Segunda, 2010/11 to 2025/26, from football-data.co.uk by way of a public copy.
   files:
     - url: https://raw.githubusercontent.com/Purplerave/PROGRAMAQUINIELA/ea92d16088068e705475547ed66c5b40400b0a2f/DATOS/historico_raw/PRIMERA/SP1_1011.csv

@@ -13,8 +13,9 @@ void register_football() {
   static std::once_flag once;
   std::call_once(once, [] {
     datasets().add(matches_dataset_type());
-    models().add(odds_type());
-    models().add(dixon_coles_type());
+    models().add(football::odds_type());
+    models().add(football::dixon_coles_type());
+    models().add(football::poisson_goals_type());
   });
 }
 

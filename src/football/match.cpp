@@ -1,27 +1,25 @@
 #include "football/match.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "core/text.hpp"
 #include "data/values/dates.hpp"
 
 namespace moviola::football {
 
-std::size_t Roster::add(const std::string& name) {
-  const auto [entry, added] = positions_.emplace(fold_name(name), names_.size());
-  if (added) names_.push_back(name);
-  return entry->second;
+double monday_of(double date) { return std::isnan(date) ? date : date - weekday_of(date); }
+
+std::vector<std::string> quiniela_scores() {
+  std::vector<std::string> scores;
+  for (const char home : kQuinielaGoals) {
+    for (const char away : kQuinielaGoals) scores.push_back({home, '-', away});
+  }
+  return scores;
 }
 
-std::optional<std::size_t> Roster::find(std::string_view name) const {
-  const auto found = positions_.find(fold_name(name));
-  if (found == positions_.end()) return std::nullopt;
-  return found->second;
-}
-
-std::size_t Roster::require(std::string_view name, std::string_view kind, std::string_view place) const {
-  if (const auto position = find(name)) return *position;
-  throw InputError(fmt::format("{}: {}", place, unknown_name(kind, name, names_)));
+std::vector<std::string> texts_of(const std::vector<Name>& names) {
+  std::vector<std::string> texts(names.size());
+  std::ranges::transform(names, texts.begin(), &Name::text);
+  return texts;
 }
 
 double SeasonClock::season_on(double later_date) const {

@@ -17,7 +17,7 @@ split: {type: walk_forward, from: 2003-07-01, every: week}
 model:
   sweep:
     - frequencies
-    - odds
+    - {type: poisson_goals, start: [market_home_goals, market_away_goals]}
     - logistic
     - {type: ordered_logistic, ridge: {tune: [1, 100]}}
     - dixon_coles
@@ -60,6 +60,89 @@ TEST(Forecasts, DependOnNeitherTheirOwnDaysResultsNorAnythingLater) {
     EXPECT_GT(own_results_changed, 0);
     EXPECT_GT(later_forecasts_moved, 400);
   }
+}
+
+TEST(Forecasts, OfTheShippedSpecDependOnNoResultOrPriceOfTheirOwnWeek) {
+  const auto forecasts = [](const std::string& league) {
+    const Workspace workspace;
+    workspace.write("league.csv", league);
+    const Outcome outcome = workspace.runner(
+        "$SOURCE/configs/templates/league.yaml --out out --set dataset.path=league.csv --set "
+        "predictions=true "
+        "--set split.from=2003-07-01");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return workspace.csv("out/predictions.csv");
+  };
+  const auto original = forecasts(invented_league());
+  const auto altered = forecasts(invented_league("2003-11-10"));  // A Monday.
+  ASSERT_EQ(altered.size(), original.size());
+  std::map<std::string, int> in_that_week;
+  for (std::size_t at = 0; at < original.size(); ++at) {
+    const std::string date = date_of_row(std::stoi(original[at].at("row")));
+    const std::string& variant = original[at].at("variant");
+    const bool same =
+        altered[at].at("p_1") == original[at].at("p_1") && altered[at].at("p_X") == original[at].at("p_X");
+    if (variant == "market") continue;  // It is the match's own price.
+    if (date < "2003-11-17" || variant != "frequencies") {
+      EXPECT_EQ(same, date < "2003-11-17") << date << ", " << variant;
+    }
+    in_that_week[variant] += date >= "2003-11-10" && date < "2003-11-17" ? 1 : 0;
+  }
+  EXPECT_EQ(in_that_week.at("odds ratings"), 6);
+  EXPECT_EQ(in_that_week.at("no odds"), 6);
+}
+
+TEST(Forecasts, OfAPastWeekAreRefusedUnlessItIsReplayed) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league());
+  workspace.write("s.yaml", "{dataset: {type: matches, path: league.csv}, model: dixon_coles, save: all}");
+  workspace.write("past.csv", "Date,home,away\n15/11/2003,Team 0,Team 4\n");
+  ASSERT_EQ(workspace.runner("s.yaml --out now").status, 0);
+  const Outcome refused = workspace.runner("predict now/models/cell-1.json past.csv");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("dataset.before"));
+
+  workspace.write("mixed.csv", "Date,home,away\n15/11/2003,Team 0,Team 4\n01/06/2005,Team 0,Team 4\n");
+  const Outcome mixed = workspace.runner("predict now/models/cell-1.json mixed.csv");
+  EXPECT_EQ(parse_csv(mixed.out).at(0).at("p_1"), "");
+  EXPECT_NE(parse_csv(mixed.out).at(1).at("p_1"), "");
+  EXPECT_THAT(mixed.err, HasSubstr("mixed.csv:2"));
+
+  const auto replayed = [&] {
+    EXPECT_EQ(workspace.runner("s.yaml --out then --set dataset.before=2003-11-10").status, 0);
+    return parse_csv(workspace.runner("predict then/models/cell-1.json past.csv").out).at(0).at("p_1");
+  };
+  const std::string forecast = replayed();
+  EXPECT_NE(forecast, "");
+  workspace.write("league.csv", invented_league("2003-11-10"));
+  EXPECT_EQ(replayed(), forecast);
+}
+
+TEST(Forecasts, AreComparedOnTheMatchesThatHaveOdds) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league() + "D1,01/03/2005,Team 0,Team 1,1,0\n");
+  workspace.write(
+      "s.yaml",
+      "{dataset: {type: matches, path: league.csv}, split: {type: walk_forward, from: 2004-07-01},"
+      " model: {sweep: [odds, frequencies]}, metrics: [rps], predictions: true}");
+  const Outcome outcome = workspace.runner("s.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(workspace.csv("out/predictions.csv").size(), 2 * 60);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("odds_1"));
+}
+
+TEST(Forecasts, OfFixturesWrittenInTheSpecEqualThoseOfAFile) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league());
+  workspace.write("next.csv", "Date,home,away\n01/06/2005,Team 0,Team 1\n");
+  workspace.write(
+      "s.yaml",
+      "{dataset: {type: matches, path: league.csv}, model: logistic, predictions: true, save: all,"
+      " split: {type: given, rows: [{date: 2005-06-01, home: Team 0, away: Team 1}]}}");
+  const Outcome outcome = workspace.runner("s.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(workspace.csv("out/predictions.csv").at(0).at("p_1"),
+            parse_csv(workspace.runner("predict out/models/cell-1.json next.csv").out).at(0).at("p_1"));
 }
 
 TEST(Forecasts, MayNotUseAMatchsOwnShots) {

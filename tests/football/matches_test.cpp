@@ -1,56 +1,9 @@
-#include "football/dataset/matches.hpp"
-
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-
-#include "football/football.hpp"
 #include "invented_league.hpp"
-#include "models/registry.hpp"
+#include "matches_fixture.hpp"
 #include "support/paths.hpp"
-#include "support/workspace.hpp"
 
 namespace moviola::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
-
-class Matches : public testing::Test {
- protected:
-  static Dataset load_path(const std::filesystem::path& path, const std::string& keys = "") {
-    const Node mapping = yaml("{path: '" + path.string() + "', " + keys + "}");
-    return Parameters::read(mapping, "dataset", matches_dataset_type().make)->load({});
-  }
-  Dataset load(const std::string& csv, const std::string& keys = "") {
-    return load_path(workspace.write("history.csv", csv), keys);
-  }
-  NewRows prepare(const Json& recipe, const std::string& csv) {
-    return matches_dataset_type().prepare(Json::parse(recipe.dump()), workspace.write("next.csv", csv),
-                                          Node(), {});
-  }
-  static const std::vector<double>& values(const Table& table, const std::string& name) {
-    return table.use({name}).values;
-  }
-  static std::vector<std::string> texts(const Table& table, const std::string& name) {
-    std::vector<std::string> texts(table.row_count());
-    for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = table.use({name}).text(row);
-    return texts;
-  }
-  static Fit plain_dixon_coles(const std::filesystem::path& season) {
-    register_football();
-    const Table table = load_path(season).table;
-    Samples samples;
-    samples.y = values(table, "result");
-    for (const char* name : {"home", "away", "home_goals", "away_goals"})
-      samples.named[name].values = values(table, name);
-    return models().make(yaml("{type: dixon_coles, decay: 0, ridge: 0}"))->fit(samples, Random(0));
-  }
-
-  Workspace workspace;
-  const std::string header = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\n";
-};
 
 TEST_F(Matches, HaveTheRatingsAndRecordsWorkedOutByFormula) {
   const Table table = load(header + "E0,15/08/10,A,B,0,0\nE0,01/08/10,A,B,3,0\n").table;

@@ -6,15 +6,20 @@ namespace moviola::football {
 namespace {
 
 constexpr std::array<const char*, 3> kOddsNames = {"odds_1", "odds_x", "odds_2"};
+constexpr std::array<const char*, 5> kMarketNames = {"market", "market_tempo", "market_home_goals",
+                                                     "market_away_goals", "stakes"};
 
 }  // namespace
 
 std::vector<std::string> MatchRows::bookkeeping() {
-  return {"date", "season", "division", "home", "away", kOddsNames[0], kOddsNames[1], kOddsNames[2]};
+  std::vector<std::string> names{"date", "season", "division", "home", "away"};
+  names.insert(names.end(), kOddsNames.begin(), kOddsNames.end());
+  names.insert(names.end(), kMarketNames.begin(), kMarketNames.end());
+  return names;
 }
 
 std::vector<std::string> MatchRows::outcomes() {
-  std::vector<std::string> names{"result"};
+  std::vector<std::string> names{"result", "score"};
   for (const char* statistic : kStatisticNames) {
     for (const char* side : {"home", "away"}) names.push_back(fmt::format("{}_{}", side, statistic));
   }
@@ -60,7 +65,14 @@ void MatchRows::put_inputs(const Fixture& fixture, const League& league) {
   for (std::size_t at = 0; at < season.size(); ++at) put_triple(season[at], Records::kSeasonNames[at]);
 }
 
-void MatchRows::add(const Match& match, const League& league) {
+void MatchRows::put_market(const Fixture& fixture, const Market& market) {
+  const auto expected = market.expected(fixture);
+  const GoalRates rates = market_rates(expected);
+  const std::array values{expected[kLead], expected[kTempo], rates.home, rates.away, market.stakes(fixture)};
+  for (std::size_t at = 0; at < values.size(); ++at) put(values[at], kMarketNames[at]);
+}
+
+void MatchRows::add(const Match& match, const Snapshot& known) {
   next_column_ = 0;
   origins_.push_back(match.origin);
   put(match.date, "date");
@@ -68,20 +80,24 @@ void MatchRows::add(const Match& match, const League& league) {
   put(static_cast<double>(match.division), "division");
   put(static_cast<double>(match.home), "home");
   put(static_cast<double>(match.away), "away");
-  put(match.counts[kGoals].known() ? static_cast<double>(match.result()) : kMissing, "result");
+  const Score& goals = match.counts[kGoals];
+  put(goals.known() ? static_cast<double>(goals.result()) : kMissing, "result");
+  put(goals.known() ? static_cast<double>(goals.quiniela_score()) : kMissing, "score");
   for (std::size_t statistic = 0; statistic < kStatistics; ++statistic) {
     put(match.counts[statistic].home, "home", kStatisticNames[statistic]);
     put(match.counts[statistic].away, "away", kStatisticNames[statistic]);
   }
   for (std::size_t result = 0; result < kOddsNames.size(); ++result)
     put(match.odds[result], kOddsNames[result]);
-  put_inputs(match, league);
+  put_inputs(match, known.league);
+  if (known.market) put_market(match, *known.market);
 }
 
 Table MatchRows::finish(const League& league, std::vector<std::string> files) && {
   for (Column& column : columns_) {
     if (column.name == "division") column.levels = league.divisions.names();
     if (column.name == "home" || column.name == "away") column.levels = league.teams.names();
+    if (column.name == "score") column.levels = quiniela_scores();
     if (column.name == "result") {
       column.levels = {"1", "X", "2"};
       column.ordered = true;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "football/ratings/league.hpp"
+#include "football/dataset/snapshot.hpp"
 
 namespace moviola::football {
 
 /// The columns of the `matches` data set, which grow by a match at a time.
 class MatchRows {
  public:
-  /// Takes the inputs from `league` as it stands, which must not have seen the match's date.
-  void add(const Match& match, const League& league);
+  /// Takes the inputs from `known` as it stands, which must not have seen the match's date.
+  void add(const Match& match, const Snapshot& known);
   /// `files` is what the matches' origins refer to.
   Table finish(const League& league, std::vector<std::string> files) &&;
 
@@ -20,6 +20,7 @@ class MatchRows {
   void put(double value, std::string_view name, std::string_view second = "", std::string_view third = "");
   void put_triple(const Triple& triple, std::string_view name);
   void put_inputs(const Fixture& fixture, const League& league);
+  void put_market(const Fixture& fixture, const Market& market);
 
   std::vector<Column> columns_;
   std::size_t next_column_ = 0;

@@ -3,49 +3,67 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "data/values/dates.hpp"
-#include "football/files/layout.hpp"
+#include "football/files/likeness.hpp"
 
 namespace moviola::football {
 namespace {
+
+/// Keeps apart the teams, or the divisions, that have one name in two countries.
+class NamesByCountry {
+ public:
+  void see(const std::string& name, const std::string& country) {
+    if (!country.empty()) countries_[plain_name(name)].insert(plain_name(country));
+  }
+  [[nodiscard]] std::string name(const std::string& name, const std::string& country) const {
+    return !country.empty() && countries_.at(plain_name(name)).size() > 1 ? in_country(name, country) : name;
+  }
+
+ private:
+  std::map<std::string, std::set<std::string>> countries_;
+};
 
 std::string division_or_first(const Layout& layout, std::size_t row) {
   const std::string name = layout.division(row);
   return name.empty() ? "1" : name;
 }
 
-Roster rank_divisions(const Layout& layout, std::size_t rows, const std::vector<Name>& given) {
-  Roster divisions;
-  for (const Name& name : given) divisions.add(name.text);
-  if (!given.empty()) return divisions;
-  std::set<std::string> names;
-  for (std::size_t row = 0; row < rows; ++row) names.insert(division_or_first(layout, row));
-  for (const std::string& name : names) divisions.add(name);
-  return divisions;
-}
-
 std::vector<Match> read_matches(const Table& table, const HistoryOptions& options, History& history) {
-  const Layout layout(table, options.odds_sources);
+  const Layout layout(table, options.layout);
   layout.require_results();
-  history.divisions = rank_divisions(layout, table.row_count(), options.divisions);
+  Roster& teams = history.teams;
+  teams.set_aliases(options.aliases);
+  NamesByCountry team_names;
+  NamesByCountry division_names;
+  std::set<std::pair<std::string, std::string>> divisions;
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    const std::string country = layout.country(row);
+    divisions.emplace(division_or_first(layout, row), country);
+    if (country.empty()) continue;
+    history.countries.add(country);
+    for (const std::string* team : {&layout.home(row), &layout.away(row)})
+      team_names.see(teams.resolve(*team), country);
+  }
+  for (const auto& [name, country] : divisions) division_names.see(name, country);
+  for (const Name& name : options.divisions) history.divisions.add(name.text);
+  if (options.divisions.empty()) {
+    for (const auto& [name, country] : divisions) history.divisions.add(division_names.name(name, country));
+  }
+
   std::vector<Match> matches;
   matches.reserve(table.row_count());
   for (std::size_t row = 0; row < table.row_count(); ++row) {
-    Match match;
-    match.date = layout.date(row);
-    match.season = layout.season(row);
-    match.division = history.divisions.require(division_or_first(layout, row), "division", table.place(row));
-    match.home = history.teams.add(layout.home(row));
-    match.away = history.teams.add(layout.away(row));
+    Match match = layout.match(row);
+    const std::string country = layout.country(row);
+    match.division = history.divisions.require(division_names.name(division_or_first(layout, row), country),
+                                               "division", table.place(row));
+    match.home = teams.add(team_names.name(teams.resolve(layout.home(row)), country));
+    match.away = teams.add(team_names.name(teams.resolve(layout.away(row)), country));
     layout.require_two_teams(match, row);
-    for (const Statistic statistic : {kGoals, kShotsOnTarget, kShots}) {
-      match.counts[statistic] = layout.count(statistic, row);
-    }
-    match.odds = layout.odds(row);
-    match.origin = table.origins().rows[row];
     if (!std::isnan(match.date)) {
       matches.push_back(match);
     } else if (match.counts[kGoals].known()) {
@@ -69,6 +87,42 @@ void merge_copy(Match& first, const Match& copy, const History& history) {
     if (!first.counts[statistic].known()) first.counts[statistic] = copy.counts[statistic];
   }
   if (std::isnan(first.odds[kDraw])) first.odds = copy.odds;
+  if (std::isnan(first.goal_odds[0])) first.goal_odds = copy.goal_odds;
+}
+
+/// Points out a club that is last seen within a year or so before a near namesake is first seen.
+void note_namesakes(History& history) {
+  constexpr double kLongestGap = 400;
+  constexpr std::size_t kMostNotes = 20;
+  const std::vector<std::string>& names = history.teams.names();
+  std::vector<double> first(names.size(), kMissing);
+  std::multimap<double, std::size_t> by_last_date;
+  std::vector<double> last = first;
+  for (const auto* matches : {&history.played, &history.unplayed}) {
+    for (const Match& match : *matches) {
+      for (const std::size_t team : {match.home, match.away}) {
+        first[team] = std::fmin(first[team], match.date);
+        last[team] = std::fmax(last[team], match.date);
+      }
+    }
+  }
+  for (std::size_t team = 0; team < names.size(); ++team) {
+    if (!std::isnan(last[team])) by_last_date.emplace(last[team], team);
+  }
+  const std::vector<ClubName> clubs(names.begin(), names.end());
+  std::size_t noted = 0;
+  for (const auto& entry : by_last_date) {
+    const std::size_t later = entry.second;
+    for (auto gone = by_last_date.lower_bound(first[later] - kLongestGap); gone->first < first[later];
+         ++gone) {
+      if (clubs[later].likeness(clubs[gone->second]) < ClubName::kNamesakes) continue;
+      history.notes.push_back(fmt::format(
+          "'{0}' is last seen on {1}, and '{2}' first on {3}; if they are one club, set `aliases: {{{0}: "
+          "{2}}}`",
+          names[gone->second], format_date(gone->first), names[later], format_date(first[later])));
+      if (++noted == kMostNotes) return;
+    }
+  }
 }
 
 void note_count(History& history, std::size_t count, std::string_view what) {
@@ -79,8 +133,13 @@ void note_count(History& history, std::size_t count, std::string_view what) {
 
 History load_history(const HistoryOptions& options, const LoadContext& context) {
   FileSet files = options.files;
-  files.reading = layout_reading(files.reading, options.odds_sources);
+  files.reading = layout_reading(files.reading, options.layout);
   LoadedTable loaded = load_files(files, context);
+  for (const auto& [from, to] : options.layout.renames) {
+    if (loaded.table.find(from) != nullptr) continue;
+    throw InputError(fmt::format("{}: `rename` names the column '{}', which no file has",
+                                 loaded.table.origins().files.at(0), from));
+  }
   History history{.origin_files = loaded.table.origins().files,
                   .files = std::move(loaded.files),
                   .notes = std::move(loaded.notes)};
@@ -93,10 +152,12 @@ History load_history(const HistoryOptions& options, const LoadContext& context) 
 
   std::vector<SeasonClock> clocks(history.divisions.size());
   std::size_t copies = 0;
+  std::size_t cut_off = 0;
   for (Match& match : matches) {
     SeasonClock& clock = clocks[match.division];
     if (std::isnan(match.season)) match.season = clock.season_on(match.date);
-    if (!match.counts[kGoals].known()) {
+    if (!match.counts[kGoals].known() || match.date >= options.before) {
+      cut_off += match.counts[kGoals].known() ? 1 : 0;
       history.unplayed.push_back(match);
     } else if (!history.played.empty() && identity(history.played.back()) == identity(match)) {
       merge_copy(history.played.back(), match, history);
@@ -107,10 +168,13 @@ History load_history(const HistoryOptions& options, const LoadContext& context) 
     }
   }
   if (history.played.empty()) {
-    throw InputError(fmt::format("{}: no match has a result", history.origin_files.at(0)));
+    throw InputError(fmt::format("{}: no match has a result{}", history.origin_files.at(0),
+                                 cut_off > 0 ? " before " + format_date(options.before) : ""));
   }
-  note_count(history, history.unplayed.size(), "fixtures without a result, left out");
+  note_count(history, history.unplayed.size() - cut_off, "fixtures without a result, left out");
+  note_count(history, cut_off, "matches from the date `before` on, left out");
   note_count(history, copies, "repeats of a match, left out");
+  note_namesakes(history);
   return history;
 }
 

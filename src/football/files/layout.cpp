@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
+
+#include "core/text.hpp"
 
 namespace moviola::football {
 namespace {
@@ -10,9 +13,10 @@ namespace {
 using Headings = std::vector<std::string>;
 
 struct KnownHeadings {
-  Headings home{"HomeTeam", "home"};
-  Headings away{"AwayTeam", "visitor", "away"};
+  Headings home{"HomeTeam", "home", "HT"};
+  Headings away{"AwayTeam", "visitor", "away", "AT"};
   Headings division{"Div", "tier", "division", "League"};
+  Headings country{"Country"};
   Headings date{"Date"};
   Headings season{"Season"};
   std::array<std::array<Headings, 2>, kStatistics> counts{{
@@ -20,72 +24,97 @@ struct KnownHeadings {
       {Headings{"HST", "home_on_target"}, Headings{"AST", "away_on_target"}},
       {Headings{"HS", "home_shots"}, Headings{"AS", "away_shots"}},
   }};
+
+  [[nodiscard]] Headings of_text() const {
+    Headings all;
+    for (const Headings* each : {&home, &away, &division, &country, &season})
+      all.insert(all.end(), each->begin(), each->end());
+    return all;
+  }
 };
 
-constexpr std::array<char, 3> kOddsSuffixes = {'H', 'D', 'A'};
+constexpr std::array<const char*, 3> kOddsSuffixes = {"H", "D", "A"};
+constexpr std::array<const char*, 2> kGoalOddsSuffixes = {">2.5", "<2.5"};
 
-Layout::Field field_of(const Table& table, const Headings& headings) {
-  Layout::Field field;
-  for (const std::string& heading : headings) {
-    if (const Column* column = table.find(heading)) field.push_back(column);
+/// The files' headings that stand for these known ones.
+Headings as_in_files(const Headings& known, const LayoutOptions& options) {
+  Headings written;
+  for (const std::string& heading : known) {
+    const std::string folded = options.renames.empty() ? "" : fold_name(heading);
+    bool renamed = false;
+    for (const auto& [from, to] : options.renames) {
+      if (fold_name(to) == folded) written.push_back(from);
+      renamed |= fold_name(from) == folded;
+    }
+    if (!renamed) written.push_back(heading);
   }
-  return field;
+  return written;
 }
 
-void require_field(const Table& table, const Headings& headings, std::string_view what) {
-  if (!field_of(table, headings).empty()) return;
-  throw InputError(fmt::format("{}: no column gives {}; name it {}", table.origins().files.at(0), what,
-                               fmt::join(headings, " or ")));
+void require_field(const Table& table, const Layout::Field& field, const Headings& headings,
+                   std::string_view what) {
+  if (!field.empty()) return;
+  throw InputError(fmt::format("{}: no column gives {}; name it {}, in the file or with `rename`",
+                               table.origins().files.at(0), what, fmt::join(headings, " or ")));
 }
 
 }  // namespace
 
 std::vector<std::string> usual_odds_sources() { return {"AvgC", "PSC", "Avg", "BbAv", "B365", "WH"}; }
 
-ReadOptions layout_reading(ReadOptions reading, const std::vector<std::string>& odds_sources) {
+std::vector<std::string> known_headings(const std::vector<std::string>& odds_sources) {
   const KnownHeadings known;
-  const auto append = [](Headings& to, const Headings& more) {
-    to.insert(to.end(), more.begin(), more.end());
-  };
-  for (const Headings& headings : {known.home, known.away, known.division, known.season}) {
-    append(reading.text_columns, headings);
-    append(reading.only_columns, headings);
-  }
-  append(reading.only_columns, known.date);
+  Headings all = known.of_text();
+  all.insert(all.end(), known.date.begin(), known.date.end());
   for (const auto& sides : known.counts) {
-    for (const Headings& headings : sides) append(reading.only_columns, headings);
+    for (const Headings& each : sides) all.insert(all.end(), each.begin(), each.end());
   }
   for (const std::string& source : odds_sources) {
-    for (const char suffix : kOddsSuffixes) reading.only_columns.push_back(source + suffix);
+    for (const char* suffix : kOddsSuffixes) all.push_back(source + suffix);
+    for (const char* suffix : kGoalOddsSuffixes) all.push_back(source + suffix);
   }
+  return all;
+}
+
+ReadOptions layout_reading(ReadOptions reading, const LayoutOptions& options) {
+  reading.text_columns = as_in_files(KnownHeadings().of_text(), options);
+  reading.only_columns = as_in_files(known_headings(options.odds_sources), options);
   return reading;
 }
 
-Layout::Layout(const Table& table, const std::vector<std::string>& odds_sources) : table_(table) {
-  const KnownHeadings known;
-  require_field(table, known.home, "the home team");
-  require_field(table, known.away, "the away team");
-  home_ = field_of(table, known.home);
-  away_ = field_of(table, known.away);
-  division_ = field_of(table, known.division);
-  date_ = field_of(table, known.date);
-  season_ = field_of(table, known.season);
-  for (std::size_t statistic = 0; statistic < kStatistics; ++statistic) {
-    for (const int side : {0, 1}) counts_[statistic][side] = field_of(table, known.counts[statistic][side]);
-  }
-  for (const std::string& source : odds_sources) {
-    auto& fields = odds_.emplace_back();
-    for (const Result result : {kHomeWin, kDraw, kAwayWin}) {
-      fields[result] = field_of(table, {source + kOddsSuffixes[result]});
+Layout::Layout(const Table& table, const LayoutOptions& options) : table_(table) {
+  const auto field_of = [&](const Headings& headings) {
+    Field field;
+    for (const std::string& heading : as_in_files(headings, options)) {
+      if (const Column* column = table.find(heading)) field.push_back(column);
     }
+    return field;
+  };
+  KnownHeadings known;
+  if (field_of({"AT"}).empty()) std::erase(known.home, "HT");  // On its own, it is the half-time score.
+  home_ = field_of(known.home);
+  away_ = field_of(known.away);
+  require_field(table, home_, known.home, "the home team");
+  require_field(table, away_, known.away, "the away team");
+  division_ = field_of(known.division);
+  country_ = field_of(known.country);
+  date_ = field_of(known.date);
+  season_ = field_of(known.season);
+  for (std::size_t statistic = 0; statistic < kStatistics; ++statistic) {
+    for (const int side : {0, 1}) counts_[statistic][side] = field_of(known.counts[statistic][side]);
+  }
+  for (const std::string& source : options.odds_sources) {
+    const auto priced = [&](const char* suffix) { return field_of({source + suffix}); };
+    std::ranges::transform(kOddsSuffixes, odds_.emplace_back().begin(), priced);
+    std::ranges::transform(kGoalOddsSuffixes, goal_odds_.emplace_back().begin(), priced);
   }
 }
 
 void Layout::require_results() const {
   const KnownHeadings known;
-  require_field(table_, known.date, "the date");
-  require_field(table_, known.counts[kGoals][0], "the home team's goals");
-  require_field(table_, known.counts[kGoals][1], "the away team's goals");
+  require_field(table_, date_, known.date, "the date");
+  require_field(table_, counts_[kGoals][0], known.counts[kGoals][0], "the home team's goals");
+  require_field(table_, counts_[kGoals][1], known.counts[kGoals][1], "the away team's goals");
 }
 
 void Layout::refuse(std::size_t row, const Column& column, std::string_view wanted) const {
@@ -109,14 +138,9 @@ const std::string& Layout::team(const Field& field, std::size_t row, std::string
   return column->levels[static_cast<std::size_t>(column->values[row])];
 }
 
-std::string Layout::division(std::size_t row) const {
-  const Column* column = column_of(division_, row, ColumnKind::text);
+std::string Layout::text(const Field& field, std::size_t row) const {
+  const Column* column = column_of(field, row, ColumnKind::text);
   return column != nullptr ? column->text(row) : "";
-}
-
-double Layout::date(std::size_t row) const {
-  const Column* column = column_of(date_, row, ColumnKind::date);
-  return column != nullptr ? std::floor(column->values[row]) : kMissing;
 }
 
 double Layout::season(std::size_t row) const {
@@ -134,8 +158,7 @@ double Layout::whole_number(const Field& field, std::size_t row) const {
   const Column* column = column_of(field, row, ColumnKind::number);
   if (column == nullptr) return kMissing;
   const double value = column->values[row];
-  if (value < 0 || value > 999 || value != std::floor(value))
-    refuse(row, *column, "a whole number from 0 to 999");
+  if (!is_count(value)) refuse(row, *column, "a whole number from 0 to 999");
   return value;
 }
 
@@ -147,26 +170,38 @@ Score Layout::count(Statistic statistic, std::size_t row) const {
   return score.known() ? score : Score();
 }
 
-Odds Layout::odds(std::size_t row) const {
-  for (const auto& fields : odds_) {
-    Odds odds = kNoOdds;
-    for (const Result result : {kHomeWin, kDraw, kAwayWin}) {
-      if (const Column* column = column_of(fields[result], row, ColumnKind::number)) {
-        odds[result] = column->values[row];
-      }
+template <std::size_t kOutcomes>
+std::array<double, kOutcomes> Layout::prices(const std::vector<std::array<Field, kOutcomes>>& sources,
+                                             std::size_t row) const {
+  std::array<double, kOutcomes> odds{};
+  for (const auto& fields : sources) {
+    for (std::size_t at = 0; at < kOutcomes; ++at) {
+      // The odds on goals can be done without, so a slip among them is no reason to stop.
+      const auto unusable = [](const Column* each) {
+        return !each->fault.empty() || each->kind != ColumnKind::number;
+      };
+      const bool passed_over = kOutcomes == 2 && std::ranges::any_of(fields[at], unusable);
+      const Column* column = passed_over ? nullptr : column_of(fields[at], row, ColumnKind::number);
+      odds[at] = column != nullptr ? column->values[row] : kMissing;
     }
     // Some files have 0 where no price was offered.
-    if (odds[kHomeWin] >= 1 && odds[kDraw] >= 1 && odds[kAwayWin] >= 1) return odds;
+    if (std::ranges::all_of(odds, [](double each) { return each >= 1; })) return odds;
   }
-  return kNoOdds;
+  odds.fill(kMissing);
+  return odds;
 }
 
-Fixture Layout::pairing(std::size_t row, const Roster& teams) const {
-  const std::string place = table_.place(row);
-  const Fixture fixture{.home = teams.require(home(row), "team", place),
-                        .away = teams.require(away(row), "team", place)};
-  require_two_teams(fixture, row);
-  return fixture;
+Match Layout::match(std::size_t row) const {
+  Match match;
+  const Column* date = column_of(date_, row, ColumnKind::date);
+  match.date = date != nullptr ? std::floor(date->values[row]) : kMissing;
+  match.season = season(row);
+  for (const Statistic statistic : {kGoals, kShotsOnTarget, kShots})
+    match.counts[statistic] = count(statistic, row);
+  match.odds = prices(odds_, row);
+  match.goal_odds = prices(goal_odds_, row);
+  match.origin = table_.origins().rows[row];
+  return match;
 }
 
 void Layout::require_two_teams(const Fixture& fixture, std::size_t row) const {

@@ -6,9 +6,10 @@
 #include "core/text.hpp"
 #include "football/forecasters/forecasters.hpp"
 #include "football/forecasters/goal_model.hpp"
+#include "football/forecasters/score_output.hpp"
 #include "numeric/matrix_json.hpp"
 
-namespace moviola {
+namespace moviola::football {
 namespace {
 
 using TeamNumbers = std::unordered_map<std::string, std::uint32_t>;
@@ -38,8 +39,12 @@ std::vector<std::uint32_t> number_teams(const Inputs& rows, const std::string& c
 
 class FittedDixonColes : public FittedModel {
  public:
-  FittedDixonColes(std::string home, std::string away, TeamNumbers teams, GoalModel model)
-      : home_(std::move(home)), away_(std::move(away)), teams_(std::move(teams)), model_(std::move(model)) {}
+  FittedDixonColes(std::string home, std::string away, TeamNumbers teams, GoalModel model, ScoreOutput output)
+      : home_(std::move(home)),
+        away_(std::move(away)),
+        teams_(std::move(teams)),
+        model_(std::move(model)),
+        output_(std::move(output)) {}
 
   static FittedModelPtr restore(const Json& saved, arma::uword /*inputs*/) {
     TeamNumbers teams;
@@ -51,7 +56,8 @@ class FittedDixonColes : public FittedModel {
     return std::make_shared<FittedDixonColes>(
         saved.at("home").get<std::string>(), saved.at("away").get<std::string>(), teams,
         GoalModel{saved.at("base").get<double>(), saved.at("home_advantage").get<double>(),
-                  saved.at("rho").get<double>(), per_team("attack"), per_team("defence")});
+                  saved.at("rho").get<double>(), per_team("attack"), per_team("defence")},
+        ScoreOutput(saved));
   }
 
   [[nodiscard]] Predictions predict(const Inputs& inputs) const override {
@@ -61,25 +67,25 @@ class FittedDixonColes : public FittedModel {
     };
     const auto home = number_teams(inputs, home_, number_of);
     const auto away = number_teams(inputs, away_, number_of);
-    arma::mat probabilities(home.size(), 3);
-    for (arma::uword row = 0; row < home.size(); ++row) {
-      probabilities.row(row) = arma::rowvec(model_.result_probabilities(home[row], away[row]).data(), 3);
-    }
-    return {.probabilities = std::move(probabilities)};
+    std::vector<GoalRates> matches(home.size());
+    for (std::size_t row = 0; row < home.size(); ++row) matches[row] = model_.rates(home[row], away[row]);
+    return output_.predictions(matches);
   }
 
   [[nodiscard]] Json save() const override {
     std::vector<std::string> names(teams_.size());
     for (const auto& [name, number] : teams_) names[number] = name;
-    return {{"type", "dixon_coles"},
-            {"home", home_},
-            {"away", away_},
-            {"base", model_.base},
-            {"home_advantage", model_.home_advantage},
-            {"rho", model_.rho},
-            {"teams", names},
-            {"attack", model_.attack},
-            {"defence", model_.defence}};
+    Json saved{{"type", "dixon_coles"},
+               {"home", home_},
+               {"away", away_},
+               {"base", model_.base},
+               {"home_advantage", model_.home_advantage},
+               {"rho", model_.rho},
+               {"teams", names},
+               {"attack", model_.attack},
+               {"defence", model_.defence}};
+    output_.save(saved);
+    return saved;
   }
 
  private:
@@ -87,13 +93,15 @@ class FittedDixonColes : public FittedModel {
   std::string away_;
   TeamNumbers teams_;
   GoalModel model_;
+  ScoreOutput output_;
 };
 
 struct DixonColesOptions {
   double decay = 0;
   double ridge = 0;
   int max_evaluations = 0;
-  Name home, away, date, home_goals, away_goals;
+  Name home, away, date;
+  ScoreOptions scores;
 };
 
 class DixonColes : public Model {
@@ -104,32 +112,27 @@ class DixonColes : public Model {
     Traits traits{.uses_features = false,
                   .classifies = true,
                   .columns = {options_.home, options_.away},
-                  .outcome_columns = {options_.home_goals, options_.away_goals},
+                  .outcome_columns = {options_.scores.home_goals, options_.scores.away_goals},
                   .figures = {"log_likelihood"},
                   .takes_weights = true,
-                  .reports_parameters = true};
+                  .reports_parameters = true,
+                  .restraints = {"ridge"}};
     if (options_.decay > 0) traits.outcome_columns.push_back(options_.date);  // Forecasts need no date.
     return traits;
   }
 
-  void check(const TrainingShape& shape) const override {
-    if (shape.class_count == 3) return;
-    throw FitError(
-        fmt::format("dixon_coles needs 3 classes (home win, draw, away win), not {}", shape.class_count));
-  }
+  void check(const TrainingShape& shape) const override { ScoreOutput::check(shape); }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
+    ScoreOutput output(samples, options_.scores);
     TeamNumbers teams;
     const auto number_of = [&](const std::string& name) {
       return teams.emplace(name, teams.size()).first->second;
     };
     const auto home = number_teams(samples, options_.home.text, number_of);
     const auto away = number_teams(samples, options_.away.text, number_of);
-    const arma::vec& home_goals = goals(samples, options_.home_goals.text);
-    const arma::vec& away_goals = goals(samples, options_.away_goals.text);
-    if (arma::any(1 - arma::sign(home_goals - away_goals) != samples.y)) {
-      throw FitError("the target disagrees with the goals: list `classes` as home win, draw, away win");
-    }
+    const arma::vec& home_goals = goals_in(samples, options_.scores.home_goals);
+    const arma::vec& away_goals = goals_in(samples, options_.scores.away_goals);
     arma::vec weights = time_weights(samples);
     if (!samples.weights.empty()) weights %= samples.weights;
     GoalTally tally;
@@ -145,26 +148,15 @@ class DixonColes : public Model {
       return std::vector<NamedParameter>{{"home_advantage", model.home_advantage, errors[0]},
                                          {"rho", model.rho, errors[1]}};
     };
-    return {.model = std::make_shared<FittedDixonColes>(options_.home.text, options_.away.text,
-                                                        std::move(teams), std::move(fit.model)),
-            .figures = {{"log_likelihood", {fit.log_likelihood}}},
-            .cap_reached = fit.search.cap_note(),
-            .parameters = std::move(parameters)};
+    return {
+        .model = std::make_shared<FittedDixonColes>(options_.home.text, options_.away.text, std::move(teams),
+                                                    std::move(fit.model), std::move(output)),
+        .figures = {{"log_likelihood", {fit.log_likelihood}}},
+        .cap_reached = fit.search.cap_note(),
+        .parameters = std::move(parameters)};
   }
 
  private:
-  static const arma::vec& goals(const Samples& samples, const std::string& name) {
-    const NamedColumn& column = samples.named.at(name);
-    const auto is_count = [](double value) {
-      return value >= 0 && value <= 999 && value == std::floor(value);
-    };
-    if (column.levels || !std::ranges::all_of(column.values, is_count)) {
-      throw FitError(
-          fmt::format("column '{}' must hold a whole number from 0 to 999 in every training row", name));
-    }
-    return column.values;
-  }
-
   /// Equation 4.5, with the latest training match at 1.
   [[nodiscard]] arma::vec time_weights(const Samples& samples) const {
     if (options_.decay == 0) return arma::ones(samples.y.n_elem);
@@ -191,8 +183,7 @@ ModelPtr make_dixon_coles(Parameters& parameters) {
       parameters.name("home", "home", "The column of home teams."),
       parameters.name("away", "away", "The column of away teams."),
       parameters.name("date", "date", "The column of dates."),
-      parameters.name("home_goals", "home_goals", "The column of the home team's goals."),
-      parameters.name("away_goals", "away_goals", "The column of the away team's goals."),
+      ScoreOptions::read(parameters),
   });
 }
 
@@ -202,8 +193,8 @@ ModelType dixon_coles_type() {
   return {
       "dixon_coles",
       "Dixon and Coles's Poisson model of football scores, with time decay. It predicts home win, draw and "
-      "away win from the teams alone.",
+      "away win, and the chance of each score, from the teams alone.",
       make_dixon_coles, FittedDixonColes::restore};
 }
 
-}  // namespace moviola
+}  // namespace moviola::football

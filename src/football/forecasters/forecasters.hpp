@@ -2,9 +2,10 @@
 
 #include "models/model.hpp"
 
-namespace moviola {
+namespace moviola::football {
 
 ModelType odds_type();
 ModelType dixon_coles_type();
+ModelType poisson_goals_type();
 
-}  // namespace moviola
+}  // namespace moviola::football

@@ -7,7 +7,7 @@
 
 #include "core/cancellation.hpp"
 
-namespace moviola {
+namespace moviola::football {
 namespace {
 
 double log_factorial(double goals) {
@@ -127,39 +127,12 @@ class GoalLikelihood {
 
 }  // namespace
 
-std::array<double, 3> GoalModel::result_probabilities(std::size_t home, std::size_t away) const {
-  const auto mean_goals = [&](std::size_t scorer, std::size_t keeper, double advantage) {
-    const double log_mean = base + advantage + (scorer < attack.size() ? attack[scorer] : 0) +
-                            (keeper < defence.size() ? defence[keeper] : 0);
-    return std::exp(std::fmin(std::fmax(log_mean, -20), 5));
+GoalRates GoalModel::rates(std::size_t home, std::size_t away) const {
+  const auto log_mean = [&](std::size_t scorer, std::size_t keeper, double advantage) {
+    return base + advantage + (scorer < attack.size() ? attack[scorer] : 0) +
+           (keeper < defence.size() ? defence[keeper] : 0);
   };
-  const double lambda = mean_goals(home, away, home_advantage);
-  const double mu = mean_goals(away, home, 0);
-  const double larger = std::max(lambda, mu);
-  const int most_goals =
-      static_cast<int>(larger + 9 * std::sqrt(larger)) + 12;  // The rest is below rounding.
-  double home_win = 0;
-  double draw = 0;
-  double away_win = 0;
-  double home_exactly = std::exp(-lambda);
-  double away_exactly = std::exp(-mu);
-  double home_fewer = 0;
-  double away_fewer = 0;
-  // The correction moves this much from each of 0-0 and 1-1 to 1-0 and 0-1. Rho is held to the range in which
-  // all four stay probabilities for this match.
-  const double moved = home_exactly * away_exactly * lambda * mu *
-                       std::clamp(rho, -1 / larger, std::min(1 / (lambda * mu), 1.0));
-  for (int goals = 0; goals <= most_goals; ++goals) {
-    home_win += home_exactly * away_fewer;
-    draw += home_exactly * away_exactly;
-    away_win += away_exactly * home_fewer;
-    home_fewer += home_exactly;
-    away_fewer += away_exactly;
-    home_exactly *= lambda / (goals + 1);
-    away_exactly *= mu / (goals + 1);
-  }
-  return {std::clamp(home_win + moved, 0.0, 1.0), std::clamp(draw - 2 * moved, 0.0, 1.0),
-          std::clamp(away_win + moved, 0.0, 1.0)};
+  return GoalRates::from_logarithms(log_mean(home, away, home_advantage), log_mean(away, home, 0), rho);
 }
 
 void GoalTally::add(std::uint32_t home, std::uint32_t away, double home_score, double away_score,
@@ -243,4 +216,4 @@ std::array<double, 2> goal_model_errors(const GoalTally& tally, const GoalModel&
   return {errors[GoalLikelihood::kHomeAdvantage], errors[GoalLikelihood::kRho] * (1 - model.rho * model.rho)};
 }
 
-}  // namespace moviola
+}  // namespace moviola::football

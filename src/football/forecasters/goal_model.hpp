@@ -6,9 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "football/goal_rates.hpp"
 #include "numeric/minimize.hpp"
 
-namespace moviola {
+namespace moviola::football {
 
 /// Dixon and Coles (1997), equations 4.1 to 4.3. The home team's goals have the mean
 /// exp(base + home_advantage + attack[home] + defence[away]), so a low `defence` is a good one.
@@ -19,8 +20,8 @@ struct GoalModel {
   std::vector<double> attack;  ///< These two have a mean of 0.
   std::vector<double> defence;
 
-  /// Home win, draw, away win. A team past the last one is taken to be average.
-  [[nodiscard]] std::array<double, 3> result_probabilities(std::size_t home, std::size_t away) const;
+  /// A team past the last one is taken to be average.
+  [[nodiscard]] GoalRates rates(std::size_t home, std::size_t away) const;
 };
 
 /// All that the likelihood needs of some weighted matches, so that its cost does not grow with their number.
@@ -64,4 +65,4 @@ GoalFit fit_goal_model(const GoalTally& tally, double ridge, int max_evaluations
 /// Of the home advantage and of rho, from the curvature at a fit. They are NaN if that is no maximum.
 std::array<double, 2> goal_model_errors(const GoalTally& tally, const GoalModel& model, double ridge);
 
-}  // namespace moviola
+}  // namespace moviola::football

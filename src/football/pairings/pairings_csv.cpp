@@ -87,7 +87,9 @@ void write_listed_matches(const History& history, const std::vector<Match>& late
   const Table listed = read_table(file, layout_reading(reading, {})).table;
   const Layout layout(listed, {});
   for (std::size_t row = 0; row < listed.row_count(); ++row) {
-    const Fixture fixture = layout.pairing(row, history.teams);
+    const Fixture fixture{.home = history.teams.require(layout.home(row), "team", listed.place(row)),
+                          .away = history.teams.require(layout.away(row), "team", listed.place(row))};
+    layout.require_two_teams(fixture, row);
     if (!table.covers(fixture)) {
       throw InputError(fmt::format("{}: '{}' and '{}' are not both among the table's teams",
                                    listed.place(row), layout.home(row), layout.away(row)));
@@ -103,7 +105,9 @@ std::string pairings_csv(const PairingsOptions& options) {
   const double before = date_option("--before", options.before);
   const double until = options.until.empty() ? HUGE_VAL : date_option("--until", options.until);
   if (until <= before) throw InputError("--until must be later than --before");
-  FileSet files{.reading = {.encoding = options.encoding, .date_order = DateOrder::day_first}};
+  FileSet files{.reading = {.encoding = options.encoding,
+                            .date_order = DateOrder::day_first,
+                            .long_rows = LongRows::trim}};
   for (const std::string& path : options.history) files.paths.push_back({path});
   const History history = load_history({.files = files}, {});
   const auto teams =

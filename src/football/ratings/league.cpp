@@ -2,18 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "football/ratings/saved_fields.hpp"
 
 namespace moviola::football {
 namespace {
 
-// Each saved field is named once, for both directions. Variances and counts that only later matches would
-// use are not saved.
-
 template <class Rating, class Record, class Visit>
 void visit_team_fields(Rating& rating, Record& record, const Visit& visit) {
-  visit("day", rating.date);
-  visit("season", rating.season);
+  visit("day", rating.latest.date);
+  visit("season", rating.latest.season);
   visit("promoted", rating.promoted);
   visit("play", rating.strength.play);
   visit("finishing", rating.strength.finishing);
@@ -43,36 +44,17 @@ void visit_division_fields(Division& division, const Visit& visit) {
   visit("mean_pi", division.mean_pi);
 }
 
-struct FieldWriter {
-  Json& saved;
-  void operator()(const std::string& key, double value) const {
-    saved[key] = std::isnan(value) ? Json() : Json(value);
-  }
-  void operator()(const std::string& key, const auto& value) const { saved[key] = value; }
-};
-
-struct FieldReader {
-  const Json& saved;
-  void operator()(const std::string& key, double& value) const {
-    value = saved.at(key).is_null() ? kMissing : saved.at(key).get<double>();
-  }
-  void operator()(const std::string& key, auto& value) const { saved.at(key).get_to(value); }
-};
-
 Roster saved_roster(const Json& entries) {
   Roster roster;
-  for (const Json& entry : entries) roster.add(entry.at("name").get<std::string>());
-  if (!entries.is_array() || entries.empty() || roster.size() != entries.size()) {
+  std::set<std::string> distinct;
+  for (const Json& entry : entries) {
+    roster.append(entry.at("name").get<std::string>());
+    distinct.insert(fold_name(roster.names().back()));
+  }
+  if (!entries.is_array() || entries.empty() || distinct.size() != entries.size()) {
     throw InputError("expected a list of teams or divisions with distinct names");
   }
   return roster;
-}
-
-std::size_t saved_position(const Json& saved, const Roster& roster) {
-  if (!saved.is_number_unsigned() || saved.get<std::size_t>() >= roster.size()) {
-    throw InputError("a team or division is referred to that is not listed");
-  }
-  return saved.get<std::size_t>();
 }
 
 }  // namespace
@@ -96,14 +78,14 @@ double League::last_date() const {
 }
 
 Json League::save() const {
-  Json saved{{"division_gap", ratings.options.division_gap}};
+  Json saved{{"division_gap", ratings.options.division_gap}, {"meetings", Json::array()}};
   for (std::size_t at = 0; at < divisions.size(); ++at) {
     Json division{{"name", divisions.names()[at]}};
     visit_division_fields(ratings.divisions[at], FieldWriter{division});
     saved["divisions"].push_back(std::move(division));
   }
   for (std::size_t at = 0; at < teams.size(); ++at) {
-    Json team{{"name", teams.names()[at]}, {"division", ratings.teams[at].division}};
+    Json team{{"name", teams.names()[at]}, {"division", ratings.teams[at].latest.division}};
     visit_team_fields(ratings.teams[at], records.teams[at], FieldWriter{team});
     saved["teams"].push_back(std::move(team));
   }
@@ -123,16 +105,19 @@ League League::restore(const Json& saved) {
     const Json& team = saved.at("teams").at(at);
     TeamRating& rating = league.ratings.teams[at];
     visit_team_fields(rating, league.records.teams[at], FieldReader{team});
-    rating.division = saved_position(team.at("division"), league.divisions);
-    league.records.teams[at].season = rating.season;
+    rating.latest.division = saved_position(team.at("division"), league.divisions.size());
+    league.records.teams[at].season = rating.latest.season;
   }
   for (const Json& meeting : saved.at("meetings")) {
-    league.records.meetings[{saved_position(meeting.at(0), league.teams),
-                             saved_position(meeting.at(1), league.teams)}] = {
+    league.records.meetings[{saved_position(meeting.at(0), league.teams.size()),
+                             saved_position(meeting.at(1), league.teams.size())}] = {
         meeting.at(2).get<double>(), meeting.at(3).get<double>(), meeting.at(4).get<double>()};
   }
   constexpr double kFarthestDay = 3e6;
-  if (!(std::abs(league.last_date()) < kFarthestDay)) throw InputError("no division has a valid latest day");
+  const auto is_far = [](const TeamRating& team) { return std::abs(team.latest.date) > kFarthestDay; };
+  if (std::abs(league.last_date()) > kFarthestDay || std::ranges::any_of(league.ratings.teams, is_far)) {
+    throw InputError("a day is out of range");
+  }
   return league;
 }
 

@@ -10,7 +10,7 @@ namespace moviola::football {
 struct League {
   League(Roster team_names, Roster division_names, const RatingOptions& options);
   void add(const Match& match);
-  /// The day of the latest match.
+  /// The day of the latest match, if there is one.
   [[nodiscard]] double last_date() const;
 
   /// What forecasts need, for saved models. `restore` throws if it is damaged.

@@ -5,7 +5,6 @@
 namespace moviola::football {
 namespace {
 
-constexpr double kDaysPerYear = 365;
 // What a unit of strength is worth on the other ratings' scales.
 constexpr double kEloPerStrength = 460;
 constexpr double kPiPerStrength = 3;
@@ -23,7 +22,7 @@ void take_typical_averages(TeamRating& team, const DivisionRating& division) {
 
 /// After a division's first season, a team from nowhere has come up from below, and starts under the mean.
 TeamRating newcomer(const DivisionRating& division, double season) {
-  const bool founder = std::isnan(division.first_season) || division.first_season == season;
+  const bool founder = is_first_season(division.first_season, season);
   const double handicap = founder ? 0 : 0.1;
   const double play_sd = founder ? kFounderSd : kJoinerSd;
   TeamRating team{.promoted = founder ? 0.0 : 1.0,
@@ -135,24 +134,22 @@ double pi_goal_difference(const TeamRating& home, const TeamRating& away) {
 TeamRating Ratings::arriving(std::size_t team, const Fixture& fixture) const {
   const DivisionRating& division = divisions[fixture.division];
   TeamRating rating = teams[team];
-  const double days_idle = fixture.date - rating.date;
-  if (std::isnan(days_idle) || days_idle > kDaysPerYear) {
+  const Appearance& latest = teams[team].latest;
+  if (latest.is_forgotten_by(fixture.date)) {
     rating = newcomer(division, fixture.season);
   } else {
     // Half of a year's change comes day by day, and half between seasons.
-    const bool new_season = fixture.season != rating.season;
-    const double years = (days_idle / kDaysPerYear + (new_season ? 1 : 0)) / 2;
+    const bool new_season = fixture.season != latest.season;
+    const double years = ((fixture.date - latest.date) / kDaysPerYear + (new_season ? 1 : 0)) / 2;
     rating.strength.play_variance += years * options.play_drift * options.play_drift;
     rating.strength.finishing_variance += years * options.finishing_drift * options.finishing_drift;
     if (new_season) rating.promoted = 0;
-    if (fixture.division != rating.division) {
-      rating.promoted = fixture.division < rating.division ? 1 : -1;
-      change_division(rating, divisions[rating.division], division, options.division_gap);
+    if (fixture.division != latest.division) {
+      rating.promoted = latest.rise_to(fixture);
+      change_division(rating, divisions[latest.division], division, options.division_gap);
     }
   }
-  rating.date = fixture.date;
-  rating.season = fixture.season;
-  rating.division = fixture.division;
+  rating.latest = Appearance::in(fixture);
   return rating;
 }
 

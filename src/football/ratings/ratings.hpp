@@ -27,9 +27,7 @@ struct Strength {
 };
 
 struct TeamRating {
-  double date = kMissing;  ///< Of its latest match; missing before the first.
-  double season = kMissing;
-  std::size_t division = 0;
+  Appearance latest;
   double promoted = 0;  ///< 1 in its first season after coming up, -1 after going down.
   Strength strength;
   double elo = 0;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "data/table/dataset.hpp"
+#include "football/dataset/snapshot.hpp"
+#include "football/files/layout.hpp"
+
+namespace moviola::football {
+
+/// All that a history leaves for forecasting the matches after it.
+struct Prospect {
+  /// For saved models. `restore` throws if it is damaged.
+  [[nodiscard]] Json save() const;
+  static Prospect restore(const Json& saved);
+
+  /// The inputs of the fixtures in `table`: all of NewRows but `as_written`. Throws InputError for unknown
+  /// teams, and if no row can be forecast.
+  [[nodiscard]] NewRows rows_for(const Table& table) const;
+
+  LayoutOptions layout;
+  Aliases aliases;
+  std::vector<std::string> countries;  ///< Empty if the history names none.
+  Snapshot latest;
+  /// For fixtures later in the week of the last match, which must not see that week's odds.
+  std::optional<Snapshot> within_week;
+};
+
+}  // namespace moviola::football

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "football/goal_rates.hpp"
+#include "football/match.hpp"
+
+namespace moviola::football {
+
+/// How a bookmaker is taken to spread the margin. The last two put more of it on long odds.
+enum class Margin { proportional, power, shin };
+
+/// Turns the decimal odds of outcomes of which exactly one happens into their probabilities.
+void remove_margin(std::span<double> odds, Margin margin);
+
+/// The goals that a match's prices expect. Their sum follows from the odds on more than 2.5 goals or, without
+/// those, from the odds of a draw. It is empty if there are no odds, or none that a bookmaker would offer.
+std::optional<GoalRates> priced_goals(const Match& match);
+
+}  // namespace moviola::football

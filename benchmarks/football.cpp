@@ -3,6 +3,7 @@
 
 #include "data/values/dates.hpp"
 #include "football/dataset/matches.hpp"
+#include "football/football.hpp"
 #include "models/registry.hpp"
 #include "support/workspace.hpp"
 
@@ -47,10 +48,15 @@ void fit_on_matches(benchmark::State& state, const char* type) {
   for (const char* name : {"date", "home", "away", "home_goals", "away_goals"}) {
     samples.named[name].values = table.use({name}).values;
   }
+  register_football();
   const ModelPtr model = models().make(yaml(type));
   for ([[maybe_unused]] auto _ : state) benchmark::DoNotOptimize(model->fit(samples, Random(0)));
 }
 BENCHMARK_CAPTURE(fit_on_matches, dixon_coles, "dixon_coles")
+    ->Arg(10'000)
+    ->Arg(100'000)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(fit_on_matches, poisson_goals, "poisson_goals")
     ->Arg(10'000)
     ->Arg(100'000)
     ->Unit(benchmark::kMillisecond);

@@ -9,9 +9,9 @@ namespace {
 /// The correction moves this much from each of 0-0 and 1-1 to 1-0 and 0-1. Rho is held to the range in which
 /// all four stay probabilities for this match.
 double moved_from_draws(const GoalRates& rates, double nil_nil) {
-  const double product = rates.home * rates.away;
-  return nil_nil * product *
-         std::clamp(rates.rho, -1 / std::max(rates.home, rates.away), std::min(1 / product, 1.0));
+  return nil_nil * rates.home * rates.away *
+         std::clamp(rates.rho, -1 / std::max(rates.home, rates.away),
+                    std::min(1 / (rates.home * rates.away), 1.0));
 }
 
 }  // namespace

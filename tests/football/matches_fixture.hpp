@@ -41,6 +41,7 @@ class Matches : public testing::Test {
     const Table table = load_path(season).table;
     Samples samples;
     samples.y = values(table, "result");
+    samples.class_count = 3;
     for (const char* name : {"home", "away", "home_goals", "away_goals"})
       samples.named[name].values = values(table, name);
     return models().make(yaml("{type: dixon_coles, decay: 0, ridge: 0}"))->fit(samples, Random(0));

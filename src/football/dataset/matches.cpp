@@ -16,12 +16,17 @@ namespace moviola {
 namespace football {
 namespace {
 
-/// The columns that a fixture written in the spec may have.
-Table written_fixture_columns() {
+/// Any name is let through, for the league to judge as it would a file's.
+Table written_fixtures(const std::vector<Node>& rows) {
   std::vector<Column> columns{{"date", ColumnKind::date}, {"home_goals"}, {"away_goals"}};
-  for (const char* name : {"season", "division", "country", "home", "away"})
-    columns.push_back({name, ColumnKind::text});
-  return {std::move(columns), {}};
+  std::vector<std::string> texts;
+  for (const Node& row : rows) {
+    for (const auto& [column, value] : row.entries()) texts.push_back(value.text());
+  }
+  for (const char* name : {"season", "division", "country", "home", "away"}) {
+    columns.push_back({.name = name, .kind = ColumnKind::text, .levels = texts});
+  }
+  return table_of_rows(rows, {std::move(columns), {}});
 }
 
 class MatchSource : public DataSource {
@@ -44,8 +49,7 @@ class MatchSource : public DataSource {
       const ReadOptions reading = layout_reading(options_.history.files.reading, prospect->layout);
       dataset.append_test_file(test_matches(load_test_file(*request.test_file, reading, request), *prospect));
     } else if (!request.test_rows.empty()) {
-      dataset.append_test_file(
-          test_matches({table_of_rows(request.test_rows, written_fixture_columns())}, *prospect));
+      dataset.append_test_file(test_matches({written_fixtures(request.test_rows)}, *prospect));
     }
     return dataset;
   }

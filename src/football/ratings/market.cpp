@@ -15,14 +15,16 @@ struct AspectRules {
   double kept_on_moving;
   double division_gap;
   double newcomer_handicap;
+  double top_newcomer_handicap;  ///< The highest division is the least even.
   double joiner_spread;
   double season_drift;  ///< These two are shares of the options.
   double form_spread;
   double base_drift;  ///< With each match.
   double goal_step;   ///< How far a goal more than was priced moves the level.
 };
-constexpr std::array<AspectRules, kAspects> kRules{{{-1, 0.97, 0.85, 0.33, 0.06, 0.06, 1, 1, 0.0004, 0.0044},
-                                                    {1, 0.8, 0.5, 0, 0, 0.04, 0.25, 0.8, 0.0002, 0.0027}}};
+constexpr std::array<AspectRules, kAspects> kRules{
+    {{-1, 0.97, 0.85, 0.33, 0.06, 0.18, 0.06, 1, 1, 0.0004, 0.0044},
+     {1, 0.8, 0.5, 0, 0, 0, 0.04, 0.25, 0.8, 0.0002, 0.0027}}};
 constexpr double kLeadPerStakes = 0.17;
 
 constexpr double squared(double value) { return value * value; }
@@ -107,9 +109,10 @@ MarketTeam Market::arriving(std::size_t team, const Fixture& fixture) const {
     };
     MarketRating& rating = arrived.ratings[aspect];
     if (latest.is_forgotten_by(fixture.date)) {
+      const double handicap = fixture.division == 0 ? rules.top_newcomer_handicap : rules.newcomer_handicap;
       rating = is_first_season(division.first_season, fixture.season)
                    ? placed(0, kFounderSpread)
-                   : placed(-rules.newcomer_handicap, rules.joiner_spread);
+                   : placed(-handicap, rules.joiner_spread);
     } else if (latest.division != fixture.division) {
       const double lead = rating.level - divisions_[latest.division].mean_level[aspect];
       rating = placed(rules.kept_on_moving * lead - latest.rise_to(fixture) * rules.division_gap,

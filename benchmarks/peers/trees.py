@@ -66,11 +66,15 @@ def boosting(rows: int, folder: Path) -> Contest:
         for depth in DEPTHS:
             settings = {"objective": "l2", "learning_rate": 0.05, "max_depth": depth, "num_leaves": 2**depth}
             settings |= {"lambda_l2": 1, "num_threads": 1, "force_col_wise": True, "verbosity": -1}
-            curve = lightgbm.cv(settings, data, max(ROUNDS), folds)["valid l2-mean"]
+            curve = np.asarray(lightgbm.cv(settings, data, max(ROUNDS), folds)["valid l2-mean"])
             errors += [curve[rounds - 1] for rounds in ROUNDS]
         return float(np.sqrt(min(errors)))
 
-    model = {"type": "gradient_boosting", "max_depth": {"sweep": DEPTHS}, "rounds": {"sweep": ROUNDS}}
+    model: dict[str, object] = {
+        "type": "gradient_boosting",
+        "max_depth": {"sweep": DEPTHS},
+        "rounds": {"sweep": ROUNDS},
+    }
     model |= {"learning_rate": 0.05, "min_child_weight": 20, "subsample": 1, "colsample_bynode": 1}
     spec = {
         "dataset": write_table(folder / "cohort.csv", x, y),

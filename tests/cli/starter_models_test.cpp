@@ -46,11 +46,12 @@ TEST_F(StarterModels, RunOnFewOrManyRowsGroupsAndDates) {
       for (const bool classes : {false, true}) {
         const std::string spec = starter(
             table_text(key.empty() ? "x,y" : key + ",x,y", key.empty() ? parts : 3 * parts, [&](int row) {
+              const int unit = row / 3;
               const double x = random_.normal();
               const double y = x + random_.normal();
               const std::string part = key.empty()     ? ""
-                                       : key == "date" ? format_date(18000 + row / 3) + ","
-                                                       : fmt::format("A{},", row / 3);
+                                       : key == "date" ? format_date(18000 + unit) + ","
+                                                       : fmt::format("A{},", unit);
               return fmt::format("{}{},{}", part, x, !classes ? fmt::to_string(y) : y > 0 ? "up" : "down");
             }));
         EXPECT_EQ(spec.find("type: blend") != std::string::npos, parts == 30) << spec;

@@ -6,23 +6,19 @@
 
 #include "numeric/matrix_json.hpp"
 #include "numeric/minimize.hpp"
+#include "numeric/regression/class_rows.hpp"
 
 namespace moviola::trees {
 
-arma::mat softmax_of_columns(arma::mat scores) {
-  scores.each_row() -= arma::max(scores, 0);
-  scores = arma::exp(scores);
-  scores.each_row() /= arma::sum(scores, 0);
-  return scores;
-}
-
 arma::mat Calibration::probabilities(const arma::mat& shares) const {
   arma::mat scores = power * arma::log(shares + floor);
-  scores.each_col() += offsets;
-  return softmax_of_columns(std::move(scores));
+  scores.each_row() += offsets.t();
+  return softmax(std::move(scores));
 }
 
-Json Calibration::save() const { return {{"floor", floor}, {"power", power}, {"offsets", vector_to_json(offsets)}}; }
+Json Calibration::save() const {
+  return {{"floor", floor}, {"power", power}, {"offsets", vector_to_json(offsets)}};
+}
 
 Calibration Calibration::restore(const Json& saved, arma::uword classes) {
   return {saved.at("floor"), saved.at("power"), vector_from_json(saved.at("offsets"), classes)};
@@ -45,12 +41,12 @@ Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const ar
     const arma::vec place(point.data(), point.size());
     double loss = arma::dot(precisions, arma::square(place)) / 2;
     arma::vec slope = precisions % place;
-    for (arma::uword row = 0; row < shares.n_cols; ++row) {
+    for (arma::uword row = 0; row < shares.n_rows; ++row) {
       const auto truth = static_cast<arma::uword>(labels[row]);
-      loss -= weights[row] * arma::trunc_log(probabilities.at(truth, row));
-      for (arma::uword label = 0; label < shares.n_rows; ++label) {
-        const double residual = weights[row] * (probabilities.at(label, row) - (label == truth ? 1 : 0));
-        const double raised = shares.at(label, row) + trial.floor;
+      loss -= weights[row] * arma::trunc_log(probabilities.at(row, truth));
+      for (arma::uword label = 0; label < shares.n_cols; ++label) {
+        const double residual = weights[row] * (probabilities.at(row, label) - (label == truth ? 1 : 0));
+        const double raised = shares.at(row, label) + trial.floor;
         slope[0] += residual * trial.power * trial.floor / raised;
         slope[1] += residual * trial.power * std::log(raised);
         slope[2] += residual * log_priors[label];

@@ -13,7 +13,7 @@ struct Calibration {
   double power = 1;
   arma::vec offsets;
 
-  /// Both have a row for each class and a column for each sample.
+  /// Both have a row for each sample and a column for each class.
   [[nodiscard]] arma::mat probabilities(const arma::mat& shares) const;
 
   [[nodiscard]] Json save() const;
@@ -25,7 +25,5 @@ struct Calibration {
 /// that say nothing become the priors.
 Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const arma::vec& weights,
                       const arma::vec& priors);
-
-arma::mat softmax_of_columns(arma::mat scores);
 
 }  // namespace moviola::trees

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "numeric/matrix_json.hpp"
+#include "numeric/regression/class_rows.hpp"
 
 namespace moviola::trees {
 
@@ -13,7 +14,8 @@ FittedModelPtr FittedTrees::restore(const Json& saved, arma::uword inputs) {
   Combination combination{.class_count = static_cast<arma::uword>(classes)};
   const arma::uword outputs = std::max<arma::uword>(combination.class_count, 1);
   if (saved.contains("start")) combination.start = vector_from_json(saved.at("start"), outputs);
-  if (saved.contains("calibration")) combination.calibration = Calibration::restore(saved.at("calibration"), outputs);
+  if (saved.contains("calibration"))
+    combination.calibration = Calibration::restore(saved.at("calibration"), outputs);
   std::vector<Tree> trees;
   trees.reserve(saved.at("trees").size());
   for (const Json& tree : saved.at("trees")) trees.push_back(Tree::restore(tree, inputs, outputs));
@@ -32,9 +34,8 @@ Predictions FittedTrees::predict(const Inputs& inputs) const {
     sums.each_col() += start;
   }
   if (class_count == 0) return {.value = sums.t()};
-  if (!start.empty()) sums = softmax_of_columns(std::move(sums));
-  if (calibration) sums = calibration->probabilities(sums);
-  return {.probabilities = sums.t()};
+  if (!start.empty()) return {.probabilities = softmax(sums.t())};
+  return {.probabilities = calibration ? calibration->probabilities(sums.t()) : sums.t().eval()};
 }
 
 Json FittedTrees::save() const {

@@ -10,6 +10,7 @@
 #include "models/trees/fitted_trees.hpp"
 #include "models/trees/grower.hpp"
 #include "models/trees/tree_models.hpp"
+#include "numeric/regression/class_rows.hpp"
 
 namespace moviola::trees {
 namespace {
@@ -34,10 +35,10 @@ class WatchedFold {
   /// The weighted sum of squared errors, or of log losses.
   [[nodiscard]] double loss() const {
     if (sums_.n_rows == 1) return arma::accu(weights_ % arma::square(sums_.t() - y_));
-    const arma::mat probabilities = softmax_of_columns(sums_);
+    const arma::mat probabilities = softmax(sums_.t());
     double sum = 0;
     for (const std::uint32_t row : rows_) {
-      sum -= weights_[row] * arma::trunc_log(probabilities.at(static_cast<arma::uword>(y_[row]), row));
+      sum -= weights_[row] * arma::trunc_log(probabilities.at(row, static_cast<arma::uword>(y_[row])));
     }
     return sum;
   }

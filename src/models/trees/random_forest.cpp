@@ -115,7 +115,8 @@ class HeldOutVotes {
     shares.each_row() /= counts_(rows).t();
     arma::vec weights(rows.n_elem);
     for (arma::uword at = 0; at < rows.n_elem; ++at) weights[at] = weight_of(samples_, rows[at]);
-    return calibrate(shares, samples_.y(rows), weights, class_priors(samples_, first_rows(counts_.n_elem)));
+    return calibrate(shares.t(), samples_.y(rows), weights,
+                     class_priors(samples_, first_rows(counts_.n_elem)));
   }
 
  private:

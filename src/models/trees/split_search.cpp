@@ -222,7 +222,8 @@ bool SplitSearch::try_every_split(std::uint32_t input) {
     if (inputs_[input].is_category) order_levels();
     try_cuts(input, 1, count - 1);
     if (!inputs_[input].is_category && order_.front() == RankedInput::kMissing) {
-      std::ranges::rotate(order_, order_.begin() + 1);  // The missing values were on the left; now the right.
+      // The missing values were on the left; now the right.
+      std::rotate(order_.begin(), order_.begin() + 1, order_.end());
       try_cuts(input, 1, count - 2);
     }
   }

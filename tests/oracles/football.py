@@ -26,18 +26,17 @@ random = np.random.default_rng(1)
 x = random.normal(size=(120, 2)).round(2)
 start = random.uniform(0.8, 1.8, size=(120, 2)).round(2)
 goals = random.poisson(start * np.exp(x @ [[0.3, -0.3], [0.1, 0.2]]))
-means = np.column_stack(
-    [
-        sm.GLM(goals[:, side], sm.add_constant(x), sm.families.Poisson(), offset=np.log(start[:, side])).fit().mu
-        for side in (0, 1)
-    ]
-)
-rho = minimize_scalar(
-    lambda rho: -sum(np.log(score_table(*mean, rho)[tuple(score)]) for mean, score in zip(means, goals, strict=True)),
-    bounds=(-0.2, 0.2),
-    method="bounded",
-    options={"xatol": 1e-9},
-).x
+design = sm.add_constant(x)
+fits = [sm.GLM(goals[:, k], design, sm.families.Poisson(), offset=np.log(start[:, k])).fit() for k in (0, 1)]
+means = np.column_stack([fit.mu for fit in fits])
+
+
+def loss(rho):
+    pairs = zip(means, goals, strict=True)
+    return -sum(np.log(score_table(*mean, rho)[tuple(score)]) for mean, score in pairs)
+
+
+rho = minimize_scalar(loss, bounds=(-0.2, 0.2), method="bounded", options={"xatol": 1e-9}).x
 first = score_table(*means[0], rho)
 oracle = {
     "odds": odds.tolist(),

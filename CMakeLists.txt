@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Moviola VERSION 0.1.0 DESCRIPTION "Replays published experiments from YAML specs" LANGUAGES C CXX)
+project(Moviola VERSION 0.2.0 DESCRIPTION "Replays published experiments from YAML specs" LANGUAGES C CXX)
 
 option(MOVIOLA_TESTS "Build the tests and micro-benchmarks" OFF)
 option(MOVIOLA_MPI "Build with MPI where it is installed" ON)

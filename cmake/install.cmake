@@ -13,7 +13,7 @@ install(FILES README.md CHANGELOG.md LICENSE CREDITS.md DESTINATION ${CMAKE_INST
 
 install(EXPORT MoviolaTargets NAMESPACE Moviola:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/MoviolaConfig.cmake.in MoviolaConfig.cmake INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(MoviolaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(MoviolaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/MoviolaConfig.cmake ${PROJECT_BINARY_DIR}/MoviolaConfigVersion.cmake
               cmake/dependencies.cmake DESTINATION ${package_folder})
 

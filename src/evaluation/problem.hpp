@@ -26,12 +26,6 @@ struct Target {
   [[nodiscard]] std::string text(double value) const;
 };
 
-/// The targets of consecutive steps.
-struct TargetSeries {
-  arma::vec values;  ///< NaN for a gap, which is never first or last.
-  std::int64_t last_step = 0;
-};
-
 /// A data set made ready for experiments: its target as numbers, and the rows that take part.
 class Problem {
  public:
@@ -56,9 +50,10 @@ class Problem {
   [[nodiscard]] std::uint32_t row_number(std::size_t row) const { return row_numbers_[row]; }
   /// For each row, the first with the same default features and target. Empty if no row repeats another.
   [[nodiscard]] const Rows& first_copies() const { return first_copies_; }
-  /// The series that ascending training rows cover. Rows among or just before them that take no part, such as
-  /// those that only fill lags, lend it their values. Rows that are not one series are simply in their order.
-  [[nodiscard]] TargetSeries series_of(const Rows& train) const;
+  /// The targets of the steps that training rows cover, with NaN for a gap; several series follow each other.
+  /// Rows among or just before them that take no part, such as those that only fill lags, lend their values.
+  /// Empty if rows of one series share a time.
+  [[nodiscard]] arma::vec series_of(const Rows& train) const;
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   /// A column to predict from. Throws InputError for the target and for other outcomes.

@@ -217,6 +217,16 @@ TEST_F(Pipelines, AThresholdAndWeightsMoveTheDecision) {
               HasSubstr("unknown class 'sick'"));
 }
 
+TEST_F(Pipelines, WeightsAreTheLogOddsOfThePositiveClass) {
+  write("d.csv", "x,y\n0,ill\n0,well\n1,ill\n1,ill\n1,ill\n1,well\n");
+  const std::string spec =
+      "split: training\nmodel: {type: logistic, ridge: 0}\ndataset: {path: d.csv, target: y";
+  const std::string expect = "\nexpect: [{metric: parameters, tolerance: 1e-4, value: {constant: 0, x: ";
+  run(spec + "}" + expect + "-1.0986}}]");
+  run(spec + ", positive: ill}" + expect + "1.0986}}]");
+  EXPECT_EQ(csv("results/s/checks.csv").at(0).at("verdict"), "holds");
+}
+
 TEST_F(Pipelines, PredictionIntervalsHoldTheirShareAndAreSaved) {
   write_plane("d.csv", 400);
   write_plane("test.csv", 1000);

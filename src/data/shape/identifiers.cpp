@@ -1,5 +1,7 @@
 #include "data/shape/identifiers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -48,17 +50,18 @@ bool has_no_name(const std::string& name) {
 
 /// Such a column is an identifier even where its values repeat, as an athlete's does.
 bool is_named_as_identifier(const std::string& name) {
-  static const Words whole{"bib", "dorsal", "dni", "name", "surname", "nombre", "apellidos", "学号", "姓名"};
+  static const Words whole{"rownames", "rowname", "rownumber", "rownum", "rowid",     "bib",  "dorsal",
+                           "dni",      "name",    "surname",   "nombre", "apellidos", "学号", "姓名"};
   const std::vector<std::string> words = words_of_name(name);
-  return words.front() == "id" || words.back() == "id" || whole.contains(fold_name(name));
+  return words.front() == "id" || words.back() == "id" ||
+         whole.contains(fmt::format("{}", fmt::join(words, "")));
 }
 
 /// These may also name a quantity, as in "number of goals", so the values must all differ too.
 bool is_named_as_counter(const std::string& name) {
-  static const Words counting{"row",   "rows",   "rowname", "rownames", "rownum", "rownumber",
-                              "rowid", "no",     "nr",      "num",      "number", "#",
-                              "index", "idx",    "code",    "serial",   "obs",    "record",
-                              "case",  "código", "número",  "fila",     "序号",   "编号"};
+  static const Words counting{"row",    "rows",   "no",   "nr",     "num", "number", "#",
+                              "index",  "idx",    "code", "serial", "obs", "record", "case",
+                              "código", "número", "fila", "序号",   "编号"};
   const std::vector<std::string> words = words_of_name(name);
   return counting.contains(words.back()) || (words.size() > 1 && words.front() == "row");
 }

@@ -46,7 +46,7 @@ void fill_in_series(const Problem& problem, const Pipeline& pipeline, const Rows
   prepared.last_step = problem.timeline().step(rows.back());
   Samples& train = prepared.train;
   if (pipeline.traits.follows_series && train.x.n_cols == 0 && train.named.empty()) {
-    train.y = prepared.preparation->scale.for_model(problem.series_of(rows).values);
+    train.y = prepared.preparation->scale.for_model(problem.series_of(rows));
     train.x.set_size(train.y.n_elem, 0);
     train.identity = {};
   } else if (prepared.last_step - problem.timeline().step(rows.front()) + 1 != std::ssize(rows)) {

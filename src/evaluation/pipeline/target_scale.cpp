@@ -96,7 +96,11 @@ TargetScale::TargetScale(Target target, const TargetOptions& options, bool class
 }
 
 InputColumn TargetScale::column() const {
-  return {target_.name, classifies_ ? target_.class_names : std::vector<std::string>(), centre_, spread_};
+  if (!classifies_) return {target_.name, {}, centre_, spread_};
+  // A classifier's own scale is the log odds of the later of two classes, and the user's is of the positive
+  // one.
+  return {target_.name, target_.class_names, 0,
+          target_.class_names.size() == 2 && target_.positive == 0 ? -1.0 : 1.0};
 }
 
 arma::vec TargetScale::in_units(arma::vec values) const {

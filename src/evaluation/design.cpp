@@ -31,6 +31,15 @@ Partition testable_part(const Problem& problem, Partition whole) {
   return partition;
 }
 
+std::string data_in_words(const Problem& problem) {
+  if (problem.dataset().synthetic) return "synthetic data";
+  const RowOrigins& origins = problem.table().origins();
+  std::set<std::uint32_t> files;
+  for (const auto row : problem.rows()) files.insert(origins.rows[row].file);
+  if (files.size() != 1) return fmt::format("{} files", files.size());
+  return std::filesystem::path(origins.files.at(*files.begin())).filename();
+}
+
 bool tests_later_rows(const Problem& problem, const Partition& partition) {
   for (std::size_t index = 0; index < partition.test_sizes.size(); ++index) {
     const Fold fold = partition.fold(index);
@@ -96,6 +105,8 @@ Partition Design::inner(const Rows& rows, int folds, bool for_series, Random ran
 
 DesignSummary Design::summary() const {
   const Target& target = problem->target();
+  const std::string& time_name = problem->timeline().column;
+  const Column* time = time_name.empty() ? nullptr : problem->table().find(time_name);
   return {.target = target.name,
           .split = traits.description + (sees_new_values ? ", seeing each new value" : ""),
           .splits_vary = traits.is_random,
@@ -104,7 +115,11 @@ DesignSummary Design::summary() const {
           .test_rows = first_partition.test_sizes,
           .class_values = target.class_values,
           .class_names = target.class_names,
-          .scores_training_rows = traits.order == SplitTraits::Order::none};
+          .scores_training_rows = traits.order == SplitTraits::Order::none,
+          .data = fmt::format("{} rows of {}", problem->rows().size(), data_in_words(*problem)),
+          .time = time != nullptr && runs_in_time(false) ? time->name : "",
+          .time_is_date = time != nullptr && time->kind == ColumnKind::date,
+          .positive = target.positive ? static_cast<std::int32_t>(*target.positive) : -1};
 }
 
 }  // namespace moviola

@@ -137,32 +137,20 @@ arma::vec Problem::truth_of(const Rows& rows) const {
 }
 
 arma::vec Problem::series_of(const Rows& train) const {
-  if (timeline().repeats_a_time) return {};
-  const auto [earliest, last] = std::ranges::minmax(train);
-  std::size_t first = earliest;
+  const std::int64_t last_step = timeline().step(train.back());
+  if (!timeline().series.empty() || timeline().repeats_a_time || !std::ranges::is_sorted(train))
+    return truth_of(train);
+  std::size_t first = train.front();
   for (std::size_t row = first; row > 0 && !takes_part_[row - 1]; --row) {
     if (!std::isnan(truth_[row - 1])) first = row - 1;
   }
-  Rows known = train;
-  for (std::size_t row = first; row < last; ++row) {
-    if (!takes_part_[row] && !std::isnan(truth_[row])) known.push_back(row);
+  const std::int64_t first_step = timeline().step(first);
+  require_model_memory(sizeof(double) * (last_step - first_step + 1.0), "the series, with its gaps,");
+  arma::vec values(last_step - first_step + 1, arma::fill::value(kMissing));
+  for (std::size_t row = first; row < train.back(); ++row) {
+    if (!takes_part_[row]) values[timeline().step(row) - first_step] = truth_[row];
   }
-  std::ranges::sort(known);
-  std::map<std::uint32_t, Rows> by_series;
-  for (const auto row : known) by_series[timeline().series_of(row)].push_back(row);
-  std::int64_t longest = 0;
-  for (const auto& [series, rows] : by_series)
-    longest = std::max(longest, timeline().step(rows.back()) - timeline().step(rows.front()) + 1);
-  // Between two series lies a gap as long as the longest, which no season can reach across.
-  const double length = (2.0 * by_series.size() - 1) * longest;
-  require_model_memory(sizeof(double) * length, "the series, with its gaps,");
-  arma::vec values(static_cast<arma::uword>(length), arma::fill::value(kMissing));
-  std::int64_t start = 0;
-  for (const auto& [series, rows] : by_series) {
-    for (const auto row : rows)
-      values[start + timeline().step(row) - timeline().step(rows.front())] = truth_[row];
-    start += 2 * longest;
-  }
+  for (const auto row : train) values[timeline().step(row) - first_step] = truth_[row];
   return values;
 }
 

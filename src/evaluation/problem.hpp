@@ -50,9 +50,9 @@ class Problem {
   [[nodiscard]] std::uint32_t row_number(std::size_t row) const { return row_numbers_[row]; }
   /// For each row, the first with the same default features and target. Empty if no row repeats another.
   [[nodiscard]] const Rows& first_copies() const { return first_copies_; }
-  /// The targets of the steps that training rows cover, with NaN for a gap; several series follow each other.
-  /// Rows among or just before them that take no part, such as those that only fill lags, lend their values.
-  /// Empty if rows of one series share a time.
+  /// The targets of the steps that ascending training rows cover, with NaN for a gap. Rows among or just
+  /// before them that take no part, such as those that only fill lags, lend their values. Rows that are not
+  /// one series are simply in their order.
   [[nodiscard]] arma::vec series_of(const Rows& train) const;
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 

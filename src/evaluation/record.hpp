@@ -19,6 +19,8 @@ struct BlockSums {
   std::vector<double> forecasts;  ///< The value and the label of each of those rows.
 };
 
+struct Probe;
+
 /// What one run (a cell, a repeat and a fold) found.
 struct RunRecord {
   std::uint32_t run = 0;
@@ -31,8 +33,16 @@ struct RunRecord {
   /// Of this fold alone; empty unless it was asked for. Its rows are positions in the problem's table.
   CellDetail detail;
   std::vector<NamedParameter> parameters;  ///< Empty unless they were asked for.
+  std::vector<Probe> probes;  ///< With `importance`. The first alters no feature, and has no name.
 
   [[nodiscard]] bool failed() const { return !failure.empty(); }
+};
+
+/// What a run's model makes of its test rows when one feature is altered.
+struct Probe {
+  std::string feature;
+  RunRecord shuffled;              ///< Its scores.
+  std::vector<double> dependence;  ///< The mean prediction at each value of the feature's dependence_grid.
 };
 
 }  // namespace moviola

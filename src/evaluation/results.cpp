@@ -28,7 +28,7 @@ void CellDetail::sort_by_row() {
   if (rows.empty()) return;
   const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(rows));
   std::ranges::sort(rows);
-  for (auto* list : {&truth, &prediction, &label, &sd, &probabilities, &low, &high, &horizon}) {
+  for (auto* list : {&truth, &prediction, &label, &sd, &probabilities, &low, &high, &horizon, &time}) {
     // Tuning may choose a model with standard deviations in one fold and one without in the next.
     if (list->size() % order.n_elem != 0) list->clear();
     if (list->empty()) continue;

@@ -47,6 +47,7 @@ struct CellDetail {
   std::vector<double> low;  ///< The prediction intervals; empty unless the spec asks for them.
   std::vector<double> high;
   std::vector<double> horizon;  ///< Steps after the training rows; empty unless the split has a horizon.
+  std::vector<double> time;     ///< In results: each row's, where the design has one.
 
   /// Pools another fold's rows. The curves stay those of the first.
   void append(const CellDetail& fold);
@@ -74,6 +75,10 @@ struct DesignSummary {
   std::uint64_t tested = 0;           ///< Equal for designs that test the same rows of the same target.
   bool scores_training_rows = false;  ///< Its figures are no test: say so wherever they appear.
   std::vector<std::string> features;  ///< Those that any of its cells uses.
+  std::string data;                   ///< In words: "120 rows of students.csv".
+  std::string time;                   ///< The column by which the rows run in time, if they do.
+  bool time_is_date = false;          ///< Then CellDetail::time counts days since 1970.
+  std::int32_t positive = -1;         ///< The position of the class that `auc` and the like are about.
 
   [[nodiscard]] std::size_t folds() const { return test_rows.size(); }
   [[nodiscard]] bool has_one_test_set() const { return folds() * (splits_vary ? repeats : 1) < 2; }
@@ -136,6 +141,44 @@ struct Check {
   [[nodiscard]] bool passed() const { return verdict == Verdict::holds || verdict == Verdict::differs; }
 };
 
+/// How much worse the primary metric gets on the test rows when a feature's values are shuffled among them.
+struct Importance {
+  std::string feature;
+  double value = 0;
+  Interval interval;
+};
+
+/// The mean prediction (of a classifier, the positive or else the last class's probability) when every test
+/// row is given one value of a feature.
+struct Dependence {
+  std::string feature;
+  std::vector<double> values;       ///< Of a number, ascending...
+  std::vector<std::string> levels;  ///< ...or else of a category.
+  std::vector<double> predictions;
+};
+
+struct Explanation {
+  std::vector<Importance> importance;  ///< The largest first.
+  std::vector<Dependence> dependence;  ///< Of the first few of those.
+};
+
+/// A further table, ready to be shown: weights, subgroups, ranks, a league's ratings.
+struct ResultTable {
+  std::string title;
+  std::string caption;
+  std::vector<std::string> headings;
+  std::vector<std::vector<std::string>> rows;
+  bool on_terminal = false;  ///< The spec asked for it, and it is short.
+};
+
+/// What a methods section says of a cell, as the spec has it.
+struct CellSettings {
+  std::string model;          ///< "svr", "blend of linear and random_forest".
+  std::string options;        ///< "c tuned over [1, 10], kernel rbf"; empty for the defaults.
+  std::string preprocessing;  ///< "impute, standardize"; empty for none.
+  std::string tuning;         ///< "3-fold cross-validation on rmse"; empty if nothing is tuned.
+};
+
 /// Numbers are in flat arrays, so that a million cells cost little more than their values.
 struct Results {
   std::string name;
@@ -157,6 +200,9 @@ struct Results {
   /// By cell: the primary metric of those that may be ranked. It waits here for the baselines, and is not
   /// stored.
   std::map<std::size_t, Estimate> contenders;
+  std::map<std::uint32_t, Explanation> explanations;  ///< By cell, with `importance`.
+  std::map<std::uint32_t, CellSettings> settings;     ///< Of the cells that have details.
+  std::vector<ResultTable> tables;
   std::vector<Check> checks;
   std::vector<std::string> notes;  ///< Rows left out, failed runs, why a value is undefined.
   std::vector<std::pair<std::string, std::string>> provenance;  ///< Version, commit, CPU, data checksums, ...

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ namespace moviola {
 struct LoadContext {
   bool offline = false;
   const Memo* memo = nullptr;  ///< For what the data sets of one experiment share, such as a parsed sheet.
+  /// Where files that are no longer at their path have been found, by their old absolute path.
+  std::map<std::filesystem::path, std::filesystem::path> moved;
 };
 
 struct TestFile {

@@ -21,7 +21,7 @@ arma::mat rows_of_list(const std::vector<double>& list, std::size_t rows, std::s
 std::map<std::uint32_t, arma::vec> training_series(const Problem& problem, const Rows& train) {
   const Timeline& timeline = problem.timeline();
   if (timeline.repeats_a_time) return {};
-  if (timeline.series.empty()) return {{0, problem.series_of(train).values}};
+  if (timeline.series.empty()) return {{0, problem.series_of(train)}};
   std::map<std::uint32_t, Rows> members;
   for (const auto row : train) members[timeline.series[row]].push_back(row);
   std::map<std::uint32_t, arma::vec> all;
@@ -89,6 +89,7 @@ void score_run(const Design& design, const Rows& test_rows, const Forecast& fore
 }
 
 void number_as_the_file(const Problem& problem, CellDetail& detail) {
+  if (!problem.timeline().column.empty()) detail.time = times_of(problem, detail.rows);
   for (auto& row : detail.rows) row = problem.row_number(row);
   detail.sort_by_row();
 }

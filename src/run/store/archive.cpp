@@ -83,15 +83,27 @@ void serialize(auto& archive, Comparison& c) {
   archive(c.design, c.cells, c.standings, c.evidence, c.obstacle);
 }
 
+void serialize(auto& archive, Importance& i) { archive(i.feature, i.value, i.interval); }
+void serialize(auto& archive, Dependence& d) { archive(d.feature, d.values, d.levels, d.predictions); }
+void serialize(auto& archive, Explanation& e) { archive(e.importance, e.dependence); }
+void serialize(auto& archive, ResultTable& t) {
+  archive(t.title, t.caption, t.headings, t.rows, t.on_terminal);
+}
+void serialize(auto& archive, CellSettings& s) { archive(s.model, s.options, s.preprocessing, s.tuning); }
+
 struct WholeResults {
   Results& results;
 };
 void serialize(auto& archive, WholeResults& whole) {
   Results& r = whole.results;
-  archive(r, r.intervals, r.comparisons, r.test, r.by_horizon);
+  archive(r, r.intervals, r.comparisons, r.test, r.by_horizon, r.explanations, r.settings, r.tables);
   for (Measure& m : r.measures) archive(m.is_tuned);
-  for (DesignSummary& d : r.designs) archive(d.tested, d.scores_training_rows, d.features);
-  for (auto& [cell, detail] : r.details) serialize_additions(archive, detail);
+  for (DesignSummary& d : r.designs)
+    archive(d.tested, d.scores_training_rows, d.features, d.data, d.time, d.time_is_date, d.positive);
+  for (auto& [cell, detail] : r.details) {
+    serialize_additions(archive, detail);
+    archive(detail.time);
+  }
 }
 
 namespace {

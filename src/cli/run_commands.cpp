@@ -145,7 +145,11 @@ int merge_command(const RunArguments& arguments) {
 int rerun_command(const RunArguments& arguments, Cluster& cluster) {
   const std::filesystem::path original = arguments.inputs.front();
   const Manifest manifest = Manifest::read(original / kManifestFile);
-  auto plan = make_plan(manifest.sources, arguments.options);
+  const PlanOptions finding{{.offline = arguments.options.offline, .moved = manifest.moved_data(original)},
+                            arguments.options.allow_commands};
+  for (const auto& [then, now] : finding.moved)
+    print_line(fmt::format("{} is now {}, by its checksum.", then.string(), now.lexically_normal().string()));
+  auto plan = std::make_unique<Plan>(Spec(manifest.sources), finding);
   Watch watch;
   RunOptions options = watch.attach(arguments.options);
   options.folder = arguments.out.empty() ? original / "rerun" : std::filesystem::path(arguments.out);

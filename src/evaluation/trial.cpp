@@ -70,7 +70,8 @@ void Trial::fill(RunRecord& record, bool with_detail) {
                       .name = fmt::to_string(differs_by_repeat ? record.run : index),
                       .forecasts = design_.forecasts,
                       .width = learner_.width,
-                      .wants_parameters = options_.wants_parameters};
+                      .wants_parameters = options_.wants_parameters,
+                      .wants_probes = options_.wants_probes && repeat == 0};
   FoldFit fit = (is_shared_ ? fit_shared_fold : fit_fold)(task, pipeline, model_root_);
   add_intervals(task, pipeline, model_root_, fit);
 
@@ -78,6 +79,8 @@ void Trial::fill(RunRecord& record, bool with_detail) {
   record.cap_reached = std::move(fit.cap_reached);
   record.figures = std::move(fit.figures);
   record.parameters = std::move(fit.parameters);
+  if (task.wants_probes)
+    record.probes = score_probes(design_, *fit.test_rows, fit.probes, record.run, options_.probes_need_rows);
   if (with_detail) {
     record.detail.curves = fit.predictor.preparation->curves;
     if (design_.traits.has_horizon) record.detail.horizon = design_.split->horizons(*design_.problem, rows());

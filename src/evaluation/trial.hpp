@@ -13,6 +13,8 @@ struct TrialOptions {
   bool folds_recur = false;  ///< Other cells prepare the same folds, which are then worth keeping.
   bool wants_parameters = false;
   bool keeps_probabilities = true;  ///< In a run's detail.
+  bool wants_probes = false;        ///< In the first repeat.
+  bool probes_need_rows = false;
 };
 
 /// Trains and tests one cell of the grid. Every random stream comes from the seed, the repeat, the fold and

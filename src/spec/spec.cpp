@@ -49,7 +49,17 @@ ExperimentOptions read_experiment(Parameters& parameters) {
                               "it in each fold, and then their mean.");
   options.expectations =
       parameters.groups("expect", "Published figures and claims to check.", read_expectation);
-  options.write_predictions = parameters.flag("predictions", false, "Write predictions.csv.");
+  options.carried_columns = parameters.names(
+      "carry", "Columns of the data, such as an id or a date, to copy into predictions.csv.");
+  options.write_predictions = parameters.flag(
+      "predictions", !options.carried_columns.empty(),
+      "Write predictions.csv. It is written anyway for `carry`, and for rows that the spec writes out.");
+  options.importance = parameters.flag("importance", false,
+                                       "Write importance.csv, with how much each feature matters on the test "
+                                       "rows, and parameters.csv, with the fitted weights.");
+  options.by = parameters.names(
+      "by",
+      "Write summary_by.csv: each cell's metrics among the test rows with each value of these columns.");
   read_save(parameters, options);
   return options;
 }

@@ -22,6 +22,9 @@ struct ExperimentOptions {
       false;  ///< A metric is averaged over the folds, and not taken over their pooled rows.
   std::vector<Expectation> expectations;
   bool write_predictions = false;
+  std::vector<Name> carried_columns;  ///< Of the data, for predictions.csv.
+  bool importance = false;
+  std::vector<Name> by;
   bool save_all = false;
   std::optional<Name> save_best;
 };

@@ -47,20 +47,23 @@ void download_to_cache(const PinnedFile& file, const std::filesystem::path& cach
 
 }  // namespace
 
-std::vector<PinnedFinder::Candidate> PinnedFinder::list_candidates() {
+std::vector<PinnedFinder::Candidate> PinnedFinder::list_candidates() const {
   namespace fs = std::filesystem;
   std::vector<Candidate> candidates;
-  std::istringstream folders(environment_value("RUNNER_DATA"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  const auto list = [&](const fs::path& folder, bool with_subfolders) {
     std::error_code failure;
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
                                                 failure);
          !failure && entry != fs::end(entry); entry.increment(failure)) {
+      if (!with_subfolders) entry.disable_recursion_pending();
       std::error_code no_file;
       const std::uintmax_t size = entry->file_size(no_file);
       if (!no_file && access(entry->path().c_str(), R_OK) == 0) candidates.push_back({entry->path(), size});
     }
-  }
+  };
+  std::istringstream folders(environment_value("RUNNER_DATA"));
+  for (std::string folder; std::getline(folders, folder, ':');) list(folder, true);
+  for (const fs::path& folder : nearby_) list(folder, false);
   std::ranges::sort(candidates, {}, [](const Candidate& each) { return std::tie(each.size, each.path); });
   return candidates;
 }

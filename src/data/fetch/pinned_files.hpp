@@ -12,10 +12,15 @@ namespace moviola {
 /// Finds files by their checksum: under the folders in RUNNER_DATA, then in the cache, then at their URL.
 class PinnedFinder {
  public:
-  explicit PinnedFinder(bool offline) : offline_(offline) {}
+  /// It looks in the folders `nearby` too, but not below them.
+  explicit PinnedFinder(bool offline, std::vector<std::filesystem::path> nearby = {})
+      : offline_(offline), nearby_(std::move(nearby)) {}
 
   /// Throws InputError saying what to put where.
   std::filesystem::path find(const PinnedFile& file);
+
+  /// In those folders alone.
+  std::optional<std::filesystem::path> find_local(const PinnedFile& file);
 
  private:
   struct Candidate {
@@ -24,10 +29,10 @@ class PinnedFinder {
     std::optional<std::string> sha256;
   };
 
-  static std::vector<Candidate> list_candidates();
-  std::optional<std::filesystem::path> find_local(const PinnedFile& file);
+  [[nodiscard]] std::vector<Candidate> list_candidates() const;
 
   bool offline_;
+  std::vector<std::filesystem::path> nearby_;
   std::optional<std::vector<Candidate>>
       candidates_;  // Each is hashed at most once, however many files are sought.
 };

@@ -1,6 +1,7 @@
 #include "data/read/file_set.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <glob.h>
 
 #include <algorithm>
@@ -27,7 +28,7 @@ PinnedFile checked_pin(Parameters& parameters, const Name& url, Name sha256) {
 }
 
 /// The files that a path names, in the order of their names' bytes.
-std::vector<std::filesystem::path> expand_path(const Name& path) {
+std::vector<std::filesystem::path> expand_path(const Name& path, const LoadContext& context) {
   const std::filesystem::path literal = resolve_path(path);
   std::error_code ignored;
   if (std::filesystem::exists(literal, ignored)) return {literal};
@@ -44,11 +45,21 @@ std::vector<std::filesystem::path> expand_path(const Name& path) {
   globfree(&matches);
   // Excel keeps a lock file beside each open workbook.
   std::erase_if(found, [](const auto& each) { return each.filename().string().starts_with("~$"); });
+  const std::string wanted = std::filesystem::absolute(literal).lexically_normal();
+  for (const auto& entry : context.moved) {
+    const std::filesystem::path& old_path = entry.first;
+    if (old_path == wanted || fnmatch(wanted.c_str(), old_path.c_str(), FNM_PATHNAME) == 0)
+      found.push_back(old_path);
+  }
   if (found.empty()) {
     throw InputError(path.location,
                      fmt::format("there is no file '{}'", literal.lexically_normal().string()));
   }
-  std::ranges::sort(found);
+  std::ranges::sort(found, {},
+                    [](const auto& each) { return std::filesystem::absolute(each).lexically_normal(); });
+  for (std::filesystem::path& each : found) {
+    if (context.moved.contains(each)) each = context.moved.at(each);
+  }
   return found;
 }
 
@@ -94,7 +105,7 @@ LoadedTable load_files(const FileSet& files, const LoadContext& context) {
     tables.push_back(std::move(loaded.table));
   };
   for (const Name& path : files.paths) {
-    for (const auto& match : expand_path(path)) add(match, path, "");
+    for (const auto& match : expand_path(path, context)) add(match, path, "");
   }
   PinnedFinder finder(context.offline);
   for (const PinnedFile& file : files.pinned) add(finder.find(file), file.url, file.url.text);

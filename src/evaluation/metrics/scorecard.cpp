@@ -88,6 +88,16 @@ void score_run(const Design& design, const Rows& test_rows, const Forecast& fore
                    .high = to_list(forecast.high)};
 }
 
+Forecast forecast_of(const CellDetail& detail, const Target& target) {
+  const std::size_t count = detail.rows.size();
+  return {rows_of_list(detail.prediction, count),
+          rows_of_list(detail.label, count),
+          rows_of_list(detail.sd, count),
+          rows_of_list(detail.probabilities, count, target.class_values.size()),
+          rows_of_list(detail.low, count),
+          rows_of_list(detail.high, count)};
+}
+
 void number_as_the_file(const Problem& problem, CellDetail& detail) {
   if (!problem.timeline().column.empty()) detail.time = times_of(problem, detail.rows);
   for (auto& row : detail.rows) row = problem.row_number(row);
@@ -123,15 +133,8 @@ void Scorecard::add(const RunRecord& record, const std::function<Rows()>& train)
 }
 
 ScoredRows Scorecard::scored_rows(std::size_t metric) const {
-  const std::size_t count = rows_.rows.size();
   const Target& target = problem_.target();
-  ScoredRows all{
-      target,
-      arma::vec(rows_.truth),
-      {rows_of_list(rows_.prediction, count), rows_of_list(rows_.label, count), rows_of_list(rows_.sd, count),
-       rows_of_list(rows_.probabilities, count, target.class_values.size()), rows_of_list(rows_.low, count),
-       rows_of_list(rows_.high, count)},
-      arma::vec(training_[metric])};
+  ScoredRows all{target, arma::vec(rows_.truth), forecast_of(rows_, target), arma::vec(training_[metric])};
   if (!all.truth.has_nan()) return all;
   return all.select(arma::find_finite(all.truth));
 }

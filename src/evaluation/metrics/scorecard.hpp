@@ -16,6 +16,9 @@ bool need_rows(std::span<const Metric> metrics);
 void score_run(const Design& design, const Rows& test_rows, const Forecast& forecast, bool with_rows,
                RunRecord& record);
 
+/// Back from the lists of a record.
+Forecast forecast_of(const CellDetail& detail, const Target& target);
+
 /// Turns the pooled detail of runs into that of results: rows as the user's file numbers them, and in its
 /// order.
 void number_as_the_file(const Problem& problem, CellDetail& detail);

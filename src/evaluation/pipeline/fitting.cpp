@@ -125,14 +125,17 @@ FoldFit fit_with_members(const FoldTask& task, const Pipeline& pipeline, const P
   FoldFit result = fold_fit(task, pipeline, fold, fit);
 
   std::vector<Forecast> forecasts;
+  std::vector<std::vector<ProbedForecast>> probes;
   for (std::size_t at = 0; at < members.size(); ++at) {
     FoldFit member = fit_member(task, at);
     if (result.cap_reached.empty()) result.cap_reached = member.cap_reached;
     forecasts.push_back(std::move(member.forecast));
+    probes.push_back(std::move(member.probes));
     result.predictor.members.push_back(std::move(member.predictor));
   }
   if (!fold.test_rows->empty())
     result.forecast = result.predictor.forecast(Inputs{.x = member_inputs(forecasts)});
+  if (task.wants_probes) result.probes = combine_probes(result.predictor, probes);
   return result;
 }
 
@@ -160,13 +163,17 @@ FoldFit fit_fold(const FoldTask& task, const Pipeline& pipeline, Random model_ro
   Fit fit = train(task, pipeline, fold->train, model_root);
   FoldFit result = fold_fit(task, pipeline, *fold, fit);
   if (fold->test_rows->empty()) return result;
+  const Outlook outlook{problem.table(), problem.timeline(), problem.truth(), *fold->test_rows,
+                        fold->origins};
   if (!fold->origins.empty()) {
-    result.forecast = result.predictor.forecast(
-        {problem.table(), problem.timeline(), problem.truth(), *fold->test_rows, fold->origins});
+    result.forecast = result.predictor.forecast(outlook);
   } else {
     result.forecast = pipeline.traits.is_series ? forecast_training_steps(problem, *fold, fit)
                                                 : result.predictor.forecast(fold->test);
   }
+  if (task.wants_probes)
+    result.probes = probe_features(task.design, result.predictor, outlook, result.forecast,
+                                   task.fold_stream().child("probes"));
   return result;
 }
 
@@ -174,9 +181,10 @@ FoldFit fit_shared_fold(const FoldTask& task, const Pipeline& pipeline, Random m
   if (task.keeps_models) return fit_fold(task, pipeline, model_root);
   const Problem& problem = *task.design.problem;
   const std::size_t outputs = 3 + (pipeline.traits.classifies ? problem.target().class_values.size() : 0);
-  const std::size_t bytes = sizeof(FoldFit) + sizeof(double) * task.rows().test.size() * outputs;
-  const std::string key =
-      fmt::format("{} {:d}{}", fmt::join(task.path, " "), task.wants_parameters, pipeline.fit_key());
+  const std::size_t bytes = sizeof(FoldFit) + sizeof(double) * task.rows().test.size() * outputs *
+                                                  (task.wants_probes ? 2 + task.width : 1);
+  const std::string key = fmt::format("{} {:d}{:d}{}", fmt::join(task.path, " "), task.wants_parameters,
+                                      task.wants_probes, pipeline.fit_key());
   return *task.forecasts.get<FoldFit>(key, bytes, [&] {
     FoldFit fit = fit_fold(task, pipeline, model_root);
     fit.predictor.model.reset();

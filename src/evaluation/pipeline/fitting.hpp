@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluation/pipeline/predictor.hpp"
+#include "evaluation/pipeline/probes.hpp"
 
 namespace moviola {
 
@@ -18,6 +18,7 @@ struct FoldTask {
   std::size_t width = 0;  ///< The most inputs that a pipeline makes.
   bool wants_parameters = false;
   bool keeps_models = false;  ///< They are to predict other rows later, so no fit is shared.
+  bool wants_probes = false;
 
   [[nodiscard]] Random stream(Random root) const;
   /// That of the rows themselves, which is the same for every cell.
@@ -31,6 +32,7 @@ struct FoldFit {
   std::map<std::string, std::vector<double>> figures;  ///< The model's and the steps'.
   std::vector<NamedParameter> parameters;
   std::string cap_reached;
+  std::vector<ProbedForecast> probes;
 };
 
 /// The root of the random streams of a model, from its stream_name.

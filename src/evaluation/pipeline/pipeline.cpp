@@ -44,6 +44,7 @@ void settle_steps(Pipeline& pipeline, const std::vector<StepPtr>& listed, bool m
     scaled |= step_traits.scales;
   }
   if (traits.uses_features && may_scale && traits.wants_scaled_inputs && !scaled) {
+    pipeline.standardizes_itself = true;
     pipeline.steps.push_back(steps().make(Node::scalar("standardize")));
   }
   // A step computes with numbers, and with all of them.

@@ -31,6 +31,7 @@ struct Pipeline {
   Resampling resampling;
   /// Those that are fitted. It ends with `standardize` where the model needs scaled inputs and has none.
   std::vector<StepPtr> steps;
+  bool standardizes_itself = false;  ///< That last step is the model's wish, and not the spec's.
   EncodingOptions encoding;
   std::vector<Name> categorical;
   Scaling target_scaling = Scaling::none;

@@ -50,7 +50,7 @@ RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
   for (const std::string& key : plan.tuned_text) header.text(column_name(plan.outline, key));
   header.text("reason");
   runs_.end_row();
-  if (!plan.spec.options().write_predictions) return;
+  if (!plan.writes_predictions) return;
 
   for (const DesignSummary& design : plan.outline.designs) {
     for (const std::string& name : design.class_names) {
@@ -62,6 +62,12 @@ RunFiles::RunFiles(const Plan& plan, OutputFolder& folder)
   for (const std::string& name : class_names_) columns.text("p_" + name);
   if (plan.has_intervals) columns.text("prediction_low").text("prediction_high");
   if (plan.has_horizons) columns.text("horizon");
+  for (const Name& name : plan.spec.options().carried_columns) {
+    // So that a column named `row` or `fold` stays apart from ours.
+    const bool is_taken = (columns.buffer + ",").find("," + name.text + ",") != std::string::npos ||
+                          columns.buffer.starts_with(name.text + ",");
+    columns.text(is_taken ? "data." + name.text : name.text);
+  }
   predictions_->end_row();
 }
 
@@ -83,6 +89,9 @@ void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
   const Target& target = design.problem->target();
   const std::vector<std::string>& classes = target.class_names;
   const CellDetail& detail = record.detail;
+  std::vector<const Column*> carried;
+  for (const Name& name : plan_.spec.options().carried_columns)
+    carried.push_back(&design.problem->table().use(name));
   for (std::size_t at = 0; at < detail.rows.size(); ++at) {
     CsvWriter& row = predictions_->row(cell);
     row.text(std::to_string(record.run / design.folds() + 1))
@@ -98,6 +107,7 @@ void RunFiles::add_predictions(std::size_t cell, const RunRecord& record) {
     }
     if (plan_.has_intervals) row.number(of_row(detail.low)).number(of_row(detail.high));
     if (plan_.has_horizons) row.number(of_row(detail.horizon));
+    for (const Column* column : carried) row.text(column->text(detail.rows[at]));
     predictions_->end_row();
   }
 }

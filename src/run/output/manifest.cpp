@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "data/fetch/files.hpp"
+#include "data/fetch/pinned_files.hpp"
 #include "run/output/json_file.hpp"
 
 namespace moviola {
@@ -100,8 +101,11 @@ Manifest Manifest::read(const std::filesystem::path& path) {
   read_versioned_json(read_file(path), path, kManifestFormat, kManifestVersion, [&](const Json& json) {
     manifest.sources = sources_from_json(json.at("sources"));
     json.at("build").get_to(manifest.build);
-    for (const Json& file : json.at("data"))
+    manifest.spec = nlohmann::json(json.at("spec")).dump();
+    for (const Json& file : json.at("data")) {
       manifest.checksums.push_back(file.at("sha256").get<std::string>());
+      manifest.data_paths.emplace_back(file.contains("url") ? "" : file.at("path").get<std::string>());
+    }
     json.at("runs").at("failed").get_to(manifest.failed_runs);
     manifest.files = files_from_json(json.at("files"));
     if (json.at("version") == 1) return;
@@ -128,6 +132,30 @@ Manifest Manifest::of_folder(const std::filesystem::path& folder) {
   } catch (const InputError&) {
     return {};
   }
+}
+
+std::map<std::filesystem::path, std::filesystem::path> Manifest::moved_data(
+    const std::filesystem::path& folder) const {
+  PinnedFinder finder(true, {folder, folder / "..", folder / "../.."});
+  std::map<std::filesystem::path, std::filesystem::path> moved;
+  for (std::size_t at = 0; at < data_paths.size(); ++at) {
+    if (data_paths[at].empty()) continue;
+    const auto path = std::filesystem::absolute(sources.base / data_paths[at]).lexically_normal();
+    if (std::filesystem::exists(path)) continue;
+    if (const auto found = finder.find_local({{path}, {checksums[at]}})) moved[path] = *found;
+  }
+  return moved;
+}
+
+std::string Manifest::other_experiment(const Plan& plan) const {
+  if (spec.empty()) return "";
+  const bool other_spec = spec != nlohmann::json::parse(json_text(plan.spec.document().json())).dump();
+  const bool other_data =
+      std::ranges::count(changes(plan), ManifestChange::Of::data, &ManifestChange::of) > 0;
+  if (!other_spec && !other_data) return "";
+  return other_spec && other_data ? "another spec and other data"
+         : other_spec             ? "another spec"
+                                  : "other data";
 }
 
 std::vector<ManifestChange> Manifest::changes(const Plan& plan) const {

@@ -47,8 +47,16 @@ struct Manifest {
   static Manifest of_folder(const std::filesystem::path& folder);
 
   [[nodiscard]] std::vector<ManifestChange> changes(const Plan& plan) const;
+  /// As LoadContext::moved: the data that is gone from its path, but is in `folder`, in one of the two above
+  /// it or under RUNNER_DATA.
+  [[nodiscard]] std::map<std::filesystem::path, std::filesystem::path> moved_data(
+      const std::filesystem::path& folder) const;
+  /// What the results of `plan` would replace, in words; empty if it is the same experiment, or none.
+  [[nodiscard]] std::string other_experiment(const Plan& plan) const;
 
   SpecSources sources;
+  std::string spec;                               ///< As JSON, with sorted keys.
+  std::vector<std::filesystem::path> data_paths;  ///< For each checksum; empty for a download.
   std::map<std::string, std::string> build;
   Machines machines;
   std::map<std::string, std::string> fingerprints;

@@ -4,6 +4,7 @@
 
 #include "evaluation/inference/assessor.hpp"
 #include "evaluation/inference/comparison.hpp"
+#include "run/output/analyses/analysis.hpp"
 
 namespace moviola {
 namespace {
@@ -92,6 +93,7 @@ void add_best_detail(const Plan& plan, Results& results) {
 void supplement(const Plan& plan, Results& results) {
   if (results.measures[0].better != Better::neither) add_comparisons(plan, results);
   add_best_detail(plan, results);
+  add_descriptions(plan, results);
 }
 
 }  // namespace moviola

@@ -9,8 +9,9 @@
 #include "evaluation/inference/assessor.hpp"
 #include "evaluation/inference/ranking.hpp"
 #include "run/checks/checks.hpp"
+#include "run/output/analyses/analysis.hpp"
+#include "run/output/analyses/horizons.hpp"
 #include "run/output/csv_files.hpp"
-#include "run/output/horizons.hpp"
 
 namespace moviola {
 namespace {
@@ -62,6 +63,9 @@ class Tabulator {
     results_.run_values.resize(plan.run_count * measures);
     results_.repeat_values.resize(
         (results_.cells.back().first_repeat + results_.design(results_.cells.size() - 1).repeats) * measures);
+    for (const auto make : {importance_analysis, subgroup_analysis, parameter_analysis}) {
+      if (auto analysis = make(plan, folder)) analyses_.push_back(std::move(analysis));
+    }
     for (const Expectation& expectation : plan.spec.options().expectations) {
       const CheckTarget& target = targets_.emplace_back(find_check_target(expectation, plan));
       if (target.measure || target.reads_predictions) continue;
@@ -99,11 +103,13 @@ class Tabulator {
       if (metric == 0) keep_if_contending(cell, estimate);
     }
     horizons_.end_cell(cell, results_);
+    for (const auto& analysis : analyses_) analysis->end_cell(cell, results_);
   }
 
   Results finish() {
     files_.finish();
     horizons_.finish();
+    for (const auto& analysis : analyses_) analysis->finish(results_);
     for (auto& [cell, detail] : results_.details) number_as_the_file(*plan_.design(cell).problem, detail);
     const auto& expectations = plan_.spec.options().expectations;
     for (std::size_t at = 0; at < expectations.size(); ++at) {
@@ -153,6 +159,7 @@ class Tabulator {
           values_.back();
     }
     files_.add(cell, record, values_);
+    for (const auto& analysis : analyses_) analysis->add(cell, record);
 
     if (record.run % design.folds() == 0) repeat_failed_ = false;
     if (record.run < design.folds() && (plan_.keeps_every_detail || plan_.cells_in_detail.contains(cell))) {
@@ -221,6 +228,7 @@ class Tabulator {
   Results results_;
   RunFiles files_;
   HorizonFile horizons_;
+  std::vector<std::unique_ptr<Analysis>> analyses_;
   std::vector<Contenders> contenders_;  // By design.
   std::vector<CheckTarget> targets_;
   ReportedVectors vectors_;
@@ -240,6 +248,7 @@ Results tabulate(const Plan& plan, Store& store, OutputFolder& folder) {
   Tabulator tabulator(plan, folder);
   for (std::uint32_t cell = 0; cell < plan.cells.size(); ++cell) tabulator.add_cell(cell, store);
   Results results = tabulator.finish();
+  rank_over_data_sets(plan, results, folder);
   write_summary_csv(results, folder);
   write_checks_csv(results, folder);
   return results;

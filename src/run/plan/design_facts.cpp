@@ -31,12 +31,12 @@ std::size_t count_repeated_test_rows(const Design& design) {
 
 }  // namespace
 
-std::vector<std::string> design_notes(const Design& design, bool uses_default_features,
+std::vector<std::string> design_notes(const Design& design, const std::set<std::string>& passed_over,
                                       const std::set<std::string>& needed_for_testing) {
   const Problem& problem = *design.problem;
   std::vector<std::string> notes = problem.notes();
   for (const auto& [name, reason] : problem.dataset().set_aside) {
-    if (uses_default_features)
+    if (passed_over.contains(name))
       notes.push_back(fmt::format("'{}' is not a default feature, since {}.", name, reason));
   }
   const std::size_t tested = test_rows_in(design.first_partition);

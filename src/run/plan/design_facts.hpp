@@ -11,7 +11,7 @@ namespace moviola {
 // What the user is told about a design whose rows have been split.
 
 /// The rows and columns that are left out, and the test rows that are no real test.
-std::vector<std::string> design_notes(const Design& design, bool uses_default_features,
+std::vector<std::string> design_notes(const Design& design, const std::set<std::string>& passed_over,
                                       const std::set<std::string>& needed_for_testing);
 
 /// Their names and correlations.

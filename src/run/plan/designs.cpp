@@ -130,7 +130,12 @@ InputCount DesignsBuilder::admit(std::uint32_t design, const Pipeline& pipeline)
     throw InputError(pipeline.model_location,
                      "this model needs features, and none is left; list them under 'features'");
   }
-  draft.uses_default_features |= traits.uses_features && !pipeline.selection.names;
+  if (traits.uses_features && !pipeline.selection.names) {
+    for (const auto& entry : problem.dataset().set_aside) {
+      const auto is_it = [&](const Name& name) { return fold_name(name.text) == fold_name(entry.first); };
+      if (std::ranges::none_of(pipeline.selection.exclude, is_it)) draft.passed_over.insert(entry.first);
+    }
+  }
   double width =
       Encoder::fit(features, problem.rows(), {.whole_categories = pipeline.encoding.whole_categories})
           .width();
@@ -171,7 +176,7 @@ void DesignsBuilder::add_notes() {
       notes;  // Each with a cell of its every design.
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
     for (const std::string& text :
-         design_notes(plan_.designs[at], drafts_[at].uses_default_features, drafts_[at].needed_for_testing)) {
+         design_notes(plan_.designs[at], drafts_[at].passed_over, drafts_[at].needed_for_testing)) {
       auto found = std::ranges::find_if(notes, [&](const auto& note) { return note.first == text; });
       if (found == notes.end()) found = notes.insert(found, {text, {}});
       found->second.push_back(drafts_[at].first_cell);

@@ -17,7 +17,8 @@ struct InputCount {
 /// Gathers the distinct designs of a grid into a plan, loading each data set once.
 class DesignsBuilder {
  public:
-  DesignsBuilder(Plan& plan, const LoadContext& context) : plan_(plan), context_{context.offline, &loaded_} {}
+  DesignsBuilder(Plan& plan, const LoadContext& context)
+      : plan_(plan), context_{context.offline, &loaded_, context.moved} {}
 
   /// The position in the plan of the design of the grid's cell `index`.
   std::uint32_t add(const CellSpec& cell, std::size_t index);
@@ -38,7 +39,7 @@ class DesignsBuilder {
     std::set<const Column*> features;
     std::set<const Column*> complete;
     std::set<std::string> needed_for_testing;
-    bool uses_default_features = false;
+    std::set<std::string> passed_over;  ///< Columns that a cell would have used, had they not been set aside.
   };
 
   /// Splits the rows, again if some have been dropped since.

@@ -7,6 +7,7 @@
 
 #include "evaluation/baseline.hpp"
 #include "evaluation/metrics/scorecard.hpp"
+#include "evaluation/subgroups.hpp"
 #include "run/checks/checks.hpp"
 #include "run/plan/designs.hpp"
 
@@ -26,13 +27,13 @@ std::vector<const Pipeline*> with_members(const std::vector<Pipeline>& pipelines
   return all;
 }
 
-/// The first that has a better side.
-Metric tuning_metric(const Plan& plan) {
-  const auto ranks = std::ranges::find_if(
-      plan.metrics, [](const Metric& metric) { return metric.better != Better::neither; });
-  return ranks != plan.metrics.end()
-             ? *ranks
-             : read_metrics({Node::scalar(plan.has_classifier ? "accuracy" : "rmse")}).front();
+/// The first that has a better side and, for a threshold, that the threshold changes.
+Metric tuning_metric(const Plan& plan, bool for_threshold) {
+  const auto suits = std::ranges::find_if(plan.metrics, [&](const Metric& metric) {
+    return metric.better != Better::neither && (!for_threshold || metric.uses == Metric::Uses::label);
+  });
+  if (suits != plan.metrics.end()) return *suits;
+  return read_metrics({Node::scalar(plan.has_classifier || for_threshold ? "accuracy" : "rmse")}).front();
 }
 
 /// Walks the grid once, and collects what can be settled only when every cell has been seen.
@@ -71,12 +72,16 @@ class Planner {
     std::vector<Digest> digests = designs_.finish();
     choose_metrics();
     check_stages();
+    choose_outputs();
     for (std::size_t at = 0; at < digests.size(); ++at) {
       const Design& design = plan_.designs[at];
       plan_.has_horizons |= design.traits.has_horizon;
       // Both change what a run records.
       digests[at] =
           digest_of(digests[at], {plan_.context(design).needs_intervals, plan_.keeps_probabilities(design)});
+      if (plan_.lists_parameters)
+        digests[at] =
+            digest_of(digests[at], {plan_.spec.options().importance, !plan_.metrics.front().of_sums});
       plan_.outline.designs[at].baseline =
           baseline_for(plan_.metrics.front(), design, plan_.has_series[at]).name;
     }
@@ -91,11 +96,15 @@ class Planner {
                                       ? design.problem->target().class_values.size()
                                       : 0;
       kept_values += design.problem->table().row_count() * std::max<std::size_t>(classes, 1);
+      plan_.cells[index].reports_parameters = plan_.lists_parameters;
       plan_.cells[index].key = digest_of(digests[cell.design], plan_.cells[index].key);
     }
-    const Digest primary = digest_of(tuning_metric(plan_).keys);
-    for (const std::size_t index : tuned_by_primary_)
-      plan_.cells[index].key = digest_of(plan_.cells[index].key, primary);
+    const std::array primary{digest_of(tuning_metric(plan_, false).keys),
+                             digest_of(tuning_metric(plan_, true).keys)};
+    for (const std::size_t index : tuned_by_primary_) {
+      PlannedCell& cell = plan_.cells[index];
+      cell.key = digest_of(cell.key, primary[cell.tunes_threshold ? 1 : 0]);
+    }
     if (plan_.run_count > kMaxRuns) {
       throw InputError(plan_.spec.document().location(),
                        fmt::format("{} runs are past the limit of {} runs", plan_.run_count, kMaxRuns));
@@ -124,6 +133,9 @@ class Planner {
       planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
     planned.features = std::max(planned.features, preparing.inputs.features);
     planned.width = std::max(planned.width, preparing.inputs.width);
+    reads_features_ |= pipeline.traits.uses_features;
+    regresses_on_classes_ |= pipeline.traits.classifies_labels && !pipeline.traits.classifies &&
+                             !plan_.designs[design].problem->target().class_values.empty();
     designs_.check_model(design, pipeline, preparing.inputs.width);
   }
 
@@ -169,6 +181,15 @@ class Planner {
   void note_tuning(std::size_t index, const Learner& learner) {
     for (const TunedKey& key : learner.keys) {
       add_once(tuned_keys_, key.key);
+      if (key.key == "threshold") {
+        plan_.cells[index].tunes_threshold = true;
+        const auto& stated = learner.tuning.metric;
+        if (learner.tuning.figure || (stated && stated->uses != Metric::Uses::label)) {
+          throw InputError(key.location,
+                           "a threshold changes only the labels, so 'tuning.metric' must be a metric of "
+                           "labels, such as f1");
+        }
+      }
       if (!key.is_numeric) add_once(plan_.tuned_text, key.key);
     }
     if (learner.keys.empty()) return;
@@ -194,6 +215,13 @@ class Planner {
       for (const char* name : names) nodes.push_back(Node::scalar(name));
       return read_metrics(nodes);
     };
+    const auto has_no_target = [](const Design& design) {
+      const Problem& problem = *design.problem;
+      return !design.traits.test_rows.empty() &&
+             arma::find_finite(problem.truth_of(problem.test_file_rows())).is_empty() &&
+             problem.target().is_ordered;
+    };
+    if (std::ranges::all_of(plan_.designs, has_no_target)) return named({"prediction"});
     if (all_classify_) return named({"accuracy", "log_loss"});
     if (plan_.designs.front().problem->target().is_text) return named({"accuracy"});
     // These two ask of each kind of model what it is trained to give.
@@ -217,6 +245,29 @@ class Planner {
     }
   }
 
+  void choose_outputs() {
+    const ExperimentOptions& options = plan_.spec.options();
+    plan_.writes_predictions = options.write_predictions;
+    plan_.lists_parameters = options.importance;
+    if (options.importance && plan_.metrics.front().better == Better::neither) {
+      throw InputError(options.metrics_location, "'importance' needs a first metric that has a better side");
+    }
+    for (const Design& design : plan_.designs) {
+      plan_.writes_predictions |= !design.traits.test_rows.empty();
+      plan_.lists_parameters |= design.traits.order == SplitTraits::Order::none;
+      for (const Name& name : options.carried_columns) static_cast<void>(design.problem->table().use(name));
+      if (!options.by.empty()) static_cast<void>(Subgroups(*design.problem, options.by));
+    }
+    if (regresses_on_classes_ && plan_.metrics.front().uses != Metric::Uses::value &&
+        plan_.metrics.front().uses != Metric::Uses::interval) {
+      plan_.outline.notes.emplace_back(
+          "Some models take the target's values as numbers. If they are only names of classes, list them "
+          "under `dataset.classes`.");
+    }
+    if (!reads_features_ && plan_.spec.document().find("features") != nullptr)
+      plan_.outline.notes.emplace_back("No model here reads the features.");
+  }
+
   void choose_metrics() {
     const ExperimentOptions& options = plan_.spec.options();
     plan_.metrics = options.metrics.empty() ? default_metrics() : options.metrics;
@@ -236,11 +287,23 @@ class Planner {
   DesignsBuilder designs_;
   std::unordered_map<std::string, Preparing> preparations_;
   bool all_classify_ = true;
+  bool reads_features_ = false;
+  bool regresses_on_classes_ = false;
   std::vector<std::string> figures_;
   std::vector<std::string> tuned_keys_;
   std::vector<std::size_t> tuned_by_primary_;
   std::map<std::string, Location> staged_;
 };
+
+Learner learner_of(const Plan& plan, std::size_t cell, const CellSpec& keys) {
+  const PlannedCell& planned = plan.cells[cell];
+  Learner learner = keys.read_learner(plan.context(plan.design(cell)));
+  learner.width = planned.width;
+  learner.reads_series = planned.reads_series;
+  if (!learner.keys.empty() && !learner.tuning.metric && !learner.tuning.figure)
+    learner.tuning.metric = tuning_metric(plan, planned.tunes_threshold);
+  return learner;
+}
 
 void require_comparable(const Plan& plan, const Name& best) {
   const auto& designs = plan.outline.designs;
@@ -290,27 +353,23 @@ bool Plan::keeps_probabilities(const Design& design) const {
   };
   return design.problem->table().row_count() * design.problem->target().class_values.size() <=
              kMostDetailedValues ||
-         spec.options().write_predictions || std::ranges::any_of(metrics, reads_them);
+         writes_predictions || !spec.options().by.empty() || std::ranges::any_of(metrics, reads_them);
 }
+
+Learner Plan::learner(std::size_t cell) const { return learner_of(*this, cell, spec.cell(cell)); }
 
 Trial Plan::trial(std::size_t cell) const {
   const CellSpec keys = spec.cell(cell);
   const PlannedCell& planned = cells[cell];
-  Learner learner = keys.read_learner(context(design(cell)));
-  learner.width = planned.width;
-  learner.reads_series = planned.reads_series;
-  if (!learner.keys.empty() && !learner.tuning.metric && !learner.tuning.figure)
-    learner.tuning.metric = tuning_metric(*this);
   return {design(cell),
-          std::move(learner),
+          learner_of(*this, cell, keys),
           {stream_name(keys.pipeline, planned.features), planned.folds_recur, planned.reports_parameters,
-           keeps_probabilities(design(cell))}};
+           keeps_probabilities(design(cell)), spec.options().importance, !metrics.front().of_sums}};
 }
 
 std::vector<Traits> Plan::traits(std::size_t cell) const {
   std::vector<Traits> all;
-  for (Pipeline& pipeline : spec.cell(cell).read_learner(context(design(cell))).samples())
-    all.push_back(std::move(pipeline.traits));
+  for (Pipeline& pipeline : learner(cell).samples()) all.push_back(std::move(pipeline.traits));
   return all;
 }
 
@@ -322,7 +381,8 @@ Trial Plan::baseline(std::size_t design) const {
 }
 
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
-  return spec.options().write_predictions || metrics_need_rows || design(cell).traits.has_horizon ||
+  return writes_predictions || !spec.options().by.empty() || metrics_need_rows ||
+         design(cell).traits.has_horizon ||
          (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
 }
 

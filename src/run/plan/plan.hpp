@@ -17,6 +17,7 @@ struct PlannedCell {
   std::uint32_t width = 0;  ///< With categories spelled out.
   bool folds_recur = false;
   bool reads_series = false;
+  bool tunes_threshold = false;
   bool reports_parameters = false;  ///< Its runs are to record them.
 };
 
@@ -30,6 +31,7 @@ struct Plan {
   Plan(Spec source, const PlanOptions& options);
 
   [[nodiscard]] const Design& design(std::size_t cell) const { return designs[outline.cells[cell].design]; }
+  [[nodiscard]] Learner learner(std::size_t cell) const;
   [[nodiscard]] Trial trial(std::size_t cell) const;
   /// The traits of each model that the cell may choose.
   [[nodiscard]] std::vector<Traits> traits(std::size_t cell) const;
@@ -53,6 +55,8 @@ struct Plan {
   std::vector<SourceFile> files;
   std::map<std::string, std::string> fingerprints;  ///< Those of all the models.
   std::stop_source stop;                            ///< Ends the fits that are under way, with Cancelled.
+  bool writes_predictions = false;
+  bool lists_parameters = false;
   bool has_classifier = false;
   bool has_intervals = false;  ///< Some cell gives prediction intervals.
   bool has_horizons = false;   ///< Some split tests several steps ahead.

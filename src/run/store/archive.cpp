@@ -36,14 +36,16 @@ void serialize_additions(auto& archive, CellDetail& d) {
 }
 void serialize(auto& archive, NamedParameter& p) { archive(p.name, p.value, p.standard_error); }
 
+void serialize(auto& archive, Probe& p) { archive(p.feature, p.shuffled, p.dependence); }
+
 /// Most runs of a large grid have neither sums by block nor parameters, and one byte says so.
 void serialize(auto& archive, RunRecord& r) {
   BlockSums& sums = r.by_block;
-  bool has_more = !sums.blocks.empty() || !sums.rows.empty() || !r.parameters.empty();
+  bool has_more = !sums.blocks.empty() || !sums.rows.empty() || !r.parameters.empty() || !r.probes.empty();
   archive(r.run, r.failure, r.cap_reached, r.tally, r.tally.unscored_rows, r.figures, r.tuned, r.detail,
           has_more);
   serialize_additions(archive, r.detail);
-  if (has_more) archive(sums.blocks, sums.tallies, sums.rows, sums.forecasts, r.parameters);
+  if (has_more) archive(sums.blocks, sums.tallies, sums.rows, sums.forecasts, r.parameters, r.probes);
 }
 
 /// Each run then held the baseline's sums too, which now come from runs of its own.

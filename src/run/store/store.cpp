@@ -125,7 +125,7 @@ void Store::add(const Digest& cell, std::vector<RunRecord> records) {
   for (RunRecord& record : records) {
     constexpr std::size_t kValuesInARecord = 32;
     const bool last = &record == &records.back();
-    values += kValuesInARecord + record.detail.rows.size();
+    values += kValuesInARecord + record.detail.rows.size() * (1 + record.probes.size());
     batch.push_back(std::move(record));
     if (values < kBatchValues && !last) continue;
     insert(key_bytes(cell), batch.front().run, pack(batch), kStoredFormat);

@@ -1,4 +1,4 @@
-#include "run/output/horizons.hpp"
+#include "run/output/analyses/horizons.hpp"
 
 namespace moviola {
 

@@ -1,7 +1,8 @@
-"""Support vector machines over a grid, against scikit-learn."""
+"""Support vector machines over a grid, against scikit-learn and its Intel extension."""
 
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 from harness.data import cohort
@@ -17,8 +18,9 @@ GRIDS = {
 
 def prepare(model: str, rows: int, folder: Path) -> Contest:
     """The table is in [0, 1] already, so neither side scales it. Only our SVC also calibrates probabilities."""
+    from sklearn import svm
     from sklearn.model_selection import GridSearchCV, KFold
-    from sklearn.svm import SVC, SVR
+    from sklearnex import svm as intel
 
     costs, gammas = GRIDS[rows]
     classifies = model == "svc"
@@ -26,9 +28,12 @@ def prepare(model: str, rows: int, folder: Path) -> Contest:
     if classifies:
         y = (y > np.median(y)).astype(np.float64)
 
-    def peer() -> float:
-        estimator, scoring = (SVC(), "accuracy") if classifies else (SVR(), "neg_mean_squared_error")
-        search = GridSearchCV(estimator, {"C": costs, "gamma": gammas}, cv=KFold(5), scoring=scoring, refit=False)
+    def peer(library: ModuleType) -> float:
+        estimator = library.SVC() if classifies else library.SVR()
+        scoring = "accuracy" if classifies else "neg_mean_squared_error"
+        search = GridSearchCV(
+            estimator, {"C": costs, "gamma": gammas}, cv=KFold(5), scoring=scoring, refit=False
+        )
         best = float(search.fit(x, y).best_score_)
         return best if classifies else float(np.sqrt(-best))
 
@@ -36,10 +41,16 @@ def prepare(model: str, rows: int, folder: Path) -> Contest:
         "dataset": write_table(folder / "cohort.csv", x, y) | ({"classes": [0, 1]} if classifies else {}),
         "split": {"type": "kfold", "folds": 5, "shuffle": False},
         "input_scaling": "none",
-        "model": {"type": model, "c": {"sweep": costs}, "kernel": {"type": "rbf", "gamma": {"sweep": gammas}}},
+        "model": {
+            "type": model,
+            "c": {"sweep": costs},
+            "kernel": {"type": "rbf", "gamma": {"sweep": gammas}},
+        },
         "metrics": ["accuracy" if classifies else "rmse"],
     } | ({} if classifies else {"target_scaling": "none"})
-    return Contest(write_spec(folder, spec), {"GridSearchCV": peer})
+    intel.SVR().fit(x[:100], y[:100])  # Warms it up.
+    peers = {"GridSearchCV": partial(peer, svm), "GridSearchCV, Intel extension": partial(peer, intel)}
+    return Contest(write_spec(folder, spec), peers)
 
 
 JOBS = [
@@ -49,7 +60,7 @@ JOBS = [
         f"{len(costs) * len(gammas)} settings x 5 folds",
         6,
         partial(prepare, model, rows),
-        pypi=["scikit-learn"],
+        pypi=["scikit-learn", "scikit-learn-intelex"],
         metric=metric,
         higher_is_better=metric == "accuracy",
     )

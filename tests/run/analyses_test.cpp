@@ -52,10 +52,14 @@ TEST_F(Analyses, ImportanceFindsPlantedInputsAndGivesNoiseAnIntervalAroundZero) 
 TEST_F(Analyses, ImportanceAndDependenceOfKnownWeightsAreAsCalculated) {
   write_planted("d.csv", 2000, 1);
   run(data_ + "importance: true\nfeatures: [strong, weak, club]\nmetrics: [mse]\nmodel: linear");
-  // Shuffling adds twice the variance of a feature's term.
-  EXPECT_THAT(numbers_in(csv("results/s/importance.csv"), "importance"),
-              ElementsAre(testing::DoubleNear(18, 1.5), testing::DoubleNear(2, 0.25),
-                          testing::DoubleNear(16.0 / 9, 0.25)));
+  // Shuffling adds twice the variance that a feature's term has among these rows.
+  const auto variance = [&](const char* column) {
+    return arma::var(arma::vec(numbers_in(csv("d.csv"), column)));
+  };
+  EXPECT_THAT(
+      numbers_in(csv("results/s/importance.csv"), "importance"),
+      ElementsAre(testing::DoubleNear(18 * variance("strong"), 1.5),
+                  testing::DoubleNear(2 * variance("weak"), 0.25), testing::DoubleNear(16.0 / 9, 0.25)));
   const Explanation explanation = read_results(path("results/s/results.bin")).explanations.at(0);
   const Dependence& strong = explanation.dependence.at(0);
   ASSERT_EQ(strong.values.size(), 9);

@@ -49,7 +49,7 @@ moviola_layer(football PRIVATE Boost::boost PkgConfig::utf8proc)
 moviola_layer(evaluation)
 moviola_layer(spec PRIVATE yaml-cpp)
 moviola_layer(run PRIVATE SQLite::SQLite3 Threads::Threads)
-moviola_layer(report PRIVATE pugixml::pugixml)
+moviola_layer(report PRIVATE pugixml::pugixml PkgConfig::utf8proc)
 moviola_layer(experiment)
 moviola_layer(cli PRIVATE spdlog::spdlog PkgConfig::utf8proc)
 moviola_enforce_layers()
@@ -74,11 +74,10 @@ if(MOVIOLA_MPI AND MPI_C_FOUND)
     COMPILE_DEFINITIONS "MOVIOLA_WITH_MPI;OMPI_SKIP_MPICXX" INCLUDE_DIRECTORIES "${MPI_C_INCLUDE_DIRS}")
 endif()
 
-find_file(MOVIOLA_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3")
 set(assets ${PROJECT_SOURCE_DIR}/src/report/assets)
-moviola_embed(moviola_report report/assets.hpp kChartLibrary=${MOVIOLA_CHART_JS} kPageTemplate=${assets}/page.mustache
+moviola_embed(moviola_report report/assets.hpp kPageTemplate=${assets}/page.mustache
               kTableTemplate=${assets}/table.mustache kEntryTemplate=${assets}/entry.mustache
-              kPageStyle=${assets}/page.css kPageScript=${assets}/page.js kChartScript=${assets}/charts.js)
+              kPageStyle=${assets}/page.css kPageScript=${assets}/page.js)
 
 moviola_embed(moviola_models models/external/python_adapter.hpp
               kPythonAdapter=${PROJECT_SOURCE_DIR}/src/models/external/python_adapter.py)

@@ -25,8 +25,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # What dpkg-shlibdeps cannot see: downloads need certificates, and OpenBLAS must be the thread-safe build.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libopenblas0-pthread")
+  # What dpkg-shlibdeps cannot see: downloads need certificates, OpenBLAS must be the thread-safe build, and
+  # rsvg-convert makes the PDF figures.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libopenblas0-pthread, librsvg2-bin")
   # Only those who build against the library need the development packages.
   file(STRINGS scripts/packages.txt suggested REGEX "^build .*(-dev|pkg-config)$")
   list(TRANSFORM suggested REPLACE "^build " "")

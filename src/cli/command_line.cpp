@@ -108,7 +108,8 @@ class CommandLine {
     report.add_option("--cell", cell_, "Show this row of summary.csv, not the best")
         ->check(CLI::PositiveNumber);
     add_out(report, "FILE", "The page (default: DIR/report.html; with several folders, comparison.html)");
-    report.callback([this] { report_command(arguments_.inputs, cell_, arguments_.out); });
+    report.add_option("--figures", figures_, "Write every chart there, as SVG and PDF")->type_name("FOLDER");
+    report.callback([this] { report_command(arguments_.inputs, cell_, arguments_.out, figures_); });
 
     CLI::App& rerun = *app_.add_subcommand("rerun", "Repeat an experiment from its manifest, and compare");
     rerun.add_option("DIR", arguments_.inputs, "Its output folder")->required()->expected(1);
@@ -173,6 +174,7 @@ class CommandLine {
   std::shared_ptr<const void> permit_;
   std::string name_;
   std::string data_;
+  std::string figures_;
   std::size_t cell_ = 0;
   bool with_sd_ = false;
   int status_ = 0;

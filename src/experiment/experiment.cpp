@@ -35,9 +35,13 @@ std::vector<std::filesystem::path> input_paths(const Plan& plan) {
 
 /// The files that are known to be coming, so that a clash with an input is found before training.
 std::vector<std::string> result_files(const Plan& plan) {
-  std::vector<std::string> names{"runs.csv",    "summary.csv", "checks.csv",  "summary.md", "summary.tex",
+  std::vector<std::string> names{"runs.csv",    "summary.csv", "checks.csv",  "summary.md",
+                                 "summary.tex", "methods.md",  "methods.tex", "ranks.csv",
                                  "report.html", kResultsFile,  kManifestFile, kStoreFile};
-  if (plan.spec.options().write_predictions) names.emplace_back("predictions.csv");
+  if (plan.writes_predictions) names.emplace_back("predictions.csv");
+  if (plan.lists_parameters) names.emplace_back("parameters.csv");
+  if (plan.spec.options().importance) names.emplace_back("importance.csv");
+  if (!plan.spec.options().by.empty()) names.emplace_back("summary_by.csv");
   if (std::ranges::any_of(plan.designs, [](const Design& design) { return design.traits.has_horizon; }))
     names.emplace_back("summary_by_horizon.csv");
   return names;
@@ -204,6 +208,8 @@ Results Experiment::conclude() {
   monitor_.attend({.stage = RunProgress::Stage::summarising}, plan_->stop, [&] {
     folder_.stage("summary.md").write(markdown_summary(results));
     folder_.stage("summary.tex").write(latex_summary(results));
+    folder_.stage("methods.md").write(markdown_methods(results));
+    folder_.stage("methods.tex").write(latex_methods(results));
     folder_.stage("report.html").write(html_report({&results, 1}, std::nullopt));
     write_results(folder_.stage(kResultsFile).stream(), results);
   });
@@ -212,6 +218,8 @@ Results Experiment::conclude() {
   if (any_failure() && !previous.files.empty() && previous.failed_runs == 0) keep_last_good(previous);
   folder_.stage(kManifestFile).write(manifest(files));
   publish(folder_, previous.files);
+  if (const std::string other = previous.other_experiment(*plan_); !other.empty())
+    monitor_.say(fmt::format("{}: these results replace those of {}", results.name, other));
   monitor_.say(fmt::format("{}: results and report.html are in {}", results.name, folder_.path().string()));
   return results;
 }

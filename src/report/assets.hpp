@@ -4,13 +4,11 @@
 
 namespace moviola {
 
-// The files of assets/, and Chart.js from the system, compiled in by cmake/embed.cmake.
+// The files of assets/, compiled in by cmake/embed.cmake.
 extern const std::string_view kPageTemplate;
 extern const std::string_view kTableTemplate;
 extern const std::string_view kEntryTemplate;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageScript;
-extern const std::string_view kChartScript;
-extern const std::string_view kChartLibrary;
 
 }  // namespace moviola

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "report/assets.hpp"
+#include "report/drawing/svg.hpp"
 #include "report/report.hpp"
 #include "report/sections.hpp"
 #include "report/wording.hpp"
@@ -77,7 +78,12 @@ View table_view(const TextTable& table) {
   return rendered(kTableTemplate, view);
 }
 
-/// Numbers the sections and charts of a page as it makes their views.
+View chart_view(const Chart& chart, PictureSize size) {
+  return ViewFields{
+      {"svg", chart_svg(chart, size)}, {"csv", chart_csv(chart)}, {"caption", text_or_false(chart.caption)}};
+}
+
+/// Numbers the sections of a page as it makes their views.
 class PageViews {
  public:
   View article(const Article& article) {
@@ -90,17 +96,8 @@ class PageViews {
     return view;
   }
 
-  [[nodiscard]] std::string json() const { return charts_json(charts_); }
-
  private:
-  View chart(const Chart& chart) {
-    charts_.push_back(&chart);
-    return ViewFields{{"index", std::to_string(charts_.size() - 1)},
-                      {"title", chart.title},
-                      {"caption", text_or_false(chart.caption)}};
-  }
-
-  View card(const VerdictCard& card) {
+  static View card(const VerdictCard& card) {
     const Check& check = *card.check;
     return ViewFields{{"verdict", verdict_name(check.verdict)},
                       {"tone", !check.passed()                   ? "fails"
@@ -113,15 +110,16 @@ class PageViews {
                       {"rule", text_or_false(check.rule)},
                       {"source", text_or_false(check.source)},
                       {"reason", text_or_false(check.reason)},
-                      {"chart", card.chart ? chart(*card.chart) : View(false)}};
+                      {"chart", card.chart ? chart_view(*card.chart, PictureSize::card) : View(false)}};
   }
 
   View section(const Section& section) {
     View view = ViewFields{{"title", section.title}, {"anchor", fmt::format("part-{}", ++parts_)}};
     view.set("paragraphs", views_of(section.paragraphs, [](const std::string& text) { return View(text); }));
-    view.set("cards", views_of(section.cards, [&](const VerdictCard& item) { return card(item); }));
+    view.set("cards", views_of(section.cards, card));
     view.set("tables", views_of(section.tables, table_view));
-    view.set("charts", views_of(section.charts, [&](const Chart& item) { return chart(item); }));
+    view.set("charts", views_of(section.charts,
+                                [](const Chart& chart) { return chart_view(chart, PictureSize::full); }));
     view.set(
         "listings", views_of(section.listings, [](const Listing& listing) -> View {
           return ViewFields{{"title", listing.title}, {"text", listing.text}, {"folded", listing.folded}};
@@ -129,24 +127,17 @@ class PageViews {
     return view;
   }
 
-  std::vector<const Chart*> charts_;
   int parts_ = 0;
 };
 
 }  // namespace
 
 std::string html_report(std::span<const Results> experiments, std::optional<std::size_t> chosen_cell) {
-  std::vector<Article> articles;
-  if (experiments.size() != 1) articles.push_back(side_by_side_article(experiments));
-  for (const Results& results : experiments) articles.push_back(experiment_article(results, chosen_cell));
-
+  const std::vector<Article> articles = articles_of(experiments, chosen_cell);
   PageViews views;
   View page("page_title", experiments.size() == 1 ? heading_of(experiments[0]) : articles[0].name);
   page.set("articles", views_of(articles, [&](const Article& article) { return views.article(article); }));
-  page.set("chart_data", views.json());
   page.set("style", std::string(kPageStyle));
-  page.set("chart_library", std::string(kChartLibrary));
-  page.set("chart_script", std::string(kChartScript));
   page.set("page_script", std::string(kPageScript));
   return rendered(kPageTemplate, page);
 }

@@ -3,8 +3,9 @@
 #include <cctype>
 
 #include "report/findings.hpp"
+#include "report/further_tables.hpp"
+#include "report/methods.hpp"
 #include "report/report.hpp"
-#include "report/tables.hpp"
 #include "report/wording.hpp"
 
 namespace moviola {
@@ -82,12 +83,18 @@ std::string markdown_summary(const Results& results) {
   };
   add_list("Comparison", findings_of(results));
   out += markdown_table(comparison_table(results));
-  if (const TextTable horizons = horizon_table(results); horizons.rows() > 0)
-    out += fmt::format("\n## {}\n{}", horizons.title, markdown_table(horizons));
+  for (const TextTable& table : further_tables(results))
+    out += fmt::format("\n## {}\n{}", markdown_text(table.title), markdown_table(table));
   add_list("Notes", first_notes(results, kMostRankedCells));
   if (!results.checks.empty())
     out += fmt::format("\n## Checks\n\n{}\n{}", tally_of(results.checks),
                        markdown_table(table_of_checks(results.checks)));
+  return out;
+}
+
+std::string markdown_methods(const Results& results) {
+  std::string out = "# Methods\n";
+  for (const std::string& paragraph : methods_of(results)) out += "\n" + markdown_text(paragraph) + "\n";
   return out;
 }
 

@@ -14,8 +14,12 @@ namespace moviola {
 /// The table, the comparison, the notes and a verdict per published figure, within 110 columns.
 std::string terminal_summary(const Results& results);
 std::string markdown_summary(const Results& results);
-/// A table for the booktabs package.
+/// Tables for the booktabs package.
 std::string latex_summary(const Results& results);
+
+/// The methods section of a paper.
+std::string markdown_methods(const Results& results);
+std::string latex_methods(const Results& results);
 
 /// A test suite per experiment: a case per expectation, and one that fails if any run did.
 std::string junit_xml(std::span<const Results> experiments);

@@ -6,6 +6,8 @@
 
 #include "report/charts/charts.hpp"
 #include "report/findings.hpp"
+#include "report/further_tables.hpp"
+#include "report/methods.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
 
@@ -57,7 +59,8 @@ Section results_section(const Results& results) {
                   .paragraphs = first_notes(results, kMostRankedCells),
                   .tables = {table, figures, incidental, horizon_table(results)},
                   .charts = sweep_charts(results),
-                  .listings = {{"The table in LaTeX", latex_summary(results), true}}};
+                  .listings = {{"The tables in LaTeX", latex_summary(results), true}}};
+  std::ranges::transform(results.tables, std::back_inserter(section.tables), text_table);
   for (std::string& note : section.paragraphs) note.insert(0, "Note: ");
   if (auto map = heat_map(results)) section.charts.push_back(std::move(*map));
   if (auto chart = horizon_chart(results)) section.charts.push_back(std::move(*chart));
@@ -151,6 +154,33 @@ Section prediction_section(const Results& results, std::size_t cell, bool chosen
           .charts = prediction_charts(design, detail)};
 }
 
+Section explanation_section(const Results& results, std::size_t preferred) {
+  const auto cell = explained_cell(results, preferred);
+  if (!cell) return {};
+  Section section{.title = "What matters", .charts = explanation_charts(results, *cell)};
+  if (results.cells.size() > 1)
+    section.paragraphs = {fmt::format("To cell {} ({}).", *cell + 1, short_cell_name(results, *cell))};
+  return section;
+}
+
+/// A picture is passed on without its page.
+void add_warnings(const Results& results, Article& article) {
+  std::vector<std::string_view> warnings;
+  if (results.synthetic) warnings.emplace_back("Synthetic data.");
+  if (std::ranges::all_of(results.designs, &DesignSummary::scores_training_rows)) {
+    warnings.emplace_back("Scored on the training rows.");
+  } else if (std::ranges::any_of(results.designs, &DesignSummary::scores_training_rows)) {
+    warnings.emplace_back("Some cells are scored on the training rows.");
+  }
+  const std::string warning = fmt::to_string(fmt::join(warnings, " "));
+  for (Section& section : article.sections) {
+    for (Chart& chart : section.charts) chart.warning = warning;
+    for (VerdictCard& card : section.cards) {
+      if (card.chart) card.chart->warning = warning;
+    }
+  }
+}
+
 Section provenance_section(const Results& results) {
   TextTable table{.columns = {{"what"}, {"value"}}, .key_columns = 1};
   for (const auto& [what, value] : results.provenance) {
@@ -192,6 +222,16 @@ TextTable side_by_side_table(std::span<const Results> experiments) {
   return table;
 }
 
+Article side_by_side_article(std::span<const Results> experiments) {
+  return {.name = counted(experiments.size(), "experiment") + " side by side",
+          .setting =
+              "Their data and splits may differ, so no difference between them is tested. To test one, "
+              "sweep it in a single spec.",
+          .sections = {{.title = "Overview",
+                        .tables = {side_by_side_table(experiments)},
+                        .charts = side_by_side_charts(experiments)}}};
+}
+
 Article without_empty_parts(Article article) {
   for (Section& section : article.sections)
     std::erase_if(section.tables, [](const TextTable& table) { return table.rows() == 0; });
@@ -215,21 +255,22 @@ Article experiment_article(const Results& results, std::optional<std::size_t> ch
   article.sections.push_back(results_section(results));
   article.sections.push_back(comparison_section(results));
   article.sections.push_back(prediction_section(results, cell, chosen));
+  article.sections.push_back(explanation_section(results, cell));
   article.sections.push_back({.title = "Data and fitting",
                               .tables = {correlation_table(results.design(cell))},
                               .charts = curve_charts(results, cell)});
+  article.sections.push_back({.title = "Methods", .paragraphs = methods_of(results)});
   article.sections.push_back(provenance_section(results));
+  add_warnings(results, article);
   return without_empty_parts(std::move(article));
 }
 
-Article side_by_side_article(std::span<const Results> experiments) {
-  return {.name = counted(experiments.size(), "experiment") + " side by side",
-          .setting =
-              "Their data and splits may differ, so no difference between them is tested. To test one, "
-              "sweep it in a single spec.",
-          .sections = {{.title = "Overview",
-                        .tables = {side_by_side_table(experiments)},
-                        .charts = side_by_side_charts(experiments)}}};
+std::vector<Article> articles_of(std::span<const Results> experiments,
+                                 std::optional<std::size_t> chosen_cell) {
+  std::vector<Article> articles;
+  if (experiments.size() != 1) articles.push_back(side_by_side_article(experiments));
+  for (const Results& results : experiments) articles.push_back(experiment_article(results, chosen_cell));
+  return articles;
 }
 
 }  // namespace moviola

@@ -44,6 +44,8 @@ struct Article {
 
 /// It points into `results`.
 Article experiment_article(const Results& results, std::optional<std::size_t> chosen_cell);
-Article side_by_side_article(std::span<const Results> experiments);
+/// One for each experiment, after an overview if there are several.
+std::vector<Article> articles_of(std::span<const Results> experiments,
+                                 std::optional<std::size_t> chosen_cell);
 
 }  // namespace moviola

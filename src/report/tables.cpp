@@ -198,6 +198,21 @@ bool TableColumn::filled() const {
   return std::ranges::any_of(entries, [](const TableEntry& entry) { return !entry.text.empty(); });
 }
 
+TableColumn interval_column(std::string heading, const std::vector<double>& values,
+                            const std::vector<Interval>& intervals) {
+  const int decimals =
+      std::ranges::any_of(intervals, &Interval::known) ? decimals_of_widths(intervals) : decimals_for(values);
+  TableColumn column{.heading = std::move(heading), .numeric = true};
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const Interval& interval = intervals[row];
+    const double size = interval.known() ? interval.high - interval.low : std::abs(values[row]);
+    column.entries.push_back({.text = in_step(values[row], decimals, size),
+                              .interval = interval_text(interval, decimals),
+                              .value = values[row]});
+  }
+  return column;
+}
+
 std::vector<std::size_t> listed_in_summary(const Results& results, std::size_t most) {
   if (results.cells.size() > most) return ranked_cells(results, most);
   std::vector<std::size_t> cells(results.cells.size());
@@ -261,32 +276,6 @@ TextTable comparison_table(const Results& results, std::size_t most) {
   add_contrasts(table, "baseline", to_baseline, is_baseline);
   table.caption = fmt::format("Difference in {} [95% confidence interval]; p from {}, Holm-adjusted.",
                               results.measures[0].name, results.test);
-  return table;
-}
-
-TextTable horizon_table(const Results& results) {
-  constexpr std::size_t kMostCells = 6;
-  constexpr std::size_t kMostHorizons = 60;
-  TextTable table{
-      .columns = {{"steps ahead", true}},
-      .key_columns = 1,
-      .caption = fmt::format("{} by horizon; summary_by_horizon.csv has every cell, metric and horizon.",
-                             results.measures[0].name),
-      .title = "By horizon"};
-  std::size_t horizons = 0;
-  for (const std::size_t cell : listed_in_summary(results, kMostCells)) {
-    const auto found = results.by_horizon.find(cell);
-    if (found == results.by_horizon.end()) continue;
-    const std::vector<double>& values = found->second;
-    const int decimals = decimals_for(values);
-    TableColumn& column = table.columns.emplace_back(TableColumn{short_cell_name(results, cell), true});
-    for (const double value : values)
-      column.entries.push_back({.text = rounded(value, decimals), .value = value});
-    horizons = std::max(horizons, std::min(values.size(), kMostHorizons));
-  }
-  for (TableColumn& column : table.columns) column.entries.resize(horizons);
-  for (std::size_t row = 0; row < horizons; ++row)
-    table.columns[0].entries[row] = {.text = std::to_string(row + 1), .value = row + 1.0};
   return table;
 }
 

@@ -45,6 +45,10 @@ struct TextTable {
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().entries.size(); }
 };
 
+/// With the decimals that give a typical interval's width two digits.
+TableColumn interval_column(std::string heading, const std::vector<double>& values,
+                            const std::vector<Interval>& intervals);
+
 /// A row per cell in the grid's order; of more than `most` cells, the best in order of rank.
 std::vector<std::size_t> listed_in_summary(const Results& results, std::size_t most);
 TextTable summary_table(const Results& results, std::size_t most = kMostRankedCells);
@@ -55,9 +59,6 @@ TextTable split_off(TextTable& table, Prominence kept);
 
 /// A row per cell with a tested difference, best first; it has no rows if there is none.
 TextTable comparison_table(const Results& results, std::size_t most = kMostRankedCells);
-
-/// The primary metric of the best cells, with a row for each step ahead; no rows unless they forecast.
-TextTable horizon_table(const Results& results);
 
 /// The names of the first dozen distinct measures.
 std::vector<std::string> measure_names(std::span<const Results> experiments);

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "report/findings.hpp"
+#include "report/further_tables.hpp"
 #include "report/report.hpp"
 #include "report/screen.hpp"
 #include "report/wording.hpp"
@@ -152,7 +153,12 @@ std::string terminal_summary(const Results& results) {
   for (const std::string& finding : findings_of(results)) words += screen_paragraph(finding);
   for (const std::string& note : first_notes(results, kMostScreenRows))
     words += screen_paragraph("Note: " + note);
-  return out + (words.empty() ? "" : "\n") + words + screen_checks(results.checks);
+  out += (words.empty() ? "" : "\n") + words;
+  for (const ResultTable& table : results.tables) {
+    if (table.on_terminal && !table.rows.empty())
+      out += '\n' + screen_paragraph(table.title) + screen_table(text_table(table)).substr(1);
+  }
+  return out + screen_checks(results.checks);
 }
 
 }  // namespace moviola

@@ -13,11 +13,6 @@ namespace {
 
 std::string grouped(std::size_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
-std::string row_range(const std::vector<std::uint32_t>& rows) {
-  const auto [least, most] = std::ranges::minmax(rows);
-  return least == most ? grouped(most) : grouped(least) + " to " + grouped(most);
-}
-
 /// A variant's label is a name already.
 std::string without_variant_key(std::string text) {
   constexpr std::string_view kKey = "variant=";
@@ -46,6 +41,11 @@ std::string printable(std::string_view text) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string row_range(const std::vector<std::uint32_t>& rows) {
+  const auto [least, most] = std::ranges::minmax(rows);
+  return least == most ? grouped(most) : grouped(least) + " to " + grouped(most);
 }
 
 int decimals_for(std::vector<double> values) {
@@ -87,6 +87,10 @@ std::string short_cell_name(const Results& results, std::size_t cell) {
 std::string class_name(const DesignSummary& design, std::size_t position) {
   return position < design.class_names.size() ? design.class_names[position]
                                               : format_number(design.class_values[position]);
+}
+
+std::size_t positive_class(const DesignSummary& design) {
+  return design.positive >= 0 ? design.positive : design.class_values.size() - 1;
 }
 
 std::string marked_name(const Results& results) {

@@ -17,6 +17,9 @@ std::string printable(std::string_view text);
 /// "1 repeat", "1,000 repeats".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// "96", or "95 to 96".
+std::string row_range(const std::vector<std::uint32_t>& rows);
+
 /// The decimals that give numbers like these four digits; none if all are whole.
 int decimals_for(std::vector<double> values);
 /// With an exponent where so many decimals would show too little or too much; empty if undefined.
@@ -29,6 +32,8 @@ std::string setting_name(const Results& results, std::size_t cell, std::size_t a
 std::string short_cell_name(const Results& results, std::size_t cell);
 
 std::string class_name(const DesignSummary& design, std::size_t position);
+/// The position of the class that a single curve is about.
+std::size_t positive_class(const DesignSummary& design);
 
 /// "prueba2", or "prueba2 (synthetic data)".
 std::string marked_name(const Results& results);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "report/drawing/svg.hpp"
 #include "report/made_results.hpp"
 #include "report/sections.hpp"
 
@@ -28,6 +29,8 @@ TEST(Charts, ASweepIsDrawnInOrderWithItsPublishedFigures) {
 
 TEST(Charts, TheMeanOverAnotherKeyNeverCoversSurvivorsAlone) {
   Results results = counting_grid({{"study", {"a", "b", "c"}}, numbered_axis("k", 2)});
+  EXPECT_EQ(sweep_charts(results).at(0).series.back().role, Role::ours);  // The spec takes no mean.
+  results.checks = {{.metric = "mse", .published = "below 9", .cells = {0, 1}}};
   results.cells[2].failed_runs = 1;
   const Chart chart = sweep_charts(results).at(0);
   EXPECT_EQ(chart.series.back().role, Role::overall);
@@ -72,6 +75,69 @@ TEST(Charts, CalibrationSetsFrequenciesAgainstForecasts) {
   EXPECT_THAT(second.y, ElementsAre(0.75));
   EXPECT_THAT(second.low, ElementsAre(DoubleNear(0.40927543031016883, 1e-12)));  // From statsmodels.
   EXPECT_THAT(second.high, ElementsAre(DoubleNear(0.9285207872478909, 1e-12)));
+}
+
+TEST(Charts, RocAndPrecisionTakeTiedRowsTogether) {
+  DesignSummary design = results_named("a").designs[0];
+  design.positive = 0;
+  CellDetail detail{.truth = {0, 1, 0, 0, 1}};
+  for (const double first : {0.9, 0.6, 0.6, 0.4, 0.1})
+    detail.probabilities.insert(detail.probabilities.end(), {first, 1 - first});
+  const std::vector<Chart> charts = prediction_charts(design, detail);
+  const Series& roc = charts.at(1).series.at(0);
+  EXPECT_THAT(roc.x, ElementsAre(0, 0, 0.5, 0.5, 1));
+  EXPECT_THAT(roc.y, ElementsAre(0, 1.0 / 3, 2.0 / 3, 1, 1));
+  const Series& steps = charts.at(2).series.at(0);
+  double area = 0;
+  for (std::size_t at = 1; at < steps.x.size(); ++at) area += (steps.x[at] - steps.x[at - 1]) * steps.y[at];
+  EXPECT_NEAR(area, (1 + 2.0 / 3 + 0.75) / 3, 1e-12);  // The average precision.
+  EXPECT_THAT(charts[2].series.at(1).y, ElementsAre(0.6, 0.6));
+}
+
+TEST(Charts, ForecastsRunInTimeWithTheirBands) {
+  DesignSummary design = made_design({2}, 1, false);
+  design.time = "day";
+  design.time_is_date = true;
+  const CellDetail detail{
+      .truth = {kUndefined, 5}, .prediction = {7, 6}, .low = {3, 4}, .high = {11, 8}, .time = {365, 0}};
+  const Chart chart = prediction_charts(design, detail).at(0);
+  EXPECT_EQ(chart_csv(chart), R"(series,day,y,low,high
+prediction interval,1970-01-01,6,4,8
+prediction interval,1971-01-01,7,3,11
+real,1970-01-01,5,,
+real,1971-01-01,,,
+forecast,1970-01-01,6,,
+forecast,1971-01-01,7,,
+)");
+  EXPECT_THAT(chart_svg(chart), HasSubstr(">1970-07</text>"));
+}
+
+TEST(Charts, AFarBaselineDoesNotSquashTheModels) {
+  const auto chart_with_last = [](double last) {
+    const auto value = [&](std::size_t cell, std::size_t) { return cell == 3 ? last : 1 + 0.1 * cell; };
+    return sweep_charts(
+               made_results({{"model", {"a", "b", "c", "mean"}}}, made_design({10}, 1, false), "mse", value))
+        .at(0);
+  };
+  EXPECT_THAT(chart_svg(chart_with_last(47.5)),
+              testing::AllOf(HasSubstr(">1.1</text>"), HasSubstr(">47.5</text>")));
+  EXPECT_THAT(chart_with_last(1.3).caption, testing::Not(HasSubstr("off the scale")));
+}
+
+TEST(Charts, AModelsOwnFiguresAreDrawnOnlyAlongNumbers) {
+  for (const auto& [axis, charts] : {std::pair(numbered_axis("k", 2), 1U), {Axis{"model", {"a", "b"}}, 0U}}) {
+    Results results = counting_grid({axis});
+    results.measures[0].is_metric = false;
+    EXPECT_EQ(sweep_charts(results).size(), charts);
+  }
+}
+
+TEST(Charts, ASweepOfTrainingRowsIsALearningCurve) {
+  Results results = counting_grid({{"split.train_count", {"20", "40"}}});
+  results.intervals = {{0.5, 1.75}, {1.5, 3}};
+  const Chart chart = sweep_charts(results).at(0);
+  EXPECT_EQ(chart.title, "Learning curve: mse");
+  EXPECT_EQ(chart_csv(chart), "series,training rows,mse,low,high\nours,20,1,0.5,1.75\nours,40,2,1.5,3\n");
 }
 
 TEST(Charts, TheConfusionMatrixHasARowPerRealLabel) {

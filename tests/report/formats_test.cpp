@@ -107,6 +107,36 @@ TEST(Formats, NamesStayTextInMarkdownAndLatex) {
   EXPECT_THAT(page_of(results), Not(HasSubstr("<b>x")));
 }
 
+TEST(Formats, FurtherTablesAreInEveryFileAndOnTheTerminalIfAsked) {
+  const Results results = results_named("a");
+  EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("Subgroups")));
+  EXPECT_THAT(terminal_summary(results), Not(testing::AnyOf(HasSubstr("Weights"), HasSubstr("noise"))));
+  EXPECT_THAT(markdown_summary(results), HasSubstr("| a | 0.52 [0.41, 0.63] |"));
+  EXPECT_THAT(latex_summary(results), HasSubstr("age & $-$0.75"));
+  EXPECT_THAT(latex_summary(results), HasSubstr("vs best"));
+}
+
+TEST(Formats, LatexHasNoCharacterThatPdflatexLacks) {
+  const std::string latex = latex_summary(results_named("σ² ≤ é 木"));
+  EXPECT_THAT(latex, HasSubstr(R"($\sigma$${}^2$ $\leq$ é \unicodechar{木}{6728})"));
+  EXPECT_THAT(latex, HasSubstr(R"(\providecommand{\unicodechar})"));
+}
+
+TEST(Formats, MethodsStateWhatWasDoneAndNoMore) {
+  Results results = results_named("a");
+  results.designs[0].data = "8 rows of a.csv";
+  const std::string methods = markdown_methods(results);
+  for (const char* words :
+       {"The data were 8 rows of a.csv.", "trained on 4 rows and tested on 4",
+        "3 repeats, each with new splits",
+        "svr with kernel a, after preprocessing (standardize), tuned within the training rows by 3-fold",
+        "Nadeau-Bengio"}) {
+    EXPECT_THAT(methods, HasSubstr(words));
+  }
+  EXPECT_THAT(methods, Not(HasSubstr("confidence intervals")));
+  EXPECT_THAT(markdown_methods(two_cells(1)), Not(testing::AnyOf(HasSubstr("Holm"), HasSubstr("data were"))));
+}
+
 TEST(Formats, JUnitHasACasePerCheckAndOneForTheRuns) {
   std::vector experiments{results_named("]]><a & \"b\"\x01"), two_cells(3)};
   experiments[1].cells[0].failed_runs = 2;

@@ -113,6 +113,13 @@ Results results_named(const std::string& text) {
                      .verdict = Verdict::fails,
                      .published_values = {1, 2, 3},
                      .obtained_values = {1.1, 2.5, 2.9}}};
+  results.explanations[0] = {
+      .importance = {{text, 0.52, {0.41, 0.63}}, {"noise", -0.004, {-0.05, 0.04}}},
+      .dependence = {{.feature = text, .levels = {text, "b"}, .predictions = {0.2, 0.6}},
+                     {.feature = "noise", .values = {1, 2, 3}, .predictions = {0.4, 0.41, 0.4}}}};
+  results.settings[0] = {"svr", "kernel " + text, "standardize", "3-fold cross-validation on rmse"};
+  results.tables = {{"Subgroups", text, {text, "rmse"}, {{text, "1.25 [1.1, 1.4]"}}, true},
+                    {"Weights", "", {"input", "weight"}, {{"age", "-0.75"}}}};
   results.details[0] = {.rows = {1, 2, 3, 4, 5, 6, 7, 8},
                         .truth = {0, 0, 1, 1, 1, 1, 1, 1},
                         .prediction = {0.1, 0.7, 0.2, 0.3, 0.8, 0.9, 0.6, 1.1},

@@ -21,7 +21,8 @@ nlohmann::json opened_in_browser(const Workspace& workspace, const std::string& 
   const Outcome browser = workspace.shell(
       "HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
       "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --enable-logging=stderr "
-      "--window-size=500,900 --dump-dom \"file://$PWD/probed.html\" 2>&1 >/dev/null | grep -a :CONSOLE");
+      "--virtual-time-budget=5000 --window-size=500,900 --dump-dom \"file://$PWD/probed.html\" 2>&1 "
+      ">/dev/null | grep -a :CONSOLE");
   const std::size_t start = browser.out.find("FOUND ");
   if (start == std::string::npos) throw std::runtime_error("Chromium did not run the page: " + browser.out);
   EXPECT_EQ(std::ranges::count(browser.out, '\n'), 1) << browser.out.substr(0, 2000);
@@ -29,7 +30,7 @@ nlohmann::json opened_in_browser(const Workspace& workspace, const std::string& 
   EXPECT_EQ(found["blank"].dump(), "[]");
   EXPECT_EQ(found["requests"], 0);
   EXPECT_EQ(found["overflows"], false);
-  EXPECT_EQ(found["images"], 1);
+  EXPECT_EQ(found["images"], 2);
   EXPECT_EQ(found["csv"].size(), found["titles"].size());
   return found;
 }

@@ -1,5 +1,5 @@
 "use strict";
-// Draws the page's charts, offers them for download, and makes its tables sortable.
+// Offers the page's charts for download, and makes its tables sortable.
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -7,50 +7,33 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** The chart alone, with its title, on white, at three times the screen's resolution. */
-function chartImage(spec, title) {
-  const canvas = element("canvas", { width: 720, height: plotHeight(spec) + 130 });
-  const configuration = chartConfiguration(spec, false);
-  Object.assign(configuration.options, { responsive: false, devicePixelRatio: 3, layout: { padding: 12 } });
-  configuration.options.plugins.title = { display: true, text: title, font: { size: 14 } };
-  configuration.plugins.push({
-    beforeDraw({ ctx, width, height }) {
-      ctx.fillStyle = "#fff";
-      ctx.fillRect(0, 0, width, height);
-    },
-  });
-  const chart = new Chart(canvas, configuration);
-  const address = chart.toBase64Image();
-  chart.destroy();
-  return address;
+const dataAddress = (type, text) => `data:${type};charset=utf-8,${encodeURIComponent(text)}`;
+const svgAddress = (svg) => dataAddress("image/svg+xml", new XMLSerializer().serializeToString(svg));
+
+/** On white, at four times its size. */
+async function pngAddress(svg) {
+  const image = element("img", { src: svgAddress(svg) });
+  await new Promise((loaded) => (image.onload = loaded));
+  const canvas = element("canvas", { width: 4 * image.width, height: 4 * image.height });
+  const context = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff" });
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
 }
 
-function showChart(figure, spec) {
-  const article = figure.closest("article");
-  const synthetic = article.querySelector(".warning") ? " (synthetic data)" : "";
-  const title = `${article.querySelector("h1").textContent}${synthetic}: ${spec.title}`;
+function offerDownloads(figure) {
+  const svg = figure.querySelector("svg");
+  const title = `${figure.closest("article").querySelector("h1").textContent} ${svg.querySelector("title").textContent}`;
   const fileName = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80);
   const download = (format, address) =>
     element("button", {
       title: `Download as ${format}`,
-      onclick: () => element("a", { download: `${fileName}.${format.toLowerCase()}`, href: address() }).click(),
+      onclick: async () => element("a", { download: `${fileName}.${format.toLowerCase()}`, href: await address() }).click(),
     }, format);
-  const downloads = element("span", { className: "downloads" },
-    download("PNG", () => chartImage(spec, title)),
-    download("CSV", () => "data:text/csv;charset=utf-8," + encodeURIComponent(spec.csv)));
-
-  const compact = figure.closest(".card") !== null;
-  const canvas = element("canvas", { role: "img", ariaLabel: spec.title });
-  const plot = element("div", { className: "plot" }, canvas);
-  plot.style.height = `${compact ? 156 : plotHeight(spec)}px`;
-  if (compact) {
-    figure.append(plot, downloads);
-  } else {
-    figure.querySelector("h3").after(plot);
-    figure.prepend(downloads);
-  }
-  figure.classList.add("drawn");
-  return () => new Chart(canvas, chartConfiguration(spec, compact));
+  svg.after(element("span", { className: "downloads" },
+    download("SVG", () => svgAddress(svg)),
+    download("PNG", () => pngAddress(svg)),
+    download("CSV", () => dataAddress("text/csv", figure.dataset.csv))));
 }
 
 function sortRows(table, heading) {
@@ -75,8 +58,4 @@ for (const table of document.querySelectorAll("table.sortable")) {
   }
 }
 
-// All are placed before any is drawn, so that the page is laid out once.
-const chartSpecs = JSON.parse(document.getElementById("chart-data").textContent);
-[...document.querySelectorAll("figure[data-chart]")]
-  .map((figure) => showChart(figure, chartSpecs[figure.dataset.chart]))
-  .forEach((draw) => draw());
+document.querySelectorAll("figure").forEach(offerDownloads);

@@ -4,7 +4,7 @@
 
 #include "numeric/statistics.hpp"
 #include "report/charts/charts.hpp"
-#include "report/tables.hpp"
+#include "report/further_tables.hpp"
 #include "report/wording.hpp"
 
 namespace moviola {
@@ -29,6 +29,7 @@ Chart difference_chart(const Results& results, Contrast Standing::*side, const s
   }
   if (differences.x.size() == kMostChartedCells) chart.caption += " The table has more cells.";
   chart.series = {differences, {.name = rival, .mark = Mark::rule, .role = Role::reference, .x = {0}}};
+  if (side == &Standing::to_best) cut_off_stragglers(chart, loss_sign(results));
   return chart;
 }
 
@@ -58,6 +59,7 @@ Chart spread_chart(const Results& results, ValuesOfCell values_of, const std::st
     chart.caption =
         fmt::format("{} of the {}.", chart.y.categories.size(), counted(results.cells.size(), "cell"));
   chart.series = {ranges, boxes};
+  cut_off_stragglers(chart, loss_sign(results));
   return chart;
 }
 
@@ -103,7 +105,8 @@ std::optional<Chart> horizon_chart(const Results& results) {
   const TextTable table = horizon_table(results);
   if (table.rows() < 2) return std::nullopt;
   const std::string& metric = results.measures[0].name;
-  Chart chart{.title = metric + " by horizon", .x = {.label = table.columns[0].heading}, .y = {.label = metric}};
+  Chart chart{
+      .title = metric + " by horizon", .x = {.label = table.columns[0].heading}, .y = {.label = metric}};
   for (const TableColumn& column : std::span(table.columns).subspan(1)) {
     Series& line = chart.series.emplace_back(Series{.name = column.heading, .mark = Mark::line});
     for (std::size_t row = 0; row < table.rows(); ++row) line.add(row + 1.0, column.entries[row].value);

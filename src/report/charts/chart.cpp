@@ -1,11 +1,11 @@
 #include "report/charts/chart.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 #include "data/csv/csv_writer.hpp"
+#include "data/values/dates.hpp"
 
 namespace moviola {
 namespace {
@@ -16,28 +16,13 @@ double number_at(const std::vector<double>& values, std::size_t point) {
 
 void write_coordinate(CsvWriter& csv, const Scale& scale, const std::vector<double>& values,
                       std::size_t point) {
-  if (scale.categories.empty() || point >= values.size()) {
+  if (scale.dates && point < values.size()) {
+    csv.text(format_date(values[point]));
+  } else if (scale.categories.empty() || point >= values.size()) {
     csv.number(number_at(values, point));
   } else {
     csv.text(scale.categories.at(static_cast<std::size_t>(values[point])));
   }
-}
-
-nlohmann::json scale_json(const Scale& scale) {
-  return {{"label", scale.label}, {"categories", scale.categories}, {"logarithmic", scale.logarithmic}};
-}
-
-nlohmann::json series_json(const Series& series) {
-  constexpr std::array kMarks{"dots", "line", "bars", "guide", "rule", "band", "box", "tiles"};
-  constexpr std::array kRoles{"ours", "published", "overall", "reference"};
-  return {{"name", series.name},
-          {"mark", kMarks.at(static_cast<std::size_t>(series.mark))},
-          {"role", kRoles.at(static_cast<std::size_t>(series.role))},
-          {"x", series.x},
-          {"y", series.y},
-          {"low", series.low},
-          {"high", series.high},
-          {"value", series.value}};
 }
 
 }  // namespace
@@ -76,26 +61,34 @@ std::string chart_csv(const Chart& chart) {
   return std::move(csv.buffer);
 }
 
-std::string charts_json(const std::vector<const Chart*>& charts) {
-  auto all = nlohmann::json::array();
-  for (const Chart* chart : charts) {
-    auto& entry = all.emplace_back(nlohmann::json{{"title", chart->title},
-                                                  {"x", scale_json(chart->x)},
-                                                  {"y", scale_json(chart->y)},
-                                                  {"lowerIsDarker", chart->lower_is_darker},
-                                                  {"csv", chart_csv(*chart)},
-                                                  {"series", nlohmann::json::array()}});
-    for (const Series& series : chart->series) entry["series"].push_back(series_json(series));
-  }
-  std::string safe;
-  for (const char letter : all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
-    if (letter == '<') {
-      safe += "\\u003c";
-    } else {
-      safe += letter;
+void cut_off_stragglers(Chart& chart, double loss_sign) {
+  if (!chart.is_sideways() || loss_sign == 0) return;
+  struct Extent {  // As losses.
+    double at, least, most;
+  };
+  std::vector<Extent> extents;
+  for (const Series& series : chart.series) {
+    for (std::size_t point = 0; point < series.x.size(); ++point) {
+      const double at = loss_sign * series.x[point];
+      const double one_end = loss_sign * number_at(series.low, point);
+      const double other_end = loss_sign * number_at(series.high, point);
+      if (std::isnan(at)) continue;
+      extents.push_back(
+          {at, std::fmin(at, std::fmin(one_end, other_end)), std::fmax(at, std::fmax(one_end, other_end))});
     }
   }
-  return safe;
+  std::ranges::sort(extents, {}, &Extent::at);
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  for (std::size_t kept = 1; kept < extents.size(); ++kept) {
+    least = std::min(least, extents[kept - 1].least);
+    most = std::max(most, extents[kept - 1].most);
+    // A gap as wide as all before it would leave them less than half of the scale.
+    if (2 * kept <= extents.size() || most == least || extents[kept].at - most <= most - least) continue;
+    (loss_sign > 0 ? chart.x.most : chart.x.least) = loss_sign * most;
+    chart.caption += " An arrow stands for a value far off the scale.";
+    return;
+  }
 }
 
 std::vector<std::size_t> spaced_positions(std::size_t count, std::size_t most) {

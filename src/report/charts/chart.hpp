@@ -2,22 +2,25 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
 namespace moviola {
 
-// A chart as data. assets/charts.js draws it, and knows nothing of experiments.
+// A chart as data. drawing/ draws it, and knows nothing of experiments.
 
 enum class Mark : std::uint8_t {
   dots,
   line,
-  bars,   ///< Evenly spaced, up from zero.
-  guide,  ///< A dashed line through the points.
-  rule,   ///< Across the chart, at its one x.
-  band,   ///< Across the chart, from low to high in x; an undefined end is open.
-  box,    ///< A thick stroke from low to high, with a tick at the point.
-  tiles,  ///< Coloured by `value`.
+  curve,   ///< A line whose points are not marked.
+  ribbon,  ///< Shaded between low and high in y.
+  bars,    ///< Evenly spaced, up from zero.
+  guide,   ///< A dashed line through the points.
+  rule,    ///< Across the chart, at its one x.
+  band,    ///< Across the chart, from low to high in x; an undefined end is open.
+  box,     ///< A thick stroke from low to high, with a tick at the point.
+  tiles,   ///< Coloured by `value`.
 };
 
 /// What a series stands for, which sets its colour and shape. Series that are `ours` each get their own.
@@ -41,6 +44,10 @@ struct Scale {
   std::string label;
   std::vector<std::string> categories;  ///< If any, a coordinate is a position among them.
   bool logarithmic = false;
+  bool dates = false;  ///< A coordinate counts days since 1970.
+  /// Of x: a point beyond these is drawn as an arrow at the edge, with its value.
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
 };
 
 struct Chart {
@@ -51,12 +58,17 @@ struct Chart {
   std::vector<Series> series;
   std::string value_label;  ///< Of tiles.
   bool lower_is_darker = false;
+  std::string warning;  ///< Stays with the picture wherever it is pasted: "Synthetic data".
+
+  [[nodiscard]] bool is_sideways() const { return !y.categories.empty(); }
 };
+
+/// Ends a sideways chart's scale before the few points that lie far out on the worse side, such as the
+/// baseline's, which would squash the rest. `loss_sign` is 1 if that is the right, and -1 if the left.
+void cut_off_stragglers(Chart& chart, double loss_sign);
 
 /// A row per point.
 std::string chart_csv(const Chart& chart);
-/// With each one's CSV, and without a "<", so that it can stand in a script element.
-std::string charts_json(const std::vector<const Chart*>& charts);
 
 /// All positions below `count`, or `most` of them evenly spaced from the first to the last.
 std::vector<std::size_t> spaced_positions(std::size_t count, std::size_t most);

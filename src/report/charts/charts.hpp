@@ -29,9 +29,14 @@ std::vector<Chart> spread_charts(const Results& results);
 /// Each measure that several of the experiments have.
 std::vector<Chart> side_by_side_charts(std::span<const Results> experiments);
 
-/// Predicted against real values and their deviations, or the calibration of class probabilities.
+/// The calibration of class probabilities, then their ROC and precision-recall curves.
+std::vector<Chart> probability_charts(const DesignSummary& design, const CellDetail& detail);
+/// Those, or else predicted against real values, in time where the rows have one, and their deviations.
 std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDetail& detail);
 /// PCA's variance and the tuner's convergence: those of `cell`, then any other that a cell has.
 std::vector<Chart> curve_charts(const Results& results, std::size_t cell);
+
+/// The importance of the features, and the partial dependence on the first few. The cell must be explained.
+std::vector<Chart> explanation_charts(const Results& results, std::size_t cell);
 
 }  // namespace moviola

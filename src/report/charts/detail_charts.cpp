@@ -1,55 +1,62 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <numeric>
 #include <set>
 
-#include "numeric/statistics.hpp"
 #include "report/charts/charts.hpp"
 #include "report/wording.hpp"
 
 namespace moviola {
 namespace {
 
-Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
-  constexpr std::size_t kBins = 10;
-  constexpr std::size_t kMostClasses = CellDetail::kMostShownClasses;
-  constexpr double kFewestRows = 5;
-  const std::size_t classes = design.class_values.size();
-  const std::size_t kept = detail.probabilities.size() / detail.truth.size();
-  Chart chart{.title = "Calibration",
-              .caption =
-                  "How often each outcome happened, by tenths of its forecast probability, with 95% "
-                  "intervals. Tenths with fewer than five rows are left out.",
-              .x = {.label = "forecast probability"},
-              .y = {.label = "observed frequency"}};
-  if (classes > kMostClasses)
-    chart.caption += fmt::format(" The first {} of {} classes.", kMostClasses, classes);
-  for (std::size_t outcome = 0; outcome < std::min(classes, kMostClasses); ++outcome) {
-    struct Bin {
-      double rows = 0;
-      double forecast = 0;
-      double happened = 0;
-    };
-    std::array<Bin, kBins> bins{};
-    for (std::size_t row = 0; row < detail.truth.size(); ++row) {
-      const double probability = detail.probabilities[row * kept + outcome];
-      if (!(probability >= 0) || std::isnan(detail.truth[row])) continue;
-      Bin& bin = bins.at(std::min(kBins - 1, static_cast<std::size_t>(probability * kBins)));
-      ++bin.rows;
-      bin.forecast += probability;
-      bin.happened += detail.truth[row] == design.class_values[outcome] ? 1 : 0;
+constexpr std::size_t kMostPoints = 2000;
+
+/// When each test row is. Forecasts of rows without a time have their numbers.
+std::vector<double> times_of(const CellDetail& detail) {
+  if (!detail.time.empty() || detail.horizon.empty()) return detail.time;
+  return {detail.rows.begin(), detail.rows.end()};
+}
+
+std::optional<Chart> forecast_chart(const DesignSummary& design, const CellDetail& detail) {
+  const std::vector<double> times = times_of(detail);
+  std::vector<std::size_t> order(times.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t row) { return std::isnan(times[row] + detail.prediction[row]); });
+  if (order.empty()) return std::nullopt;
+  const auto time_of = [&](std::size_t row) { return times[row]; };
+  std::ranges::stable_sort(order, {}, time_of);
+  // A line through several rows of one date would zigzag.
+  const bool joined = order.size() > 1 && std::ranges::adjacent_find(order, {}, time_of) == order.end();
+  const Mark mark = joined ? Mark::line : Mark::dots;
+  Series real{.name = "real", .mark = mark, .role = Role::overall};
+  Series forecast{.name = "forecast", .mark = mark};
+  Series band{.name = detail.low.empty() ? "±1.96 standard deviations" : "prediction interval",
+              .mark = joined ? Mark::ribbon : Mark::dots,
+              .role = Role::reference};
+  for (const std::size_t at : spaced_positions(order.size(), kMostPoints)) {
+    const std::size_t row = order[at];
+    const double prediction = detail.prediction[row];
+    real.add(times[row], detail.truth[row]);
+    forecast.add(times[row], prediction);
+    if (!detail.low.empty()) {
+      band.add(times[row], prediction, detail.low[row], detail.high[row]);
+    } else if (!detail.sd.empty()) {
+      band.add(times[row], prediction, prediction - 1.96 * detail.sd[row],
+               prediction + 1.96 * detail.sd[row]);
     }
-    Series line{.name = design.target + " = " + class_name(design, outcome), .mark = Mark::line};
-    for (const auto& [rows, forecast, happened] : bins) {
-      if (rows < kFewestRows) continue;
-      const auto [low, high] = wilson_interval(happened / rows, rows);
-      line.add(forecast / rows, happened / rows, low, high);
-    }
-    chart.series.push_back(std::move(line));
   }
-  chart.series.push_back(
-      {.name = "perfect", .mark = Mark::guide, .role = Role::reference, .x = {0, 1}, .y = {0, 1}});
+  Chart chart{.title = "Forecasts",
+              .x = {.label = detail.time.empty() ? "row" : design.time,
+                    .dates = !detail.time.empty() && design.time_is_date},
+              .y = {.label = design.target},
+              .series = {real, forecast}};
+  if (!band.x.empty()) chart.series.insert(chart.series.begin(), std::move(band));
+  if (design.folds() > 1) chart.caption = "Each is from the model of its own fold.";
+  if (order.size() > kMostPoints)
+    chart.caption +=
+        fmt::format(" {} of the {}, evenly spaced.", kMostPoints, counted(order.size(), "test row"));
   return chart;
 }
 
@@ -69,12 +76,7 @@ Chart curve_chart(const Curve& curve, const std::string& owner) {
           .series = {line}};
 }
 
-}  // namespace
-
-std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDetail& detail) {
-  if (std::ranges::none_of(detail.truth, [](double truth) { return std::isfinite(truth); })) return {};
-  if (!detail.probabilities.empty()) return {calibration_chart(design, detail)};
-  constexpr std::size_t kMostPoints = 2000;
+std::vector<Chart> error_charts(const DesignSummary& design, const CellDetail& detail, bool row_by_row) {
   constexpr std::size_t kMostInSequence = 200;
   Series pairs{.name = "test rows"};
   Series deviations{.name = "predicted minus real"};
@@ -103,7 +105,7 @@ std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDeta
                              {"real " + design.target},
                              {"predicted"},
                              {pairs, guide("perfect", {least, most}, {least, most})}}};
-  if (detail.truth.size() <= kMostInSequence)
+  if (row_by_row && detail.truth.size() <= kMostInSequence)
     charts.push_back(
         {"Real and predicted, row by row", caption, in_order, {design.target}, {real, predicted}});
   charts.push_back({"Deviations",
@@ -111,6 +113,19 @@ std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDeta
                     in_order,
                     {"predicted minus real"},
                     {deviations, guide("perfect", {1, deviations.x.back()}, {0, 0})}});
+  return charts;
+}
+
+}  // namespace
+
+std::vector<Chart> prediction_charts(const DesignSummary& design, const CellDetail& detail) {
+  if (!detail.probabilities.empty()) {
+    if (std::ranges::none_of(detail.truth, [](double truth) { return std::isfinite(truth); })) return {};
+    return probability_charts(design, detail);
+  }
+  std::optional<Chart> forecasts = forecast_chart(design, detail);
+  std::vector<Chart> charts = error_charts(design, detail, !forecasts);
+  if (forecasts) charts.insert(charts.begin(), std::move(*forecasts));
   return charts;
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 #include <numeric>
 
 #include "core/text.hpp"
@@ -107,11 +107,41 @@ double published_for(const Results& results, const std::vector<std::uint32_t>& c
   return kUndefined;
 }
 
+/// A mean over the other keys says something only where the spec itself takes one, at a value of this key.
+bool is_averaged(const Results& results, const SweptScale& swept) {
+  return std::ranges::any_of(results.checks, [&](const Check& check) {
+    return check.cells.size() > 1 && std::ranges::count(swept.cells, check.cells) > 0;
+  });
+}
+
+/// What a model reports of itself, such as its epochs, may follow a number, but not a list of names.
+bool is_telling(const Results& results, const SweptScale& swept, std::size_t measure) {
+  return results.measures[measure].is_metric || swept.scale.categories.empty() ||
+         std::ranges::count(results.checks, results.measures[measure].name, &Check::metric) > 0;
+}
+
+/// As in the summary, the spread over repeats stands where they differ only in their seed.
+bool shows_intervals(const Results& results, std::size_t measure) {
+  if (results.intervals.empty() || !results.measures[measure].is_metric) return false;
+  for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {
+    if (!results.design(cell).splits_vary &&
+        results.sd(cell, measure) > 1e-11 * std::abs(results.mean(cell, measure))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept,
                                  const std::vector<std::string>& lines, std::size_t measure) {
   const std::string& name = results.measures[measure].name;
   const Mark mark = swept.scale.categories.empty() ? Mark::line : Mark::dots;
   Chart chart{.title = name + " by " + swept.scale.label, .x = swept.scale, .y = {.label = name}};
+  if (swept.scale.label == "split.train_count") {
+    chart.title = "Learning curve: " + name;
+    chart.x.label = "training rows";
+  }
+  const bool intervals = shows_intervals(results, measure);
   for (const std::string& line : lines)
     chart.series.push_back({.name = lines.size() == 1 ? "ours" : line, .mark = mark});
   if (lines.empty()) chart.series.push_back({.name = "best cell", .mark = mark});
@@ -131,8 +161,9 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
       if (!cell) continue;
       const double mean = results.mean(*cell, measure);
       const double sd = results.sd(*cell, measure);
-      chart.series[line].add(position, mean, mean - sd, mean + sd);
-      whiskers = whiskers || sd > 0;
+      const Interval whisker = intervals ? results.interval(*cell, measure) : Interval{mean - sd, mean + sd};
+      chart.series[line].add(position, mean, whisker.low, whisker.high);
+      whiskers = whiskers || whisker.high > whisker.low;
       least = std::fmin(least, mean);
       most = std::fmax(most, mean);
       sum += mean;
@@ -151,7 +182,7 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
   if (filled < 2 || (prominence != Prominence::essential && least == most)) return std::nullopt;
   const bool sparse = 3 * filled < 2 * swept.cells.size();
   if (prominence != Prominence::essential && sparse) return std::nullopt;
-  chart.series.push_back(std::move(overall));
+  if (is_averaged(results, swept)) chart.series.push_back(std::move(overall));
   chart.series.push_back(std::move(published));
   std::erase_if(chart.series, [](const Series& series) { return series.x.empty(); });
   if (mark == Mark::dots) {  // Names read better down the side.
@@ -160,7 +191,12 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
   }
   if (lines.empty())
     chart.caption = fmt::format("At each value, the best cell by {}.", results.measures[0].name);
-  chart.caption += (whiskers ? " Whiskers: one standard deviation over repeats." : "") + swept.caption;
+  if (whiskers) {
+    chart.caption += intervals ? " Whiskers: 95% confidence intervals."
+                               : " Whiskers: one standard deviation over repeats.";
+  }
+  chart.caption += swept.caption;
+  cut_off_stragglers(chart, loss_sign(results, measure));
   return chart;
 }
 
@@ -176,6 +212,7 @@ std::vector<Chart> sweep_charts(const Results& results) {
     const std::vector<std::string> lines = line_names(results, axis, swept);
     const std::size_t most = charts.size() + kMostCharts / axes;
     for (std::size_t measure = 0; measure < results.measures.size() && charts.size() < most; ++measure) {
+      if (!is_telling(results, swept, measure)) continue;
       if (auto chart = sweep_chart(results, swept, lines, measure)) charts.push_back(std::move(*chart));
     }
   }
@@ -212,15 +249,16 @@ std::optional<Chart> heat_map(const Results& results) {
     return std::ranges::adjacent_find(at, std::not_equal_to()) != at.end();
   };
   if (!varies(tiles.x) || !varies(tiles.y)) return std::nullopt;
-  return Chart{.title = fmt::format("{} by {} and {}", tiles.name, down.scale.label, across.scale.label),
-               .caption = fmt::format("Shaded by rank: darker is {}.{}{}{}", has_best(results) ? "better" : "higher",
-                                      several ? " Each tile is the best of its cells." : "", down.caption,
-                                      across.caption == down.caption ? "" : across.caption),
-               .x = across.scale,
-               .y = down.scale,
-               .series = {tiles},
-               .value_label = tiles.name,
-               .lower_is_darker = has_best(results) && loss_sign(results) > 0};
+  return Chart{
+      .title = fmt::format("{} by {} and {}", tiles.name, down.scale.label, across.scale.label),
+      .caption = fmt::format("Shaded by rank: darker is {}.{}{}{}", has_best(results) ? "better" : "higher",
+                             several ? " Each tile is the best of its cells." : "", down.caption,
+                             across.caption == down.caption ? "" : across.caption),
+      .x = across.scale,
+      .y = down.scale,
+      .series = {tiles},
+      .value_label = tiles.name,
+      .lower_is_darker = has_best(results) && loss_sign(results) > 0};
 }
 
 }  // namespace moviola

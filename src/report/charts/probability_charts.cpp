@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "numeric/statistics.hpp"
+#include "report/charts/charts.hpp"
+#include "report/wording.hpp"
+
+namespace moviola {
+namespace {
+
+Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
+  constexpr std::size_t kBins = 10;
+  constexpr std::size_t kMostClasses = CellDetail::kMostShownClasses;
+  constexpr double kFewestRows = 5;
+  const std::size_t classes = design.class_values.size();
+  const std::size_t kept = detail.probabilities.size() / detail.truth.size();
+  Chart chart{.title = "Calibration",
+              .caption =
+                  "How often each outcome happened, by tenths of its forecast probability, with 95% "
+                  "intervals. Tenths with fewer than five rows are left out.",
+              .x = {.label = "forecast probability"},
+              .y = {.label = "observed frequency"}};
+  if (classes > kMostClasses)
+    chart.caption += fmt::format(" The first {} of {} classes.", kMostClasses, classes);
+  for (std::size_t outcome = 0; outcome < std::min(classes, kMostClasses); ++outcome) {
+    struct Bin {
+      double rows = 0;
+      double forecast = 0;
+      double happened = 0;
+    };
+    std::array<Bin, kBins> bins{};
+    for (std::size_t row = 0; row < detail.truth.size(); ++row) {
+      const double probability = detail.probabilities[row * kept + outcome];
+      if (!(probability >= 0) || std::isnan(detail.truth[row])) continue;
+      Bin& bin = bins.at(std::min(kBins - 1, static_cast<std::size_t>(probability * kBins)));
+      ++bin.rows;
+      bin.forecast += probability;
+      bin.happened += detail.truth[row] == design.class_values[outcome] ? 1 : 0;
+    }
+    Series line{.name = design.target + " = " + class_name(design, outcome), .mark = Mark::line};
+    for (const auto& [rows, forecast, happened] : bins) {
+      if (rows < kFewestRows) continue;
+      const auto [low, high] = wilson_interval(happened / rows, rows);
+      line.add(forecast / rows, happened / rows, low, high);
+    }
+    chart.series.push_back(std::move(line));
+  }
+  chart.series.push_back(
+      {.name = "perfect", .mark = Mark::guide, .role = Role::reference, .x = {0, 1}, .y = {0, 1}});
+  return chart;
+}
+
+/// The rows at or above a threshold of probability.
+struct Flagged {
+  double rightly = 0;
+  double wrongly = 0;
+};
+
+/// At each distinct probability of a class, from the highest down.
+std::vector<Flagged> flagged_rows(const DesignSummary& design, const CellDetail& detail,
+                                  std::size_t outcome) {
+  const std::size_t kept = detail.probabilities.size() / detail.truth.size();
+  std::vector<std::pair<double, bool>> rows;
+  rows.reserve(detail.truth.size());
+  for (std::size_t row = 0; row < detail.truth.size(); ++row) {
+    const double probability = detail.probabilities[row * kept + outcome];
+    if (!std::isnan(probability + detail.truth[row]))
+      rows.emplace_back(-probability, detail.truth[row] == design.class_values[outcome]);
+  }
+  std::ranges::sort(rows);
+  std::vector<Flagged> steps;
+  Flagged flagged;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    ++(rows[at].second ? flagged.rightly : flagged.wrongly);
+    if (at + 1 == rows.size() || rows[at + 1].first != rows[at].first) steps.push_back(flagged);
+  }
+  return steps;
+}
+
+/// Returns the class's share of the rows.
+double add_curves(const std::vector<Flagged>& steps, const std::string& name, Chart& roc, Chart& precision) {
+  constexpr std::size_t kMostThresholds = 500;
+  const Flagged all = steps.back();
+  Series& rates = roc.series.emplace_back(Series{.name = name, .mark = Mark::curve, .x = {0}, .y = {0}});
+  Series& shares = precision.series.emplace_back(Series{.name = name, .mark = Mark::curve});
+  for (const std::size_t step : spaced_positions(steps.size(), kMostThresholds)) {
+    const auto [rightly, wrongly] = steps[step];
+    // In steps, since a straight line between two thresholds would overstate the precision.
+    shares.add(rates.y.back(), rightly / (rightly + wrongly));
+    shares.add(rightly / all.rightly, rightly / (rightly + wrongly));
+    rates.add(wrongly / all.wrongly, rightly / all.rightly);
+  }
+  return all.rightly / (all.rightly + all.wrongly);
+}
+
+}  // namespace
+
+std::vector<Chart> probability_charts(const DesignSummary& design, const CellDetail& detail) {
+  const std::size_t classes = design.class_values.size();
+  const std::string caption =
+      fmt::format("As the threshold of probability falls{}.{}",
+                  design.folds() > 1 ? ", over the test rows of all folds together" : "",
+                  classes > 2 ? " Each class is set against the rest." : "");
+  Chart roc{
+      "ROC curve", caption, {"false positive rate (1 - specificity)"}, {"true positive rate (sensitivity)"}};
+  Chart precision{"Precision and recall", caption, {"recall"}, {"precision"}};
+  double share = 0;
+  for (std::size_t outcome = 0; outcome < std::min(classes, CellDetail::kMostShownClasses); ++outcome) {
+    if (classes == 2 && outcome != positive_class(design)) continue;
+    const std::vector<Flagged> steps = flagged_rows(design, detail, outcome);
+    if (steps.empty() || steps.back().rightly == 0 || steps.back().wrongly == 0) continue;
+    share = add_curves(steps, design.target + " = " + class_name(design, outcome), roc, precision);
+  }
+  if (roc.series.empty()) return {calibration_chart(design, detail)};
+  if (roc.series.size() == 1)
+    precision.series.push_back({"chance", Mark::guide, Role::reference, {0, 1}, {share, share}});
+  roc.series.push_back({"chance", Mark::guide, Role::reference, {0, 1}, {0, 1}});
+  return {calibration_chart(design, detail), roc, precision};
+}
+
+}  // namespace moviola

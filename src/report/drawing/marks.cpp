@@ -1,0 +1,242 @@
+#include "report/drawing/marks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+namespace moviola {
+namespace {
+
+constexpr const char* kBandColour = "#e6ebf1";
+constexpr const char* kBarColour = "#5aa3cc";
+constexpr const char* kBoxColour = "#8fc1de";
+constexpr const char* kRibbonColour = "#c7e0ef";
+constexpr std::size_t kMostMarkedPoints = 60;
+constexpr std::size_t kMostHintedPoints = 200;
+
+struct Look {
+  std::string colour;
+  Shape shape = Shape::circle;
+  double shift = 0;  ///< Series that share a category stand apart, so that their whiskers show.
+};
+
+Look look_of(const Chart& chart, const Series& series) {
+  if (series.role == Role::published) return {"#d55e00", Shape::diamond};
+  if (series.role == Role::overall) return {"#1c2430", Shape::square};
+  if (series.role == Role::reference) return {"#7b8594"};
+  // Okabe and Ito's colours, which colour-blind readers can tell apart.
+  constexpr std::array kColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#7a5c00"};
+  constexpr std::array kShapes{Shape::circle, Shape::triangle, Shape::square, Shape::diamond};
+  const auto ours = static_cast<double>(std::ranges::count(chart.series, Role::ours, &Series::role));
+  const std::size_t turn = std::ranges::count(chart.series.data(), &series, Role::ours, &Series::role);
+  return {kColours.at(turn % kColours.size()), kShapes.at(turn % kShapes.size()),
+          chart.is_sideways() ? 0.8 * (static_cast<double>(turn) - (ours - 1) / 2) / (ours + 1) : 0};
+}
+
+double half_bar(const Series& series) { return series.x.size() > 1 ? (series.x[1] - series.x[0]) / 2 : 0; }
+
+bool has_interval(const Series& series, std::size_t point) {
+  return point < series.low.size() && !std::isnan(series.low[point]) && !std::isnan(series.high[point]);
+}
+
+bool has_place(const Series& series, std::size_t point) {
+  return !std::isnan(series.x[point]) && !std::isnan(series.y[point]);
+}
+
+std::string hint_of(const Chart& chart, const Series& series, std::size_t point) {
+  std::array at{coordinate_text(chart.x, series.x[point]), coordinate_text(chart.y, series.y[point])};
+  if (chart.is_sideways()) std::swap(at[0], at[1]);
+  std::string hint = fmt::format("{}: {}, {}", series.name, at[0], at[1]);
+  if (!series.value.empty()) hint += ": " + coordinate_text({}, series.value[point]);
+  if (has_interval(series, point))
+    hint += fmt::format(" ({} to {})", coordinate_text({}, series.low[point]),
+                        coordinate_text({}, series.high[point]));
+  return hint;
+}
+
+void draw_bars(Pen pen, const Plot& plot, const Series& series) {
+  const double half =
+      series.x.size() > 1 ? std::clamp((plot.x(series.x[1]) - plot.x(series.x[0]) - 1) / 2, 1.5, 20.0) : 8;
+  for (std::size_t point = 0; point < series.x.size(); ++point) {
+    if (!(series.y[point] > 0)) continue;
+    const double centre = plot.x(series.x[point]);
+    const double top = std::min(plot.y(series.y[point]), plot.y(0) - 1.5);
+    pen.box({centre - half, top}, {centre + half, plot.y(0)}, kBarColour)
+        .hint(hint_of(plot.chart, series, point));
+  }
+}
+
+/// Shaded by rank, so that one cell that blew up does not leave the others all alike.
+void draw_tiles(Pen pen, const Plot& plot, const Series& series) {
+  const std::set levels(series.value.begin(), series.value.end());
+  for (std::size_t point = 0; point < series.value.size(); ++point) {
+    const double rank = static_cast<double>(std::distance(levels.begin(), levels.find(series.value[point]))) /
+                        std::max(1.0, static_cast<double>(levels.size()) - 1);
+    const double depth = plot.chart.lower_is_darker ? 1 - rank : rank;
+    const auto mixed = [&](double light, double dark) { return std::lround(std::lerp(light, dark, depth)); };
+    const Spot from{plot.x(series.x[point] - 0.5) + 0.5, plot.y(series.y[point] - 0.5) + 0.5};
+    const Spot to{plot.x(series.x[point] + 0.5) - 0.5, plot.y(series.y[point] + 0.5) - 0.5};
+    pen.box(from, to, fmt::format("#{:02x}{:02x}{:02x}", mixed(233, 8), mixed(244, 81), mixed(252, 140)))
+        .hint(hint_of(plot.chart, series, point));
+    const std::string text = coordinate_text({}, series.value[point]);
+    if (text_width(text) < to.x - from.x) {
+      pen.text({(from.x + to.x) / 2, (from.y + to.y) / 2}, text, "middle")
+          .set("fill", depth > 0.6 ? "#fff" : "#000");
+    }
+  }
+}
+
+void draw_ribbon(Pen pen, const Plot& plot, const Series& series) {
+  std::vector<Spot> outline;
+  std::vector<Spot> back;
+  for (std::size_t point = 0; point < series.x.size(); ++point) {
+    if (!has_interval(series, point)) continue;
+    outline.push_back({plot.x(series.x[point]), plot.y(series.low[point])});
+    back.push_back({plot.x(series.x[point]), plot.y(series.high[point])});
+  }
+  outline.insert(outline.end(), back.rbegin(), back.rend());
+  pen.area(outline).set("fill", kRibbonColour);
+}
+
+void draw_intervals(Pen pen, const Plot& plot, const Series& series, const Look& look) {
+  const bool is_box = series.mark == Mark::box;
+  for (std::size_t point = 0; point < series.low.size(); ++point) {
+    if (!has_interval(series, point) || !has_place(series, point)) continue;
+    if (!plot.across.covers(series.x[point])) continue;
+    const Spot at{plot.x(series.x[point]), plot.y(series.y[point] + look.shift)};
+    const auto end = [&](double value) {
+      return plot.chart.is_sideways() ? Spot{plot.x(value), at.y} : Spot{at.x, plot.y(value)};
+    };
+    pen.line(end(series.low[point]), end(series.high[point]), is_box ? kBoxColour : look.colour,
+             is_box ? 12 : 1.2)
+        .hint(hint_of(plot.chart, series, point));
+    if (is_box) pen.line({at.x, at.y - 8}, {at.x, at.y + 8}, look.colour, 2.5);
+  }
+}
+
+Pen marker_pen(Pen pen, const Series& series, const Look& look) {
+  if (series.role != Role::published) return pen.group().set("fill", look.colour);
+  return pen.group().set("fill", "none").set("stroke", look.colour).set("stroke-width", 1.6);
+}
+
+void draw_line(Pen pen, std::span<const Spot> spots, const Series& series, const Look& look) {
+  Pen line = pen.line(spots, look.colour, series.x.size() > kMostMarkedPoints ? 1.2 : 1.6);
+  line.set("stroke-linejoin", "round");
+  if (series.mark == Mark::guide) line.set("stroke-dasharray", "5 4");
+}
+
+void draw_points(Pen pen, const Plot& plot, const Series& series, const Look& look) {
+  const std::size_t count = series.x.size();
+  const bool joined = series.mark != Mark::dots && series.mark != Mark::box;
+  const bool marked =
+      series.role != Role::reference &&
+      (series.mark == Mark::dots || (series.mark == Mark::line && count <= kMostMarkedPoints));
+  const double radius = (count > kMostMarkedPoints ? 2
+                         : count > 12              ? 2.5
+                                                   : 3.5) *
+                        (series.role == Role::published ? 1.5 : 1);
+  Pen markers = marker_pen(pen, series, look);
+  if (count > kMostMarkedPoints) markers.set("fill-opacity", 0.6);
+  std::vector<Spot> spots;
+  for (std::size_t point = 0; point < count; ++point) {
+    if (!has_place(series, point)) continue;
+    const Spot at = spots.emplace_back(Spot{plot.x(series.x[point]), plot.y(series.y[point] + look.shift)});
+    if (plot.across.covers(series.x[point])) {
+      if (!marked) continue;
+      Pen marker = markers.marker(at, look.shape, radius);
+      if (count <= kMostHintedPoints) marker.hint(hint_of(plot.chart, series, point));
+    } else if (series.role != Role::reference) {
+      const bool right = at.x > plot.top_left.x;
+      markers.marker(at, right ? Shape::right_arrow : Shape::left_arrow, 4)
+          .hint(hint_of(plot.chart, series, point));
+      pen.text({at.x + (right ? -11 : 11), at.y}, coordinate_text({}, series.x[point]),
+               right ? "end" : "start")
+          .set("fill", look.colour);
+    }
+  }
+  if (joined) draw_line(pen, spots, series, look);
+}
+
+void draw_one_series(Pen pen, const Plot& plot, const Series& series) {
+  const Look look = look_of(plot.chart, series);
+  const double top = plot.top_left.y;
+  const double bottom = plot.bottom_right.y;
+  switch (series.mark) {
+    case Mark::band:
+      pen.box({std::isnan(series.low[0]) ? plot.top_left.x : plot.x(series.low[0]), top},
+              {std::isnan(series.high[0]) ? plot.bottom_right.x : plot.x(series.high[0]), bottom},
+              kBandColour);
+      return;
+    case Mark::rule:
+      if (std::isnan(series.x[0])) return;
+      pen.line({plot.x(series.x[0]), top}, {plot.x(series.x[0]), bottom}, look.colour,
+               series.role == Role::published ? 2.5 : 1.5);
+      return;
+    case Mark::ribbon:
+      return draw_ribbon(pen, plot, series);
+    case Mark::bars:
+      return draw_bars(pen, plot, series);
+    case Mark::tiles:
+      return draw_tiles(pen, plot, series);
+    default:
+      draw_intervals(pen, plot, series, look);
+      draw_points(pen, plot, series, look);
+  }
+}
+
+}  // namespace
+
+double Plot::x(double value) const { return std::lerp(top_left.x, bottom_right.x, across.share(value)); }
+
+double Plot::y(double value) const {
+  return std::lerp(top_left.y, bottom_right.y, chart.is_sideways() ? up.share(value) : 1 - up.share(value));
+}
+
+std::vector<double> covered_numbers(const Chart& chart, bool along_x) {
+  std::vector<double> numbers;
+  const auto add = [&](const std::vector<double>& more) {
+    numbers.insert(numbers.end(), more.begin(), more.end());
+  };
+  for (const Series& series : chart.series) {
+    add(along_x ? series.x : series.y);
+    if ((series.mark == Mark::band || chart.is_sideways()) == along_x) {
+      add(series.low);
+      add(series.high);
+    }
+    if (series.mark == Mark::bars && along_x)
+      add({series.x.front() - half_bar(series), series.x.back() + half_bar(series)});
+  }
+  return numbers;
+}
+
+void draw_series(Pen pen, const Plot& plot) {
+  for (const bool background : {true, false}) {
+    for (const Series& series : plot.chart.series) {
+      if ((series.mark == Mark::band || series.mark == Mark::ribbon) == background)
+        draw_one_series(pen, plot, series);
+    }
+  }
+}
+
+void draw_sample(Pen pen, const Chart& chart, const Series& series, Spot at) {
+  const Look look = look_of(chart, series);
+  const char* const patch = series.mark == Mark::band     ? kBandColour
+                            : series.mark == Mark::bars   ? kBarColour
+                            : series.mark == Mark::box    ? kBoxColour
+                            : series.mark == Mark::ribbon ? kRibbonColour
+                                                          : nullptr;
+  if (patch != nullptr) {
+    pen.box({at.x - 5, at.y - 5}, {at.x + 5, at.y + 5}, patch);
+    return;
+  }
+  const bool marked =
+      series.role != Role::reference && (series.mark == Mark::dots || series.mark == Mark::line);
+  if (marked) marker_pen(pen, series, look).marker(at, look.shape, 3.5);
+  if (!marked || series.mark == Mark::line)
+    draw_line(pen, std::array{Spot{at.x - 7, at.y}, Spot{at.x + 7, at.y}}, series, look);
+}
+
+}  // namespace moviola

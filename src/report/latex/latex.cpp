@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "report/further_tables.hpp"
+#include "report/latex/latex_text.hpp"
+#include "report/methods.hpp"
+#include "report/report.hpp"
+#include "report/wording.hpp"
+
+namespace moviola {
+namespace {
+
+std::string latex_numbers(std::string_view raw) {
+  std::string out;
+  for (const char letter : latex_text(raw))
+    out += letter == '-' && !out.ends_with('e') ? "$-$" : std::string_view(&letter, 1);
+  return out;
+}
+
+std::string latex_entry(const TableEntry& entry, bool numeric) {
+  std::string text = numeric ? latex_numbers(entry.text) : latex_text(entry.text);
+  if (entry.best) text = R"(\textbf{)" + text + "}";
+  return entry.spread.empty() ? text : text + R"( $\pm$ )" + entry.spread;
+}
+
+/// A line of figures and, where the page is too narrow for them beside, a line of their intervals below.
+std::string latex_row(const TextTable& table, std::size_t row) {
+  constexpr std::size_t kMostColumnsWithIntervalsBeside = 3;
+  const bool beside = table.columns.size() <= kMostColumnsWithIntervalsBeside;
+  std::vector<std::string> figures;
+  std::vector<std::string> intervals;
+  for (const TableColumn& column : table.columns) {
+    const TableEntry& entry = column.entries[row];
+    figures.push_back(latex_entry(entry, column.numeric));
+    intervals.push_back(entry.interval.empty() ? ""
+                                               : R"({\footnotesize )" + latex_numbers(entry.interval) + "}");
+    if (beside && !entry.interval.empty()) figures.back() += " " + std::exchange(intervals.back(), "");
+  }
+  const auto line = [](const std::vector<std::string>& entries) {
+    return fmt::format("    {} \\\\\n", fmt::join(entries, " & "));
+  };
+  return line(figures) + (std::ranges::all_of(intervals, &std::string::empty) ? "" : line(intervals));
+}
+
+std::string latex_table(const TextTable& table, const std::string& lead) {
+  if (table.rows() == 0) return "";
+  std::string alignment;
+  std::vector<std::string> headings;
+  for (const TableColumn& column : table.columns) {
+    alignment += column.numeric ? 'r' : 'l';
+    headings.push_back(latex_text(column.heading));
+  }
+  std::string body;
+  for (std::size_t row = 0; row < table.rows(); ++row) body += latex_row(table, row);
+  const std::string caption = lead + (table.caption.empty() ? "" : " " + table.caption);
+  return fmt::format(R"(\begin{{table}}
+  \centering
+  \caption{{{}}}
+  \begin{{tabular}}{{{}}}
+    \toprule
+    {} \\
+    \midrule
+{}    \bottomrule
+  \end{{tabular}}
+\end{{table}}
+)",
+                     latex_text(caption), alignment, fmt::join(headings, " & "), body);
+}
+
+}  // namespace
+
+std::string latex_summary(const Results& results) {
+  constexpr std::size_t kMostFiguresOnAPage = 5;
+  TextTable table = summary_table(results);
+  for (const Prominence kept : {Prominence::checked_or_tuned, Prominence::essential}) {
+    if (table.columns.size() > table.key_columns + kMostFiguresOnAPage) split_off(table, kept);
+  }
+  std::string body = latex_table(table, heading_of(results) + ". " + setting_of(results));
+  body += latex_table(comparison_table(results), marked_name(results) + ": comparison.");
+  for (const TextTable& further : further_tables(results))
+    body += latex_table(further, marked_name(results) + ": " + further.title + ".");
+  return latex_source("booktabs", body);
+}
+
+std::string latex_methods(const Results& results) {
+  std::string body;
+  for (const std::string& paragraph : methods_of(results)) body += latex_text(paragraph) + "\n\n";
+  return latex_source("", body);
+}
+
+}  // namespace moviola

@@ -62,10 +62,10 @@ std::optional<std::size_t> explained_cell(const Results& results, std::optional<
 std::string importance_caption(const Results& results, std::size_t cell, std::size_t shown) {
   const std::size_t all = results.explanations.at(cell).importance.size();
   return fmt::format(
-      "How much worse {} gets{} when a feature's values are shuffled among the test rows, with 95% "
+      "How much worse {} gets when a feature's values are shuffled among the test rows, with 95% "
       "confidence "
       "intervals.{}",
-      results.measures[0].name, results.cells.size() > 1 ? " for " + short_cell_name(results, cell) : "",
+      results.measures[0].name,
       shown < all
           ? fmt::format(" The first {} of {}; importance.csv has them all.", shown, counted(all, "feature"))
           : "");
@@ -83,10 +83,11 @@ TextTable importance_table(const Results& results, std::optional<std::size_t> ce
     values.push_back(importance.value);
     intervals.push_back(importance.interval);
   }
-  return {.columns = {names, interval_column("importance", values, intervals)},
-          .key_columns = 1,
-          .caption = importance_caption(results, *cell, values.size()),
-          .title = "What matters"};
+  return {
+      .columns = {names, interval_column("importance", values, intervals)},
+      .key_columns = 1,
+      .caption = importance_caption(results, *cell, values.size()),
+      .title = "What matters" + (results.cells.size() > 1 ? " to " + short_cell_name(results, *cell) : "")};
 }
 
 TextTable text_table(const ResultTable& table) {

@@ -84,11 +84,10 @@ std::string grid_account(const Results& results) {
 }
 
 std::string settings_account(const CellSettings& settings) {
-  std::string text = settings.model +
-                     (settings.options.empty() ? " with its default settings" : " with " + settings.options);
-  if (!settings.preprocessing.empty())
-    text += fmt::format(", after preprocessing ({})", settings.preprocessing);
-  if (!settings.tuning.empty()) text += ", tuned within the training rows by " + settings.tuning;
+  std::string text =
+      settings.model + " with " + (settings.options.empty() ? "default settings" : settings.options);
+  if (!settings.preprocessing.empty()) text += fmt::format(" (preprocessing: {})", settings.preprocessing);
+  if (!settings.tuning.empty()) text += "; tuning used " + settings.tuning + ", within the training rows";
   return text;
 }
 
@@ -101,12 +100,15 @@ std::string models_account(const Results& results) {
     const std::string account = settings_account(settings);
     auto same = std::ranges::find(models, account, &decltype(models)::value_type::first);
     if (same == models.end()) same = models.insert(same, {account, {}});
-    same->second.push_back("“" + short_cell_name(results, cell) + "”");
+    // A cell that is named after its model needs no second naming.
+    const std::string name = short_cell_name(results, cell);
+    if (name != settings.model) same->second.push_back("“" + name + "”");
   }
   const bool one_for_all = models.size() == 1 && results.settings.size() == results.cells.size();
   for (const auto& [account, cells] : std::span(models).first(std::min(models.size(), kMostModels))) {
-    sentences.push_back(one_for_all ? fmt::format("The model was {}.", account)
-                                    : fmt::format("For {}, the model was {}.", in_prose(cells, 3), account));
+    sentences.push_back(one_for_all || cells.empty()
+                            ? fmt::format("We fitted {}.", account)
+                            : fmt::format("For {}, we fitted {}.", in_prose(cells, 3), account));
   }
   if (models.size() > kMostModels)
     sentences.push_back(fmt::format("The spec lists the other {}.", models.size() - kMostModels));

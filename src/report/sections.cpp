@@ -134,6 +134,14 @@ TextTable correlation_table(const DesignSummary& design) {
   return table;
 }
 
+/// A caption goes into a paper without the section's first line.
+std::vector<Chart> naming_cell(const Results& results, std::size_t cell, std::vector<Chart> charts) {
+  for (Chart& chart : charts) {
+    if (results.cells.size() > 1) chart.caption.insert(0, "For " + short_cell_name(results, cell) + ". ");
+  }
+  return charts;
+}
+
 Section prediction_section(const Results& results, std::size_t cell, bool chosen) {
   const std::string which = chosen              ? "the chosen cell, number"
                             : has_best(results) ? "the best cell, number"
@@ -151,16 +159,13 @@ Section prediction_section(const Results& results, std::size_t cell, bool chosen
                                      design.repeats > 1 ? " in the first repeat" : "",
                                      results.cells[cell].failed_runs > 0 ? " Some of its runs failed." : "")},
           .tables = {confusion_table(design, detail)},
-          .charts = prediction_charts(design, detail)};
+          .charts = naming_cell(results, cell, prediction_charts(design, detail))};
 }
 
 Section explanation_section(const Results& results, std::size_t preferred) {
   const auto cell = explained_cell(results, preferred);
   if (!cell) return {};
-  Section section{.title = "What matters", .charts = explanation_charts(results, *cell)};
-  if (results.cells.size() > 1)
-    section.paragraphs = {fmt::format("To cell {} ({}).", *cell + 1, short_cell_name(results, *cell))};
-  return section;
+  return {.title = "What matters", .charts = naming_cell(results, *cell, explanation_charts(results, *cell))};
 }
 
 /// A picture is passed on without its page.

@@ -70,7 +70,7 @@ TEST(Charts, CalibrationSetsFrequenciesAgainstForecasts) {
   Results results = results_named("a");
   CellDetail& detail = results.details[0];
   for (int row = 0; row < 8; ++row) detail.probabilities.insert(detail.probabilities.end(), {0.35, 0.65});
-  const Series second = prediction_charts(results.designs[0], detail).at(0).series.at(1);
+  const Series second = prediction_charts(results.designs[0], detail).at(0).series.at(0);
   EXPECT_THAT(second.x, ElementsAre(DoubleNear(0.65, 1e-12)));
   EXPECT_THAT(second.y, ElementsAre(0.75));
   EXPECT_THAT(second.low, ElementsAre(DoubleNear(0.40927543031016883, 1e-12)));  // From statsmodels.
@@ -122,6 +122,22 @@ TEST(Charts, AFarBaselineDoesNotSquashTheModels) {
   EXPECT_THAT(chart_svg(chart_with_last(47.5)),
               testing::AllOf(HasSubstr(">1.1</text>"), HasSubstr(">47.5</text>")));
   EXPECT_THAT(chart_with_last(1.3).caption, testing::Not(HasSubstr("off the scale")));
+}
+
+TEST(Charts, AFarLineIsNamedInPlaceOfBeingDrawn) {
+  const auto value = [](std::size_t cell, std::size_t) { return (cell < 4 ? 1 : 50) + 0.5 * cell; };
+  const Chart chart = sweep_charts(made_results({{"model", {"a", "b", "mean"}}, numbered_axis("k", 2)},
+                                                made_design({10}, 1, false), "mse", value))
+                          .at(1);
+  EXPECT_EQ(chart.series.size(), 2);
+  EXPECT_THAT(chart.caption, HasSubstr("mean, at 52 to 52.5"));
+}
+
+TEST(Charts, NoLineBridgesAStretchThatWasNotForecast) {
+  const std::vector<double> values{1, 2, 3, 4, 5, 6};
+  const CellDetail detail{.truth = values, .prediction = values, .time = {1, 2, 3, 31, 32, 33}};
+  const Series forecast = prediction_charts(made_design({6}, 1, false), detail).at(0).series.back();
+  EXPECT_THAT(forecast.y, ElementsAre(1, 2, 3, testing::IsNan(), 4, 5, 6));
 }
 
 TEST(Charts, AModelsOwnFiguresAreDrawnOnlyAlongNumbers) {

@@ -129,8 +129,7 @@ TEST(Formats, MethodsStateWhatWasDoneAndNoMore) {
   for (const char* words :
        {"The data were 8 rows of a.csv.", "trained on 4 rows and tested on 4",
         "3 repeats, each with new splits",
-        "svr with kernel a, after preprocessing (standardize), tuned within the training rows by 3-fold",
-        "Nadeau-Bengio"}) {
+        "svr with kernel a (preprocessing: standardize); tuning used 3-fold", "Nadeau-Bengio"}) {
     EXPECT_THAT(methods, HasSubstr(words));
   }
   EXPECT_THAT(methods, Not(HasSubstr("confidence intervals")));

@@ -162,7 +162,7 @@ TEST_F(Findings, ErrorsAreGivenByHorizon) {
   said("model: naive\nsplit: {type: walk_forward, horizon: 3}\nmetrics: [mae, mase]");
   EXPECT_EQ(read("results/s/summary_by_horizon.csv"), "horizon,mae,mase\n1,2.5,1\n2,5,2\n3,7.5,3\n");
   EXPECT_THAT(read("results/s/summary.md"), HasSubstr("| 3 | 7.500 |"));
-  EXPECT_THAT(read("results/s/report.html"), HasSubstr("<h3>mae by horizon</h3>"));
+  EXPECT_THAT(read("results/s/report.html"), HasSubstr("<title>mae by horizon</title>"));
   EXPECT_THAT(said("model: {type: naive, drift: true}\nsplit: {type: holdout, shuffle: false}"),
               HasSubstr("from one origin"));
 }

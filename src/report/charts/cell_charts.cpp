@@ -111,6 +111,7 @@ std::optional<Chart> horizon_chart(const Results& results) {
     Series& line = chart.series.emplace_back(Series{.name = column.heading, .mark = Mark::line});
     for (std::size_t row = 0; row < table.rows(); ++row) line.add(row + 1.0, column.entries[row].value);
   }
+  cut_off_stragglers(chart, loss_sign(results));
   return chart;
 }
 

@@ -1,8 +1,11 @@
 #include "report/charts/chart.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "data/csv/csv_writer.hpp"
 #include "data/values/dates.hpp"
@@ -23,6 +26,35 @@ void write_coordinate(CsvWriter& csv, const Scale& scale, const std::vector<doub
   } else {
     csv.text(scale.categories.at(static_cast<std::size_t>(values[point])));
   }
+}
+
+/// The most loss that the majority of the points reach, if a wide gap parts them from the rest.
+std::optional<double> loss_before_stragglers(const Chart& chart, double loss_sign) {
+  struct Extent {
+    double at, least, most;
+  };
+  std::vector<Extent> extents;
+  for (const Series& series : chart.series) {
+    const std::vector<double>& values = chart.is_sideways() ? series.x : series.y;
+    for (std::size_t point = 0; point < values.size(); ++point) {
+      const double at = loss_sign * values[point];
+      const double one_end = loss_sign * number_at(series.low, point);
+      const double other_end = loss_sign * number_at(series.high, point);
+      if (std::isnan(at)) continue;
+      extents.push_back(
+          {at, std::fmin(at, std::fmin(one_end, other_end)), std::fmax(at, std::fmax(one_end, other_end))});
+    }
+  }
+  std::ranges::sort(extents, {}, &Extent::at);
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  for (std::size_t kept = 1; kept < extents.size(); ++kept) {
+    least = std::min(least, extents[kept - 1].least);
+    most = std::max(most, extents[kept - 1].most);
+    // A gap wider than all before it would leave them less than half of the scale.
+    if (2 * kept > extents.size() && most > least && extents[kept].at - most > most - least) return most;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -62,33 +94,24 @@ std::string chart_csv(const Chart& chart) {
 }
 
 void cut_off_stragglers(Chart& chart, double loss_sign) {
-  if (!chart.is_sideways() || loss_sign == 0) return;
-  struct Extent {  // As losses.
-    double at, least, most;
-  };
-  std::vector<Extent> extents;
-  for (const Series& series : chart.series) {
-    for (std::size_t point = 0; point < series.x.size(); ++point) {
-      const double at = loss_sign * series.x[point];
-      const double one_end = loss_sign * number_at(series.low, point);
-      const double other_end = loss_sign * number_at(series.high, point);
-      if (std::isnan(at)) continue;
-      extents.push_back(
-          {at, std::fmin(at, std::fmin(one_end, other_end)), std::fmax(at, std::fmax(one_end, other_end))});
-    }
-  }
-  std::ranges::sort(extents, {}, &Extent::at);
-  double least = std::numeric_limits<double>::infinity();
-  double most = -least;
-  for (std::size_t kept = 1; kept < extents.size(); ++kept) {
-    least = std::min(least, extents[kept - 1].least);
-    most = std::max(most, extents[kept - 1].most);
-    // A gap as wide as all before it would leave them less than half of the scale.
-    if (2 * kept <= extents.size() || most == least || extents[kept].at - most <= most - least) continue;
-    (loss_sign > 0 ? chart.x.most : chart.x.least) = loss_sign * most;
+  const std::optional<double> limit =
+      loss_sign == 0 ? std::nullopt : loss_before_stragglers(chart, loss_sign);
+  if (!limit) return;
+  if (chart.is_sideways()) {
+    (loss_sign > 0 ? chart.x.most : chart.x.least) = loss_sign * *limit;
     chart.caption += " An arrow stands for a value far off the scale.";
     return;
   }
+  const auto is_far = [&](const Series& series) {
+    return series.role == Role::ours &&
+           std::ranges::all_of(series.y, [&](double y) { return loss_sign * y > *limit; });
+  };
+  for (const Series& series : chart.series) {
+    if (series.y.empty() || !is_far(series)) continue;
+    const auto [least, most] = std::ranges::minmax(series.y);
+    chart.caption += fmt::format(" Far off the scale is {}, at {:.4g} to {:.4g}.", series.name, least, most);
+  }
+  std::erase_if(chart.series, is_far);
 }
 
 std::vector<std::size_t> spaced_positions(std::size_t count, std::size_t most) {

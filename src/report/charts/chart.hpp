@@ -44,7 +44,8 @@ struct Scale {
   std::string label;
   std::vector<std::string> categories;  ///< If any, a coordinate is a position among them.
   bool logarithmic = false;
-  bool dates = false;  ///< A coordinate counts days since 1970.
+  bool dates = false;               ///< A coordinate counts days since 1970.
+  std::vector<double> also_covers;  ///< So that several charts can share a scale.
   /// Of x: a point beyond these is drawn as an arrow at the edge, with its value.
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
@@ -63,8 +64,9 @@ struct Chart {
   [[nodiscard]] bool is_sideways() const { return !y.categories.empty(); }
 };
 
-/// Ends a sideways chart's scale before the few points that lie far out on the worse side, such as the
-/// baseline's, which would squash the rest. `loss_sign` is 1 if that is the right, and -1 if the left.
+/// Keeps the few values that lie far out on the worse side, such as the baseline's, from squashing the rest.
+/// A sideways chart's scale ends before them, and any other chart loses the lines that lie wholly there.
+/// `loss_sign` is 1 if higher values are worse, and -1 if lower ones are.
 void cut_off_stragglers(Chart& chart, double loss_sign);
 
 /// A row per point.

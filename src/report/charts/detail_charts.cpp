@@ -19,6 +19,23 @@ std::vector<double> times_of(const CellDetail& detail) {
   return {detail.rows.begin(), detail.rows.end()};
 }
 
+/// A line across a stretch without rows would pass for values, so an undefined point parts it there.
+void break_at_gaps(Series& series) {
+  constexpr double kWidestBridgedGap = 5;  // In usual steps: more than a long weekend among working days.
+  if (series.x.size() < 3) return;
+  std::vector<double> steps(series.x.size() - 1);
+  std::transform(series.x.begin() + 1, series.x.end(), series.x.begin(), steps.begin(), std::minus());
+  const auto usual = steps.begin() + (std::ssize(steps) - 1) / 2;
+  std::ranges::nth_element(steps, usual);
+  for (std::ptrdiff_t at = std::ssize(series.x) - 1; at > 0; --at) {
+    if (series.x[at] - series.x[at - 1] <= kWidestBridgedGap * *usual) continue;
+    series.x.insert(series.x.begin() + at, series.x[at - 1] + *usual);
+    for (std::vector<double>* values : {&series.y, &series.low, &series.high}) {
+      if (!values->empty()) values->insert(values->begin() + at, kUndefined);
+    }
+  }
+}
+
 std::optional<Chart> forecast_chart(const DesignSummary& design, const CellDetail& detail) {
   const std::vector<double> times = times_of(detail);
   std::vector<std::size_t> order(times.size());
@@ -53,6 +70,7 @@ std::optional<Chart> forecast_chart(const DesignSummary& design, const CellDetai
               .y = {.label = design.target},
               .series = {real, forecast}};
   if (!band.x.empty()) chart.series.insert(chart.series.begin(), std::move(band));
+  if (joined) std::ranges::for_each(chart.series, break_at_gaps);
   if (design.folds() > 1) chart.caption = "Each is from the model of its own fold.";
   if (order.size() > kMostPoints)
     chart.caption +=

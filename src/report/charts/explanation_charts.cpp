@@ -61,6 +61,12 @@ std::vector<Chart> explanation_charts(const Results& results, std::size_t cell) 
     if (dependence.predictions.size() > 1)
       charts.push_back(dependence_chart(dependence, mean_prediction_label(results, cell)));
   }
+  // On a scale of its own, a feature that does nothing would look as steep as any.
+  std::vector<double> predictions;
+  for (const Dependence& dependence : results.explanations.at(cell).dependence)
+    predictions.insert(predictions.end(), dependence.predictions.begin(), dependence.predictions.end());
+  for (Chart& chart : std::span(charts).subspan(1))
+    (chart.is_sideways() ? chart.x : chart.y).also_covers = predictions;
   return charts;
 }
 

@@ -26,6 +26,7 @@ Chart calibration_chart(const DesignSummary& design, const CellDetail& detail) {
   if (classes > kMostClasses)
     chart.caption += fmt::format(" The first {} of {} classes.", kMostClasses, classes);
   for (std::size_t outcome = 0; outcome < std::min(classes, kMostClasses); ++outcome) {
+    if (classes == 2 && outcome != positive_class(design)) continue;  // The other is its mirror image.
     struct Bin {
       double rows = 0;
       double forecast = 0;

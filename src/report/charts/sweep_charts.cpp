@@ -137,7 +137,7 @@ std::optional<Chart> sweep_chart(const Results& results, const SweptScale& swept
   const std::string& name = results.measures[measure].name;
   const Mark mark = swept.scale.categories.empty() ? Mark::line : Mark::dots;
   Chart chart{.title = name + " by " + swept.scale.label, .x = swept.scale, .y = {.label = name}};
-  if (swept.scale.label == "split.train_count") {
+  if (swept.scale.label == "split.train_count" && results.measures[measure].is_metric) {
     chart.title = "Learning curve: " + name;
     chart.x.label = "training rows";
   }

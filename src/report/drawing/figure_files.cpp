@@ -53,9 +53,9 @@ void stage_figure(OutputFolder& folder, const std::string& name, const Chart& ch
   };
   stage(".svg", svg);
   stage(".pdf", pdf_of_svg(svg));
-  stage(".tex", latex_source("graphicx", fmt::format(R"(\begin{{figure}}
+  stage(".tex", latex_source("graphicx", fmt::format(R"(\begin{{figure}}[!htbp]
   \centering
-  \includegraphics[width=0.75\linewidth]{{{0}.pdf}}
+  \includegraphics[width=0.65\linewidth]{{{0}.pdf}}
   \caption{{{1}}}
   \label{{fig:{0}}}
 \end{{figure}}

@@ -20,7 +20,8 @@ constexpr std::size_t kMostHintedPoints = 200;
 struct Look {
   std::string colour;
   Shape shape = Shape::circle;
-  double shift = 0;  ///< Series that share a category stand apart, so that their whiskers show.
+  /// Series that share a category or a number stand a little apart, so that their whiskers show.
+  Spot shift;
 };
 
 Look look_of(const Chart& chart, const Series& series) {
@@ -32,8 +33,15 @@ Look look_of(const Chart& chart, const Series& series) {
   constexpr std::array kShapes{Shape::circle, Shape::triangle, Shape::square, Shape::diamond};
   const auto ours = static_cast<double>(std::ranges::count(chart.series, Role::ours, &Series::role));
   const std::size_t turn = std::ranges::count(chart.series.data(), &series, Role::ours, &Series::role);
-  return {kColours.at(turn % kColours.size()), kShapes.at(turn % kShapes.size()),
-          chart.is_sideways() ? 0.8 * (static_cast<double>(turn) - (ours - 1) / 2) / (ours + 1) : 0};
+  const double from_middle = static_cast<double>(turn) - (ours - 1) / 2;
+  const Spot shift = chart.is_sideways()  ? Spot{0, 6 * from_middle}
+                     : series.low.empty() ? Spot{}
+                                          : Spot{2.5 * from_middle, 0};
+  return {kColours.at(turn % kColours.size()), kShapes.at(turn % kShapes.size()), shift};
+}
+
+Spot spot_of(const Plot& plot, const Series& series, std::size_t point, const Look& look) {
+  return {plot.x(series.x[point]) + look.shift.x, plot.y(series.y[point]) + look.shift.y};
 }
 
 double half_bar(const Series& series) { return series.x.size() > 1 ? (series.x[1] - series.x[0]) / 2 : 0; }
@@ -44,6 +52,22 @@ bool has_interval(const Series& series, std::size_t point) {
 
 bool has_place(const Series& series, std::size_t point) {
   return !std::isnan(series.x[point]) && !std::isnan(series.y[point]);
+}
+
+/// The runs of points between those that are undefined, from the first to before the second.
+std::vector<std::pair<std::size_t, std::size_t>> unbroken_runs(const Series& series) {
+  std::vector<std::pair<std::size_t, std::size_t>> runs;
+  for (std::size_t point = 0; point < series.x.size(); ++point) {
+    if (!has_place(series, point)) continue;
+    if (runs.empty() || runs.back().second != point) runs.emplace_back(point, point);
+    ++runs.back().second;
+  }
+  return runs;
+}
+
+bool is_marked(const Series& series) {
+  return series.role != Role::reference &&
+         (series.mark == Mark::dots || (series.mark == Mark::line && series.x.size() <= kMostMarkedPoints));
 }
 
 std::string hint_of(const Chart& chart, const Series& series, std::size_t point) {
@@ -90,15 +114,17 @@ void draw_tiles(Pen pen, const Plot& plot, const Series& series) {
 }
 
 void draw_ribbon(Pen pen, const Plot& plot, const Series& series) {
-  std::vector<Spot> outline;
-  std::vector<Spot> back;
-  for (std::size_t point = 0; point < series.x.size(); ++point) {
-    if (!has_interval(series, point)) continue;
-    outline.push_back({plot.x(series.x[point]), plot.y(series.low[point])});
-    back.push_back({plot.x(series.x[point]), plot.y(series.high[point])});
+  for (const auto& [first, end] : unbroken_runs(series)) {
+    std::vector<Spot> outline;
+    std::vector<Spot> back;
+    for (std::size_t point = first; point < end; ++point) {
+      if (!has_interval(series, point)) continue;
+      outline.push_back({plot.x(series.x[point]), plot.y(series.low[point])});
+      back.push_back({plot.x(series.x[point]), plot.y(series.high[point])});
+    }
+    outline.insert(outline.end(), back.rbegin(), back.rend());
+    pen.area(outline).set("fill", kRibbonColour).set("stroke", kRibbonColour).set("stroke-width", 1);
   }
-  outline.insert(outline.end(), back.rbegin(), back.rend());
-  pen.area(outline).set("fill", kRibbonColour);
 }
 
 void draw_intervals(Pen pen, const Plot& plot, const Series& series, const Look& look) {
@@ -106,7 +132,7 @@ void draw_intervals(Pen pen, const Plot& plot, const Series& series, const Look&
   for (std::size_t point = 0; point < series.low.size(); ++point) {
     if (!has_interval(series, point) || !has_place(series, point)) continue;
     if (!plot.across.covers(series.x[point])) continue;
-    const Spot at{plot.x(series.x[point]), plot.y(series.y[point] + look.shift)};
+    const Spot at = spot_of(plot, series, point, look);
     const auto end = [&](double value) {
       return plot.chart.is_sideways() ? Spot{plot.x(value), at.y} : Spot{at.x, plot.y(value)};
     };
@@ -128,36 +154,43 @@ void draw_line(Pen pen, std::span<const Spot> spots, const Series& series, const
   if (series.mark == Mark::guide) line.set("stroke-dasharray", "5 4");
 }
 
+/// Of several in one category, only the first has room for its value.
+void draw_straggler(Pen pen, const Plot& plot, const Series& series, std::size_t point, const Look& look) {
+  const Spot at = spot_of(plot, series, point, look);
+  const bool right = at.x > plot.top_left.x;
+  pen.marker(at, right ? Shape::right_arrow : Shape::left_arrow, 4)
+      .set("fill", look.colour)
+      .hint(hint_of(plot.chart, series, point));
+  const bool crowded = std::any_of(plot.chart.series.data(), &series, [&](const Series& other) {
+    const std::size_t same = std::ranges::find(other.y, series.y[point]) - other.y.begin();
+    return other.role != Role::reference && same < other.y.size() && !plot.across.covers(other.x[same]);
+  });
+  if (crowded) return;
+  pen.text({at.x + (right ? -11 : 11), at.y}, coordinate_text({}, series.x[point]), right ? "end" : "start")
+      .set("fill", look.colour);
+}
+
 void draw_points(Pen pen, const Plot& plot, const Series& series, const Look& look) {
   const std::size_t count = series.x.size();
   const bool joined = series.mark != Mark::dots && series.mark != Mark::box;
-  const bool marked =
-      series.role != Role::reference &&
-      (series.mark == Mark::dots || (series.mark == Mark::line && count <= kMostMarkedPoints));
-  const double radius = (count > kMostMarkedPoints ? 2
-                         : count > 12              ? 2.5
-                                                   : 3.5) *
-                        (series.role == Role::published ? 1.5 : 1);
+  const double size = count > kMostMarkedPoints ? 2 : count > 12 ? 2.5 : 3.5;
   Pen markers = marker_pen(pen, series, look);
   if (count > kMostMarkedPoints) markers.set("fill-opacity", 0.6);
-  std::vector<Spot> spots;
-  for (std::size_t point = 0; point < count; ++point) {
-    if (!has_place(series, point)) continue;
-    const Spot at = spots.emplace_back(Spot{plot.x(series.x[point]), plot.y(series.y[point] + look.shift)});
-    if (plot.across.covers(series.x[point])) {
-      if (!marked) continue;
-      Pen marker = markers.marker(at, look.shape, radius);
-      if (count <= kMostHintedPoints) marker.hint(hint_of(plot.chart, series, point));
-    } else if (series.role != Role::reference) {
-      const bool right = at.x > plot.top_left.x;
-      markers.marker(at, right ? Shape::right_arrow : Shape::left_arrow, 4)
-          .hint(hint_of(plot.chart, series, point));
-      pen.text({at.x + (right ? -11 : 11), at.y}, coordinate_text({}, series.x[point]),
-               right ? "end" : "start")
-          .set("fill", look.colour);
+  for (const auto& [first, end] : unbroken_runs(series)) {
+    std::vector<Spot> spots;
+    spots.reserve(end - first);
+    for (std::size_t point = first; point < end; ++point) {
+      spots.push_back(spot_of(plot, series, point, look));
+      if (!plot.across.covers(series.x[point])) {
+        if (series.role != Role::reference) draw_straggler(pen, plot, series, point, look);
+      } else if (is_marked(series) || (joined && end == first + 1)) {
+        Pen marker =
+            markers.marker(spots.back(), look.shape, series.role == Role::published ? 1.5 * size : size);
+        if (count <= kMostHintedPoints) marker.hint(hint_of(plot.chart, series, point));
+      }
     }
+    if (joined) draw_line(pen, spots, series, look);
   }
-  if (joined) draw_line(pen, spots, series, look);
 }
 
 void draw_one_series(Pen pen, const Plot& plot, const Series& series) {
@@ -196,7 +229,7 @@ double Plot::y(double value) const {
 }
 
 std::vector<double> covered_numbers(const Chart& chart, bool along_x) {
-  std::vector<double> numbers;
+  std::vector<double> numbers = (along_x ? chart.x : chart.y).also_covers;
   const auto add = [&](const std::vector<double>& more) {
     numbers.insert(numbers.end(), more.begin(), more.end());
   };
@@ -232,8 +265,7 @@ void draw_sample(Pen pen, const Chart& chart, const Series& series, Spot at) {
     pen.box({at.x - 5, at.y - 5}, {at.x + 5, at.y + 5}, patch);
     return;
   }
-  const bool marked =
-      series.role != Role::reference && (series.mark == Mark::dots || series.mark == Mark::line);
+  const bool marked = is_marked(series);
   if (marked) marker_pen(pen, series, look).marker(at, look.shape, 3.5);
   if (!marked || series.mark == Mark::line)
     draw_line(pen, std::array{Spot{at.x - 7, at.y}, Spot{at.x + 7, at.y}}, series, look);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.hpp"
 #include "report/further_tables.hpp"
 #include "report/latex/latex_text.hpp"
 #include "report/methods.hpp"
@@ -25,10 +26,20 @@ std::string latex_entry(const TableEntry& entry, bool numeric) {
   return entry.spread.empty() ? text : text + R"( $\pm$ )" + entry.spread;
 }
 
-/// A line of figures and, where the page is too narrow for them beside, a line of their intervals below.
-std::string latex_row(const TextTable& table, std::size_t row) {
-  constexpr std::size_t kMostColumnsWithIntervalsBeside = 3;
-  const bool beside = table.columns.size() <= kMostColumnsWithIntervalsBeside;
+bool has_room_for_intervals(const TextTable& table) {
+  constexpr std::size_t kLettersAcrossAPage = 78;
+  std::size_t letters = 0;
+  for (const TableColumn& column : table.columns) {
+    std::size_t widest = display_width(column.heading);
+    for (const TableEntry& entry : column.entries)
+      widest = std::max(widest, display_width(entry.text + entry.precision()));
+    letters += widest + 2;
+  }
+  return letters <= kLettersAcrossAPage;
+}
+
+/// A line of figures, with their intervals `beside` them or on a line below.
+std::string latex_row(const TextTable& table, std::size_t row, bool beside) {
   std::vector<std::string> figures;
   std::vector<std::string> intervals;
   for (const TableColumn& column : table.columns) {
@@ -52,12 +63,14 @@ std::string latex_table(const TextTable& table, const std::string& lead) {
     alignment += column.numeric ? 'r' : 'l';
     headings.push_back(latex_text(column.heading));
   }
+  const bool beside = has_room_for_intervals(table);
   std::string body;
-  for (std::size_t row = 0; row < table.rows(); ++row) body += latex_row(table, row);
+  for (std::size_t row = 0; row < table.rows(); ++row) body += latex_row(table, row, beside);
   const std::string caption = lead + (table.caption.empty() ? "" : " " + table.caption);
-  return fmt::format(R"(\begin{{table}}
+  return fmt::format(R"(\begin{{table}}[!htbp]
   \centering
   \caption{{{}}}
+  \smallskip
   \begin{{tabular}}{{{}}}
     \toprule
     {} \\

@@ -11,7 +11,7 @@ long-jump:
   configs: [long-jump.yaml, long-jump-generality.yaml, examples/long-jump-synthetic.yaml]
 laliga:
   about: Weekly forecasts of La Liga, scored against the bookmakers; downloads its data
-  configs: [laliga.yaml, laliga-weekly.yaml, laliga-selection.yaml]
+  configs: [laliga.yaml, laliga-weekly.yaml, laliga-selection.yaml, laliga-scores.yaml, templates/league.yaml]
 prostate:
   about: Least squares, best subset, ridge, lasso, PCR and PLS (Hastie and others); downloads its data
   configs: [prostate.yaml]

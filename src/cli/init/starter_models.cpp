@@ -82,6 +82,8 @@ std::string starter_models(const TableFacts& facts) {
   if (blends)
     text += fmt::format("    - {{type: blend, models: [{}], learn_weights: true{}}}\n",
                         fmt::join(names, ", "), shape.is_small() ? "" : ", folds: 2");
+  constexpr std::size_t kMostExplained = 100;  // Each feature costs every model more predictions.
+  if (facts.features.size() <= kMostExplained) text += "importance: true  # Which columns matter.\n";
   return text + fmt::format("metrics: [{}]\nsave: {{best: {}}}  # For `runner predict`.\n",
                             classes ? "log_loss, accuracy" : "rmse, mae, r2", classes ? "log_loss" : "rmse");
 }

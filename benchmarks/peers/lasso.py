@@ -17,7 +17,7 @@ def prepare(rows: int, inputs: int, family: str, folder: Path) -> Contest:
     highest = 0.3 if classifies else 2
     lowest = highest * (1e-2 if inputs > rows else 1e-3)
     table = folder / "table.csv"
-    dataset = write_table(table, x, 1.0 * (y > 0) if classifies else y)
+    dataset = write_table(table, x, np.where(y > 0, 1.0, 0.0) if classifies else y)
     spec = {
         "dataset": {**dataset, "classes": [0, 1]} if classifies else dataset,
         "split": {"type": "kfold", "folds": 5, "shuffle": False, "stratify": False},

@@ -46,7 +46,7 @@ def prepare_file(rows: int, inputs: int, folder: Path) -> Contest:
     dataset = write_measurements(folder / "table.csv", rows, inputs)
 
     def predict(train_x: Array, train_y: Array, test_x: Array) -> Array:
-        return Ridge(1.0, copy_X=False).fit(train_x, train_y).predict(test_x)
+        return np.asarray(Ridge(1.0, copy_X=False).fit(train_x, train_y).predict(test_x))
 
     def peer() -> float:
         table = pl.read_csv(folder / "table.csv").to_numpy()

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
+
 from harness.data import cohort
 from harness.job import Contest, Job, write_spec, write_table
 
@@ -17,7 +18,7 @@ GRIDS = {
 
 
 def prepare(model: str, rows: int, folder: Path) -> Contest:
-    """The table is in [0, 1] already, so neither side scales it. Only our SVC also calibrates probabilities."""
+    """The table is in [0, 1] already, so neither side scales it. Our SVC alone calibrates probabilities."""
     from sklearn import svm
     from sklearn.model_selection import GridSearchCV, KFold
     from sklearnex import svm as intel

@@ -1,7 +1,7 @@
 """Writes kernel_models.json: seeded tables, and what other programs make of them.
 
-The support vector machines and the neighbours are scikit-learn's. The relevance vector machines are written here
-straight from the papers, with dense matrices and none of the product's updates.
+The support vector machines and the neighbours are scikit-learn's. The relevance vector machines are written
+here straight from the papers, with dense matrices and none of the product's updates.
 """
 
 import json
@@ -74,7 +74,12 @@ def reestimation(kernel):
             break
     mean, _, likelihood = posterior(phi[:, bases], alpha, noise)
     predictions = design(kernel, new_x)[:, bases] @ mean
-    return {"rows": bases[bases < ROWS], "log_ml": likelihood, "noise_sd": noise**0.5, "predictions": predictions}
+    return {
+        "rows": bases[bases < ROWS],
+        "log_ml": likelihood,
+        "noise_sd": noise**0.5,
+        "predictions": predictions,
+    }
 
 
 def best_step(phi, alpha, noises, targets):
@@ -93,7 +98,7 @@ def best_step(phi, alpha, noises, targets):
 
 
 def starts():
-    """The sequential solvers' optimum depends on their path, so they set out from the bias and each of 20 rows."""
+    """A sequential solver's optimum depends on its path: it sets out from the bias and each of 20 rows."""
     for row in [ROWS, *range(20)]:
         alpha = np.full(ROWS + 1, np.inf)
         alpha[[row, ROWS]] = 1
@@ -106,7 +111,9 @@ def sequential(kernel, alpha):
         gain = best_step(phi, alpha, np.full(ROWS, noise), y)
         kept = np.isfinite(alpha)
         mean, covariance, likelihood = posterior(phi[:, kept], alpha[kept], noise)
-        noise = np.sum((y - phi[:, kept] @ mean) ** 2) / (ROWS - np.sum(1 - alpha[kept] * np.diag(covariance)))
+        noise = np.sum((y - phi[:, kept] @ mean) ** 2) / (
+            ROWS - np.sum(1 - alpha[kept] * np.diag(covariance))
+        )
         if gain < 1e-3:
             return likelihood
 
@@ -129,7 +136,11 @@ def fixed_classifier(kernel):
     mode, p, evidence = laplace(phi, np.full(6, 0.1))
     covariance = np.linalg.inv(phi.T * (p * (1 - p)) @ phi + 0.1 * np.eye(6))
     variance = np.sum(new @ covariance * new, axis=1)
-    return {"weights": mode, "log_ml": evidence, "probabilities": expit(new @ mode / np.sqrt(1 + np.pi * variance / 8))}
+    return {
+        "weights": mode,
+        "log_ml": evidence,
+        "probabilities": expit(new @ mode / np.sqrt(1 + np.pi * variance / 8)),
+    }
 
 
 def sequential_classifier(kernel, alpha):
@@ -147,10 +158,16 @@ def sequential_classifier(kernel, alpha):
 def support_vectors(kernel, row_weights):
     gram, new = kernel(x, x), kernel(new_x, x)
     svr = SVR(kernel="precomputed", C=2, epsilon=0.05, tol=1e-9).fit(gram, y, row_weights)
-    svc = SVC(kernel="precomputed", C=2, tol=1e-9, decision_function_shape="ovo").fit(gram, three, row_weights)
+    svc = SVC(kernel="precomputed", C=2, tol=1e-9, decision_function_shape="ovo").fit(
+        gram, three, row_weights
+    )
     return {
         "svr": {"predictions": svr.predict(new), "vectors": len(svr.support_)},
-        "svc": {"sums": -svc.decision_function(new), "classes": svc.predict(new), "vectors": len(svc.support_)},
+        "svc": {
+            "sums": -svc.decision_function(new),
+            "classes": svc.predict(new),
+            "vectors": len(svc.support_),
+        },
     }
 
 

@@ -11,7 +11,9 @@ rng = np.random.default_rng(12)
 
 
 def pca_case(rows, columns):
-    x = (rng.normal(size=(rows, 3)) @ rng.normal(size=(3, columns)) + 0.5 * rng.normal(size=(rows, columns))).round(3)
+    x = (
+        rng.normal(size=(rows, 3)) @ rng.normal(size=(3, columns)) + 0.5 * rng.normal(size=(rows, columns))
+    ).round(3)
     standard = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
     pca = PCA(n_components=0.9, svd_solver="full").fit(standard)
     return {
@@ -24,6 +26,9 @@ def pca_case(rows, columns):
 x = rng.normal(size=(4, 3)).round(2)
 oracles = {
     "pca": [pca_case(20, 6), pca_case(7, 15)],
-    "polynomial": {"x": x.tolist(), "terms": PolynomialFeatures(3, include_bias=False).fit_transform(x).tolist()},
+    "polynomial": {
+        "x": x.tolist(),
+        "terms": PolynomialFeatures(3, include_bias=False).fit_transform(x).tolist(),
+    },
 }
 Path(__file__).with_suffix(".json").write_text(json.dumps(oracles) + "\n")

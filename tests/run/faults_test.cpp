@@ -235,5 +235,15 @@ TEST_F(Sweep, AnOutputFolderOfFormatVersion1StillOpens) {
   succeed("cd old && runner spec.yaml --out results");
 }
 
+TEST_F(Sweep, AnOutputFolderOfFormatVersion2StillOpens) {
+  succeed(
+      R"(cp -r "$SOURCE"/tests/fixtures/results-v2 old && cd old && runner report results && runner rerun results)");
+  EXPECT_THAT(read("old/results/report.html"), HasSubstr("An experiment of format version 2"));
+  const CsvRow row = parse_csv(runner("predict old/results/models/cell-1.json old/new-rows.csv").out).back();
+  EXPECT_NEAR(std::stod(row.at("prediction")), 178.269758873, 1e-6);
+  EXPECT_NEAR(std::stod(row.at("prediction_high")), 189.789919052, 1e-6);
+  succeed("cd old && runner spec.yaml --out results");
+}
+
 }  // namespace
 }  // namespace moviola::test

@@ -62,7 +62,8 @@ def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measu
     """Times the whole command line, up to the written report."""
     out.mkdir()
     folder = contest.spec.parent if contest.command else out
-    run = [runner, contest.spec, "--out", folder, "--fresh", "--jobs", "1", *contest.arguments]
+    options = ["--fresh", "--jobs", "1", *contest.arguments]
+    run: list[str | Path] = [runner, contest.spec, "--out", folder, *options]
     timing = measure_command(run, out / "printed")
     if contest.command:
         timing = measure_command([runner, *contest.command], out / "printed")

@@ -24,6 +24,7 @@ void report_command(const std::vector<std::string>& folders, std::size_t cell, c
   }
   const auto chosen_cell = cell > 0 ? std::optional(cell - 1) : std::nullopt;
   if (!figures.empty()) {
+    if (!std::filesystem::is_directory(figures)) require_replaceable(figures, FileKind::none);
     for (const std::filesystem::path& kept : write_figures(figures, articles_of(experiments, chosen_cell)))
       spdlog::warn("a file that was not as the runner last wrote it is kept as {}", kept.string());
     spdlog::info("the figures are in {}", figures);

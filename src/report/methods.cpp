@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/text.hpp"
 #include "report/further_tables.hpp"
 #include "report/wording.hpp"
 
@@ -44,7 +45,10 @@ std::string data_account(const DesignSummary& design) {
   constexpr std::size_t kMostClasses = 12;
   std::string text = design.data.empty() ? "" : fmt::format("The data were {}. ", design.data);
   text += "The target was " + design.target;
-  if (!design.class_names.empty()) text += ", with the classes " + in_prose(design.class_names, kMostClasses);
+  // Whole numbers may as well be a measurement.
+  if (!std::ranges::all_of(design.class_names,
+                           [](const std::string& name) { return parse_number(name).has_value(); }))
+    text += ", with the classes " + in_prose(design.class_names, kMostClasses);
   if (design.positive >= 0 && design.class_values.size() == 2)
     text += fmt::format(" ({} counted as positive)", class_name(design, positive_class(design)));
   text += '.';
@@ -59,12 +63,11 @@ std::string split_account(const DesignSummary& design) {
   std::string text =
       design.scores_training_rows
           ? "Models were scored on their own training rows, which is no test of how they predict new ones."
-          : fmt::format("Models were evaluated as follows: {}. {} trained on {} rows and tested on {}{}.",
+          : fmt::format("Models were evaluated as follows: {}. {} trained on {} rows and tested on {}.",
                         design.split,
                         design.folds() > 1 ? fmt::format("In each of {} folds they were", design.folds())
                                            : "They were",
-                        row_range(design.train_rows), row_range(design.test_rows),
-                        design.folds() > 1 ? ", and metrics were computed on the pooled test rows" : "");
+                        row_range(design.train_rows), row_range(design.test_rows));
   if (design.repeats > 1) {
     text +=
         fmt::format(" Figures are means over {}, {}.", counted(design.repeats, "repeat"),

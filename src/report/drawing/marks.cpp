@@ -239,8 +239,11 @@ std::vector<double> covered_numbers(const Chart& chart, bool along_x) {
       add(series.low);
       add(series.high);
     }
-    if (series.mark == Mark::bars && along_x)
-      add({series.x.front() - half_bar(series), series.x.back() + half_bar(series)});
+    if (series.mark == Mark::bars && !along_x) add({0});
+    if (series.mark != Mark::bars || !along_x) continue;
+    // A whole step beyond the bars of counts keeps the scale's ticks whole.
+    const double half = half_bar(series) == 0.5 ? 1 : half_bar(series);
+    add({series.x.front() - half, series.x.back() + half});
   }
   return numbers;
 }

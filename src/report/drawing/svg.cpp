@@ -64,7 +64,7 @@ double draw_legend(Pen pen, const Chart& chart, double top, double width) {
   return at.y + kLineHeight / 2;
 }
 
-double draw_x_axis(Pen pen, const Plot& plot, PictureSize size, double width) {
+double draw_x_axis(Pen pen, const Plot& plot, double width) {
   const auto [right, bottom] = plot.bottom_right;
   const double left = plot.top_left.x;
   const std::vector<Tick>& ticks = plot.across.ticks();
@@ -88,7 +88,6 @@ double draw_x_axis(Pen pen, const Plot& plot, PictureSize size, double width) {
   }
   pen.line({left, bottom}, plot.bottom_right, kAxisColour, 1);
   const double end = bottom + 20 + (slanted ? 0.87 * label_width : 0);
-  if (size == PictureSize::card) return end;
   pen.text({(left + right) / 2, end + 6}, clipped_text(plot.chart.x.label, right - left), "middle");
   return end + kLineHeight + 2;
 }
@@ -125,7 +124,7 @@ std::string chart_svg(const Chart& chart, PictureSize size) {
   plot.top_left = {kEdge + (chart.y.label.empty() ? 0 : kLineHeight) + label_width + 6,
                    draw_heading(picture, chart, size, width) + kEdge};
   plot.bottom_right = {width - 3 * kEdge, plot.top_left.y + plot_height(chart, size)};
-  const double below_axis = draw_x_axis(picture, plot, size, width);
+  const double below_axis = draw_x_axis(picture, plot, width);
   draw_y_axis(picture, plot, label_width);
   draw_series(picture.group().set("class", "marks"), plot);
   const double height = std::ceil(draw_legend(picture, chart, below_axis, width) + kEdge);

@@ -17,12 +17,12 @@ Metric read_pinball(Parameters& parameters) {
       }};
 }
 
-class Bounds : public FittedStep {
+class Fences : public FittedStep {
  public:
-  Bounds(arma::vec low, arma::vec high) : low_(std::move(low)), high_(std::move(high)) {}
+  Fences(arma::vec low, arma::vec high) : low_(std::move(low)), high_(std::move(high)) {}
 
   static FittedStepPtr restore(const Json& saved, arma::uword inputs) {
-    return std::make_shared<Bounds>(vector_from_json(saved.at("low"), inputs),
+    return std::make_shared<Fences>(vector_from_json(saved.at("low"), inputs),
                                     vector_from_json(saved.at("high"), inputs));
   }
 
@@ -50,7 +50,7 @@ class Winsorize : public Step {
 
   [[nodiscard]] StepFit fit(const StepSamples& samples) const override {
     const arma::mat ends = arma::quantile(samples.x, arma::vec{share_, 1 - share_});
-    return {.step = std::make_shared<Bounds>(ends.row(0).t(), ends.row(1).t()), .columns = samples.columns};
+    return {.step = std::make_shared<Fences>(ends.row(0).t(), ends.row(1).t()), .columns = samples.columns};
   }
 
  private:
@@ -63,7 +63,7 @@ int main(int argc, char** argv) try {
   metrics().add({"pinball", "The loss of a quantile's forecast.", read_pinball});
   steps().add({"winsorize", "Pulls each input's extreme values in.",
                [](Parameters& parameters) { return std::make_shared<Winsorize>(parameters); },
-               Bounds::restore});
+               Fences::restore});
 
   const Results results = run_experiment(spec_file(argc > 1 ? argv[1] : "winsorized.yaml"));
   for (std::size_t cell = 0; cell < results.cells.size(); ++cell) {

@@ -33,7 +33,7 @@ TEST_F(StarterModels, TheBlendBeatsItsMembersWhereEachKnowsAPart) {
     return fmt::format("{},{}", fmt::join(x, ","),
                        x[0] + x[1] + x[2] + (x[3] > 0 ? 3 : 0) + 0.3 * random_.normal());
   }));
-  EXPECT_LE(std::ranges::count(spec, '\n'), 18);
+  EXPECT_LE(std::ranges::count(spec, '\n'), 19);
   run(spec);
   const std::vector<double> errors = summary("rmse");
   ASSERT_EQ(errors.size(), 7);

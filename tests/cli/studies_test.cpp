@@ -37,7 +37,8 @@ TEST(Studies, EachCopyNeedsNothingElseButPublicData) {
     ASSERT_EQ(work.runner("studies " + name).status, 0) << name;
     EXPECT_TRUE(std::filesystem::exists(work.path("experiments") / name / "README.md")) << name;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(work.path("configs"))) {
-      if (entry.is_directory()) continue;
+      // A template is for the user's own files.
+      if (entry.is_directory() || entry.path().parent_path().filename() == "templates") continue;
       const Outcome outcome = work.runner(fmt::format("'{}' --offline --dry-run", entry.path().string()));
       if (outcome.status != 0) {
         EXPECT_THAT(outcome.err, HasSubstr("RUNNER_DATA")) << entry.path();

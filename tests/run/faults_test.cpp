@@ -190,7 +190,7 @@ TEST_F(Sweep, PredictTakesOffline) {
 TEST_F(Sweep, AFullDiskIsAClearErrorAndLosesNothing) {
   succeed("runner s.yaml && cp -r results/s good");
   for (const char* arguments : {"--set repeats=200", ""}) {  // The store fills up; then the report does.
-    const Outcome outcome = shell(std::string("ulimit -f 150; runner s.yaml ") + arguments);
+    const Outcome outcome = shell(std::string("ulimit -f 40; runner s.yaml ") + arguments);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("cannot write results/s/"));
     expect_same_tables("good", "results/s");

@@ -43,7 +43,7 @@ void store_and_report_in_prueba2(benchmark::State& state) {
     storing += seconds_for([&] {
       Store store(work.path(kStoreFile));
       for (std::size_t cell = 0; cell < records.size(); ++cell) {
-        store.transaction([&] { store.add(plan.cells[cell].key, std::move(records[cell])); });
+        store.transaction([&] { store.add(plan.cells[cell].key, records[cell]); });
       }
       for (const PlannedCell& cell : plan.cells)
         store.read(cell.key, [](RunRecord& record) { benchmark::DoNotOptimize(record); });

@@ -40,11 +40,13 @@ void mark_best(const Results& results, const std::vector<std::size_t>& cells, st
     if (!std::isnan(complete_mean(results, cell, measure)))
       rivals[results.cells[cell].design].push_back(cell);
   }
+  std::map<std::uint32_t, double> best;
+  for (const auto& [design, own] : rivals) {
+    if (own.size() > 1) best[design] = results.mean(ranked_among(results, own, 1, measure)[0], measure);
+  }
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    const std::vector<std::size_t>& own = rivals[results.cells[cells[row]].design];
-    entries[row].best =
-        own.size() > 1 && complete_mean(results, cells[row], measure) ==
-                              results.mean(ranked_among(results, own, 1, measure)[0], measure);
+    const auto found = best.find(results.cells[cells[row]].design);
+    entries[row].best = found != best.end() && complete_mean(results, cells[row], measure) == found->second;
   }
 }
 

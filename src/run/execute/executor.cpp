@@ -32,8 +32,10 @@ struct Inbox {
     const bool failed = std::ranges::any_of(batch.records, &RunRecord::failed);
     std::unique_lock lock(mutex);
     if (may_wait) changed.wait(lock, [&] { return waiting < kFull || closed; });
-    std::ranges::move(batch.records, std::back_inserter(finished[batch.cell]));
     waiting += batch.records.size();
+    std::vector<RunRecord>& kept = finished[batch.cell];
+    if (kept.empty()) kept.swap(batch.records);
+    std::ranges::move(batch.records, std::back_inserter(kept));
     if (waiting >= kWorthWriting) changed.notify_all();
     return failed;
   }
@@ -75,7 +77,7 @@ class Recorder {
       failures_.push_back(fmt::format("{}, repeat {}, fold {} failed: {}", plan_.outline.cell_name(cell),
                                       record.run / folds + 1, record.run % folds + 1, record.failure));
     }
-    store_.add(plan_.cells[cell].key, std::move(records));
+    store_.add(plan_.cells[cell].key, records);
   }
 
   const Plan& plan_;

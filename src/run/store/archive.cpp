@@ -93,6 +93,15 @@ void serialize(auto& archive, ResultTable& t) {
 }
 void serialize(auto& archive, CellSettings& s) { archive(s.model, s.options, s.preprocessing, s.tuning); }
 
+/// Written as a vector is.
+struct RecordList {
+  std::span<const RunRecord> records;
+};
+void save(auto& archive, const RecordList& list) {
+  archive(cereal::make_size_tag(cereal::size_type{list.records.size()}));
+  for (const RunRecord& record : list.records) archive(record);
+}
+
 struct WholeResults {
   Results& results;
 };
@@ -152,7 +161,7 @@ T unseal(std::string_view bytes, const std::string& what, T value = {}) {
 
 }  // namespace
 
-std::string pack(const std::vector<RunRecord>& records) { return seal(records); }
+std::string pack(std::span<const RunRecord> records) { return seal(RecordList{records}); }
 
 std::vector<RunRecord> unpack_records(std::string_view bytes, int format) {
   if (format != kFirstFormat) return unseal<std::vector<RunRecord>>(bytes, "a record");

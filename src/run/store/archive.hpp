@@ -22,7 +22,7 @@ inline constexpr int kStoredFormat = 2;
 
 // Binary forms, each ending in a checksum. Unpacking throws InputError if the bytes are damaged.
 
-std::string pack(const std::vector<RunRecord>& records);
+std::string pack(std::span<const RunRecord> records);
 std::vector<RunRecord> unpack_records(std::string_view bytes, int format = kStoredFormat);
 
 /// Between ranks.

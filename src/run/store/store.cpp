@@ -117,20 +117,16 @@ void Store::insert(std::string_view cell, std::int64_t first_run, std::string_vi
   check(sqlite3_step(insertion));
 }
 
-void Store::add(const Digest& cell, std::vector<RunRecord> records) {
+void Store::add(const Digest& cell, std::span<const RunRecord> records) {
   // Small batches bound the memory for reading a cell back, and stay below SQLite's limit on a row.
   constexpr std::size_t kBatchValues = 4096;
-  std::vector<RunRecord> batch;
-  std::size_t values = 0;
-  for (RunRecord& record : records) {
-    constexpr std::size_t kValuesInARecord = 32;
-    const bool last = &record == &records.back();
-    values += kValuesInARecord + record.detail.rows.size() * (1 + record.probes.size());
-    batch.push_back(std::move(record));
-    if (values < kBatchValues && !last) continue;
-    insert(key_bytes(cell), batch.front().run, pack(batch), kStoredFormat);
-    batch.clear();
-    values = 0;
+  constexpr std::size_t kValuesInARecord = 32;
+  while (!records.empty()) {
+    std::size_t count = 0;
+    for (std::size_t values = 0; values < kBatchValues && count < records.size(); ++count)
+      values += kValuesInARecord + records[count].detail.rows.size() * (1 + records[count].probes.size());
+    insert(key_bytes(cell), records.front().run, pack(records.first(count)), kStoredFormat);
+    records = records.subspan(count);
   }
 }
 
@@ -163,25 +159,25 @@ void Store::read(const Digest& cell, const std::function<void(RunRecord&)>& take
       statement("SELECT rowid, first_run, records, format FROM batches WHERE cell = ? ORDER BY first_run");
   check(bind_blob(query, 1, key_bytes(cell)));
   // Batches may overlap, so a record waits until no later batch can hold its run.
-  std::map<std::uint32_t, std::pair<std::int64_t, RunRecord>> waiting;
+  std::map<std::uint32_t, std::pair<std::int64_t, std::shared_ptr<RunRecord>>> waiting;
   const auto release_before = [&](std::int64_t run) {
     for (auto next = waiting.begin(); next != waiting.end() && next->first < run;
          next = waiting.erase(next)) {
-      take(next->second.second);
+      take(*next->second.second);
     }
   };
   while (check(sqlite3_step(query)) == SQLITE_ROW) {
     release_before(sqlite3_column_int64(query, 1));
     const std::int64_t written = sqlite3_column_int64(query, 0);
-    std::vector<RunRecord> batch;
+    const auto batch = std::make_shared<std::vector<RunRecord>>();
     try {
-      batch = unpack_records(blob_column(query, 2), sqlite3_column_int(query, 3));
+      *batch = unpack_records(blob_column(query, 2), sqlite3_column_int(query, 3));
     } catch (const InputError& error) {
       damaged(error.what());
     }
-    for (RunRecord& record : batch) {
+    for (RunRecord& record : *batch) {
       auto& kept = waiting.try_emplace(waiting.end(), record.run)->second;
-      if (written > kept.first) kept = {written, std::move(record)};
+      if (written > kept.first) kept = {written, {batch, &record}};
     }
   }
   release_before(std::numeric_limits<std::int64_t>::max());

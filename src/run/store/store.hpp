@@ -31,7 +31,7 @@ class Store {
   /// Everything that `change` does is kept, or nothing.
   void transaction(const std::function<void()>& change);
   /// `records` must be in the order of their runs.
-  void add(const Digest& cell, std::vector<RunRecord> records);
+  void add(const Digest& cell, std::span<const RunRecord> records);
   void erase(const Digest& cell);
   /// Adds all of another store's runs.
   void absorb(Store& other);

@@ -97,7 +97,7 @@ TEST_F(SpecLanguage, ADryRunListsTheCellsAndWritesNothing) {
   write("s.yaml", data_ + "repeats: 2\nmodel: {sweep: [mean, linear]}");
   EXPECT_EQ(runner("s.yaml --dry-run").out,
             "s: 2 cells, 20 runs\n  model=mean: 2 x 5-fold cross-validation\n  model=linear: 2 x 5-fold "
-            "cross-validation\n");
+            "cross-validation\nFeatures: height, vital, sprint, club\n");
   EXPECT_FALSE(std::filesystem::exists(path("results")));
 }
 

@@ -22,7 +22,8 @@ std::vector<double> read_published(const std::optional<Node>& value) {
   numbers.reserve(items.size());
   for (const Node& item : items) {
     const std::optional<double> number = item.number();
-    if (!number) throw InputError(item.location(), fmt::format("'value' takes numbers, not '{}'", item.flow()));
+    if (!number)
+      throw InputError(item.location(), fmt::format("'value' takes numbers, not '{}'", item.flow()));
     numbers.push_back(*number);
   }
   return numbers;
@@ -39,10 +40,11 @@ Expectation read_expectation(Parameters& parameters) {
   std::optional<Node> value;
   std::optional<double> relative_tolerance;
   Expectation expectation{
-      .metric = parameters.name(
-          "metric", kRequired,
-          "A metric, a figure that the model reports, a tuned key, or a vector: the model's "
-          "(such as `weights`), its named `parameters` or their `standard_errors`, `predictions`, or `labels` (predictions as `hits` counts them)."),
+      .metric =
+          parameters.name("metric", kRequired,
+                          "A metric, a figure that the model reports, a tuned key, or a vector: the model's "
+                          "(such as `weights`), its named `parameters` or their `standard_errors`, "
+                          "`predictions`, or `labels` (predictions as `hits` counts them)."),
       .where = read_cells(parameters, "where",
                           "`{swept key: value or values}`: the cells to check. By default, all.")
                    .value_or(Node()),
@@ -50,10 +52,16 @@ Expectation read_expectation(Parameters& parameters) {
                                            "Check each matching cell, or their mean."),
       .ratio_to =
           read_cells(parameters, "ratio_to", "Check the ratio to this cell's figure, written like `where`."),
-      .value = read_published(value = parameters.node("value", "The published number or vector, or `{name: number}` for `parameters` and `standard_errors`.")),
+      .value = read_published(
+          value = parameters.node(
+              "value",
+              "The published number or vector, or `{name: number}` for `parameters` and `standard_errors`.")),
       .tolerance = parameters.optional_real("tolerance", Range::at_least(0),
                                             "How far the summary may be from `value`."),
-      .is_relative = (relative_tolerance = parameters.optional_real("relative_tolerance", Range::at_least(0), "The same as a share of `value`: 0.01 is 1%, and 1e-9 about nine digits.")).has_value(),
+      .is_relative = (relative_tolerance = parameters.optional_real(
+                          "relative_tolerance", Range::at_least(0),
+                          "The same as a share of `value`: 0.01 is 1%, and 1e-9 about nine digits."))
+                         .has_value(),
       .interval =
           parameters.optional_real("interval", share, "`value` lies in this central share of the repeats."),
       .below = parameters.optional_real("below", {}, "The summary is less than this."),
@@ -75,9 +83,10 @@ Expectation read_expectation(Parameters& parameters) {
   const auto has = [&](std::string_view key) { return parameters.has(key) ? 1 : 0; };
   parameters.require(has("value") + (has("below") | has("above")) + has("beats") == 1, "",
                      "an expectation needs just one of 'value', 'below' and/or 'above', or 'beats'");
-  parameters.require(has("tolerance") + has("relative_tolerance") + has("interval") == (expectation.value.empty() ? 0 : 1) &&
-                         has("value") == (expectation.value.empty() ? 0 : 1),
-                     "value", "'value' goes with one of 'tolerance', 'relative_tolerance' or 'interval'");
+  parameters.require(
+      has("tolerance") + has("relative_tolerance") + has("interval") == (expectation.value.empty() ? 0 : 1) &&
+          has("value") == (expectation.value.empty() ? 0 : 1),
+      "value", "'value' goes with one of 'tolerance', 'relative_tolerance' or 'interval'");
   parameters.require(has("share") + has("interval") < 2, "share", "'share' does not go with 'interval'");
   parameters.require(has("ratio_to") + has("beats") < 2, "ratio_to", "'ratio_to' does not go with 'beats'");
   parameters.require(has("differs") == 0 || (!expectation.differs.empty() && expectation.differs != "false"),

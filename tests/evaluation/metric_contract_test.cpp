@@ -21,7 +21,8 @@ TEST(MetricOracles, EveryMetricAgreesWithItsReference) {
     const auto column = [&](const char* key) { return arma::vec(table.value(key, std::vector<double>())); };
     Target target{.class_values = table.value("class_values", std::vector<double>())};
     for (int label = 0; label < table.value("classes", 0); ++label) target.class_values.push_back(label);
-    if (table.contains("positive") && !table["positive"].is_null()) target.positive = table["positive"].get<std::size_t>();
+    if (table.contains("positive") && !table["positive"].is_null())
+      target.positive = table["positive"].get<std::size_t>();
     ScoredRows rows{target,
                     column("truth"),
                     {.value = column("value"),
@@ -29,15 +30,20 @@ TEST(MetricOracles, EveryMetricAgreesWithItsReference) {
                      .low = column("low"),
                      .high = column("high")}};
     if (table.contains("probabilities"))
-      rows.forecast.probabilities = arma::reshape(column("probabilities"), target.class_values.size(), rows.truth.n_elem).t();
+      rows.forecast.probabilities =
+          arma::reshape(column("probabilities"), target.class_values.size(), rows.truth.n_elem).t();
     for (const auto& score : table["scores"].items()) {
       const Metric metric = read_metrics({yaml(score.key())}).front();
-      if (metric.of_training) rows.training = arma::vec(rows.truth.n_elem, arma::fill::value(metric.of_training(column("training"))));
-      EXPECT_NEAR(metric.of_rows(rows).value, score.value().get<double>(), 1e-12) << entry.key() << ": " << score.key();
+      if (metric.of_training)
+        rows.training =
+            arma::vec(rows.truth.n_elem, arma::fill::value(metric.of_training(column("training"))));
+      EXPECT_NEAR(metric.of_rows(rows).value, score.value().get<double>(), 1e-12)
+          << entry.key() << ": " << score.key();
       checked.insert(metric.name);
     }
   }
-  for (const auto& type : metrics().entries()) EXPECT_TRUE(checked.contains(type.name)) << type.name << " has no reference";
+  for (const auto& type : metrics().entries())
+    EXPECT_TRUE(checked.contains(type.name)) << type.name << " has no reference";
 }
 
 /// What every registered metric must do.
@@ -53,7 +59,10 @@ class MetricContract : public testing::TestWithParam<std::string> {
   /// Three classes, and a forecast with every part, which is a blind guess in this share of the rows.
   [[nodiscard]] ScoredRows rows_with(double guesses, arma::uword count = 90) const {
     Random random(7);
-    ScoredRows rows{target_, arma::vec(count), {.value = arma::vec(count), .probabilities = arma::mat(count, 3)}, arma::ones(count)};
+    ScoredRows rows{target_,
+                    arma::vec(count),
+                    {.value = arma::vec(count), .probabilities = arma::mat(count, 3)},
+                    arma::ones(count)};
     for (arma::uword row = 0; row < count; ++row) {
       rows.truth[row] = 1.0 + row % 3;
       const arma::uword guess = random.below(3);
@@ -74,7 +83,8 @@ class MetricContract : public testing::TestWithParam<std::string> {
     Blocks blocks{.fold = std::vector<std::uint8_t>(kMostBlocks)};
     const std::vector repeats{metric_.of_rows(rows).value};
     Estimate estimate{.value = repeats[0], .repeats = repeats};
-    add_left_out_rows(estimate, metric_, rows, arma::regspace<arma::uvec>(0, count - 1) * kMostBlocks / count);
+    add_left_out_rows(estimate, metric_, rows,
+                      arma::regspace<arma::uvec>(0, count - 1) * kMostBlocks / count);
     const Interval interval = confidence_interval(estimate, blocks);
     EXPECT_LT(interval.low, estimate.value);
     EXPECT_GT(interval.high, estimate.value);
@@ -114,7 +124,8 @@ TEST_P(MetricContract, OnlyACountGrowsWithTheRows) {
   EXPECT_NEAR(metric_.of_rows(twice).value, expected, 1e-12);
   if (!metric_.of_sums) return;
   Tally pooled;
-  for (const arma::uvec& fold : {arma::regspace<arma::uvec>(0, 89), arma::regspace<arma::uvec>(0, 6), arma::regspace<arma::uvec>(7, 89)}) {
+  for (const arma::uvec& fold : {arma::regspace<arma::uvec>(0, 89), arma::regspace<arma::uvec>(0, 6),
+                                 arma::regspace<arma::uvec>(7, 89)}) {
     const ScoredRows part = rows.select(fold);
     pooled += tally_of(target_, part.truth, part.forecast);
   }
@@ -140,7 +151,8 @@ std::vector<std::string> registered_metrics() {
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, MetricContract, testing::ValuesIn(registered_metrics()), [](const auto& named) { return named.param; });
+INSTANTIATE_TEST_SUITE_P(Every, MetricContract, testing::ValuesIn(registered_metrics()),
+                         [](const auto& named) { return named.param; });
 
 }  // namespace
 }  // namespace moviola::test

@@ -20,9 +20,10 @@ constexpr double kLeastCoverage = 0.88;
 constexpr double kWidestUseful = 1.6;
 
 TEST(Level, EqualModelsAreRarelyToldApartAndIntervalsCover) {
-  for (const Study& study : {Study{}, Study{.model = near_twins}, Study{.model = nearest}, Study{.model = nearest, .repeats = 3}, Study{.data = groups},
-                             Study{.data = series, .split = forward, .rows = 120}, Study{.split = holdout},
-                             Study{.metric = "auc", .data = rare_class}}) {
+  for (const Study& study :
+       {Study{}, Study{.model = near_twins}, Study{.model = nearest}, Study{.model = nearest, .repeats = 3},
+        Study{.data = groups}, Study{.data = series, .split = forward, .rows = 120}, Study{.split = holdout},
+        Study{.metric = "auc", .data = rare_class}}) {
     const Rates rates = simulate(study, kQuickExperiments, 2000);
     EXPECT_LE(rates.told_apart, kMostFalseAlarms);
     EXPECT_GE(rates.covered, kLeastCoverage);

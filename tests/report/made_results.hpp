@@ -14,7 +14,8 @@ DesignSummary made_design(const std::vector<std::uint32_t>& test_rows, std::uint
 /// The metric of a cell in one run. The cell after the last is the baseline.
 using RunValue = std::function<double(std::size_t cell, std::size_t run)>;
 
-/// A full grid with one design and one metric, pooled over folds as the runner pools it, and compared by its folds.
+/// A full grid with one design and one metric, pooled over folds as the runner pools it, and compared by its
+/// folds.
 Results made_results(const std::vector<Axis>& axes, const DesignSummary& design, const std::string& metric,
                      const RunValue& value);
 

@@ -63,9 +63,11 @@ arma::vec nearest_targets(const arma::vec& x, const arma::vec& y, const arma::ve
   return found;
 }
 
-arma::vec fit_and_predict(const Study& study, std::size_t model, const DrawnRows& data, const arma::uvec& train,
-                          const DrawnRows& other, const arma::uvec& test, Random& random) {
-  if (study.model == nearest) return nearest_targets(data.x[model](train), data.y(train), other.x[model](test));
+arma::vec fit_and_predict(const Study& study, std::size_t model, const DrawnRows& data,
+                          const arma::uvec& train, const DrawnRows& other, const arma::uvec& test,
+                          Random& random) {
+  if (study.model == nearest)
+    return nearest_targets(data.x[model](train), data.y(train), other.x[model](test));
   const auto inputs = [&](const DrawnRows& drawn, const arma::uvec& rows) {
     arma::mat x(rows.n_elem, study.model == near_twins ? 3 : 2, arma::fill::ones);
     x.col(1) = drawn.x[study.model == near_twins ? 0 : model](rows);
@@ -91,7 +93,8 @@ Partition partition_for(const Study& study, const RowIdentity& identity, Random 
   if (study.split == five_folds) return k_folds(identity, study.rows, 5, random);
   if (study.split == leave_one_out) return unit_folds(identity, study.rows);
   if (study.split == forward) return inner_folds(identity, study.rows, 5, random);
-  return moviola::holdout(identity, study.rows, [](std::size_t units) { return units / 4; }, random);
+  return moviola::holdout(
+      identity, study.rows, [](std::size_t units) { return units / 4; }, random);
 }
 
 arma::uvec positions_of(const Rows& rows) { return arma::conv_to<arma::uvec>::from(rows); }
@@ -131,7 +134,8 @@ void add_repeat(Contestant& contestant, const Study& study, std::size_t model, c
 bool folds_tell_apart(const std::array<Contestant, 2>& pair, const Blocks& blocks) {
   std::vector<double> differences(pair[0].runs.size());
   std::ranges::transform(pair[0].runs, pair[1].runs, differences.begin(), std::minus());
-  return differences.size() > 1 && corrected_t_test(differences, 1 / blocks.train_to_test).p < kSignificanceLevel;
+  return differences.size() > 1 &&
+         corrected_t_test(differences, 1 / blocks.train_to_test).p < kSignificanceLevel;
 }
 
 }  // namespace
@@ -155,14 +159,15 @@ Rates simulate(const Study& study, int experiments, std::uint32_t new_rows) {
     Random random = Random(1998).child(experiment);
     const DrawnRows data = draw_rows(study, study.rows, random.child("rows"));
     const Partition first = partition_for(study, identity, random.child(0));
-    const Blocks blocks = deal_blocks(identity, study.rows, all, {first, study.repeats, varies, study.split == forward},
-                                      random.child("blocks"));
+    const Blocks blocks =
+        deal_blocks(identity, study.rows, all, {first, study.repeats, varies, study.split == forward},
+                    random.child("blocks"));
     std::array<Contestant, 2> pair;
     for (std::size_t model = 0; model < pair.size(); ++model) {
       Contestant& contestant = pair[model];
       for (std::uint32_t repeat = 0; repeat < study.repeats; ++repeat) {
-        add_repeat(contestant, study, model, metric, data, partition_for(study, identity, random.child(repeat)),
-                   blocks, random);
+        add_repeat(contestant, study, model, metric, data,
+                   partition_for(study, identity, random.child(repeat)), blocks, random);
       }
       contestant.estimate.repeats = contestant.repeats;
       contestant.estimate.value = arma::mean(arma::vec(contestant.repeats));
@@ -173,7 +178,8 @@ Rates simulate(const Study& study, int experiments, std::uint32_t new_rows) {
     const Interval interval = confidence_interval(pair[0].estimate, blocks);
     if (new_rows == 0 || !interval.known()) continue;
     const arma::uvec train = positions_of(pair[0].runs.size() == 1 ? first.fold(0).train : all);
-    const arma::vec value = fit_and_predict(study, 0, data, train, fresh, arma::regspace<arma::uvec>(0, new_rows - 1), random);
+    const arma::vec value =
+        fit_and_predict(study, 0, data, train, fresh, arma::regspace<arma::uvec>(0, new_rows - 1), random);
     const double truth = metric.of_rows(scored_rows(study, fresh.y, value)).value;
     rates.covered += interval.low <= truth && truth <= interval.high ? 1 : 0;
     misses.push_back(std::abs(pair[0].estimate.value - truth));

@@ -36,11 +36,11 @@ struct Study {
 struct Rates {
   double told_apart = 0;
   double told_apart_by_folds = 0;  ///< By the corrected resampled t-test, for comparison.
-  /// The first model's interval holds the metric, on new rows, of that model trained on all rows (or, with one
-  /// test set, as it was trained). Of the experiments that give an interval.
+  /// The first model's interval holds the metric, on new rows, of that model trained on all rows (or, with
+  /// one test set, as it was trained). Of the experiments that give an interval.
   double covered = 0;
   double with_interval = 0;
-  /// The intervals' median width, over that of the narrowest fixed interval that covers 95% of the experiments.
+  /// The median width, over that of the narrowest fixed interval that covers 95% of the experiments.
   double width = 0;
 };
 

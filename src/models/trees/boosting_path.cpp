@@ -22,7 +22,8 @@ BinnedRows::Target scaled_target(const Samples& samples, const Rows& rows) {
   }
   const double mean = sum / weight;
   double spread = 0;
-  for (const std::uint32_t row : rows) spread += std::abs(samples.y[row] - mean) / static_cast<double>(rows.size());
+  for (const std::uint32_t row : rows)
+    spread += std::abs(samples.y[row] - mean) / static_cast<double>(rows.size());
   constexpr int kSpreadExponent = 6;
   return {mean, std::isnormal(spread) ? std::ldexp(1, std::ilogb(spread) - kSpreadExponent) : 1};
 }
@@ -55,8 +56,8 @@ double BoostingOptions::bytes_per_round(const TrainingShape& shape) const {
   return (shape.class_count > 2 ? shape.class_count : 1) * (2 * leaves * Tree::kNodeBytes + sizeof(Tree));
 }
 
-BoostingPath::BoostingPath(const Samples& samples, const Rows& rows, const BoostingOptions& options, Random random,
-                           std::optional<int> rounds_to_share)
+BoostingPath::BoostingPath(const Samples& samples, const Rows& rows, const BoostingOptions& options,
+                           Random random, std::optional<int> rounds_to_share)
     : samples_(samples), random_(random), inputs_(ranked_inputs(samples)) {
   const BinnedRows::Target target = scaled_target(samples, rows);
   settings_ = booster_settings(options, samples.class_count, target.unit);
@@ -67,21 +68,26 @@ BoostingPath::BoostingPath(const Samples& samples, const Rows& rows, const Boost
     start_ = arma::log(class_priors(samples, rows));
     const double of_first = start_[0];
     start_ -= of_first;
-    first_margins_ = arma::conv_to<arma::fvec>::from(start_.tail(samples.class_count == 2 ? 1 : start_.n_elem));
+    first_margins_ =
+        arma::conv_to<arma::fvec>::from(start_.tail(samples.class_count == 2 ? 1 : start_.n_elem));
   }
 
-  const std::string rows_key = fmt::format("{}:", options.max_bin) +
-                               std::string(reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(rows[0]));
-  constexpr std::size_t kBytesPerValue = 12;  // XGBoost keeps each with its column's number, and its bin twice.
-  binned_ = samples.memo.get<std::unique_ptr<BinnedRows>>(rows_key, kBytesPerValue * rows.size() * samples.x.n_cols,
-                                                          [&] { return std::make_unique<BinnedRows>(rows, target); });
+  const std::string rows_key =
+      fmt::format("{}:", options.max_bin) +
+      std::string(reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(rows[0]));
+  constexpr std::size_t kBytesPerValue =
+      12;  // XGBoost keeps each with its column's number, and its bin twice.
+  binned_ = samples.memo.get<std::unique_ptr<BinnedRows>>(
+      rows_key, kBytesPerValue * rows.size() * samples.x.n_cols,
+      [&] { return std::make_unique<BinnedRows>(rows, target); });
   const double bytes = options.bytes_per_round({rows.size(), samples.x.n_cols, samples.class_count}) *
                            rounds_to_share.value_or(0) +
                        1.0 * sizeof(float) * rows.size() * first_margins_.n_elem;
   const Memo unshared;
   progress_ = (rounds_to_share ? samples.memo : unshared)
                   .get<std::unique_ptr<Progress>>(fmt::format("{} {} ", settings_, random()) + rows_key,
-                                                  static_cast<std::size_t>(bytes), [] { return std::make_unique<Progress>(); });
+                                                  static_cast<std::size_t>(bytes),
+                                                  [] { return std::make_unique<Progress>(); });
 }
 
 std::vector<Tree> BoostingPath::round(std::size_t index) const {
@@ -93,7 +99,8 @@ std::vector<Tree> BoostingPath::round(std::size_t index) const {
   while (trees.size() <= index * width) {
     BoosterSettings settings = settings_;
     settings["seed"] = fmt::to_string(random_.child(trees.size()).below(std::size_t{1} << 31U));
-    std::ranges::move(binned.boost(samples_, *inputs_, settings, kStageRounds, margins), std::back_inserter(trees));
+    std::ranges::move(binned.boost(samples_, *inputs_, settings, kStageRounds, margins),
+                      std::back_inserter(trees));
   }
   const auto own = std::span(trees).subspan(index * width, width);
   return {own.begin(), own.end()};

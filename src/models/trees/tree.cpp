@@ -70,7 +70,8 @@ void Tree::add_predictions(const arma::mat& x, std::span<const std::uint32_t> ro
       for (const std::uint32_t lane : std::span(descending).first(count)) {
         const Entry& split = nodes_[places[lane]];
         const std::uint32_t left = sends_left(split, x.at(block[lane], input_of(split.code))) ? 1 : 0;
-        places[lane] = split.right + left * (places[lane] + 1 - split.right);  // A branch would be a coin toss.
+        places[lane] =
+            split.right + left * (places[lane] + 1 - split.right);  // A branch would be a coin toss.
         descending[kept] = lane;
         kept += nodes_[places[lane]].code >= 0 ? 1 : 0;
       }
@@ -116,7 +117,8 @@ Tree Tree::restore(const Json& saved, arma::uword inputs, arma::uword outputs) {
                        !leaf_goes_on(tree.nodes_.back().code));
     tree.nodes_.push_back({.code = code, .value = values[at]});
     if (code >= 0) {
-      require_sound_tree((code & kCategory) == 0 || (values[at] >= 0 && values[at] < tree.level_sets_.size()));
+      require_sound_tree((code & kCategory) == 0 ||
+                         (values[at] >= 0 && values[at] < tree.level_sets_.size()));
       open.push_back(at);
     } else if (!leaf_goes_on(code)) {
       whole = open.empty();

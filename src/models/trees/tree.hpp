@@ -20,7 +20,8 @@ struct Split {
   bool missing_left = false;
 };
 
-inline bool goes_left(double value, double threshold, std::span<const std::uint32_t> levels, bool missing_left) {
+inline bool goes_left(double value, double threshold, std::span<const std::uint32_t> levels,
+                      bool missing_left) {
   if (std::isnan(value)) return missing_left;
   return levels.empty() ? value <= threshold : std::ranges::binary_search(levels, value, std::less());
 }
@@ -48,8 +49,8 @@ class Tree {
  private:
   /// `code` and `value` are saved as they are: see docs/models/trees.md.
   struct Entry {
-    /// A split: 4 * input + 2 if it is a category + 1 if missing values go left. A leaf: -1 - 2 * output, less
-    /// 1 if the leaf goes on in the next entry.
+    /// A split: 4 * input + 2 if it is a category + 1 if missing values go left. A leaf: -1 - 2 * output,
+    /// less 1 if the leaf goes on in the next entry.
     std::int32_t code = 0;
     std::uint32_t right = 0;  ///< The left side starts in the next entry.
     double value = 0;         ///< A threshold, a position in `level_sets_`, or what a leaf adds.

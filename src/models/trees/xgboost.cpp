@@ -31,7 +31,8 @@ void set_row_field(DMatrixHandle matrix, const char* field, const arma::fmat& va
 double threshold_of_cut(const RankedInput& input, double cut) {
   if (cut <= 1) return std::numeric_limits<double>::lowest();
   if (cut > static_cast<double>(input.values.size() - 1)) return std::numeric_limits<double>::max();
-  return std::nextafter(input.values[static_cast<std::size_t>(std::ceil(cut))], std::numeric_limits<double>::lowest());
+  return std::nextafter(input.values[static_cast<std::size_t>(std::ceil(cut))],
+                        std::numeric_limits<double>::lowest());
 }
 
 /// From a tree of XGBoost's documented model format.
@@ -80,7 +81,8 @@ BinnedRows::Handle BinnedRows::borrow_matrix(const Samples& samples, const Ranke
     weights[at] = static_cast<float>(weight_of(samples, rows_[at]));
   }
   DMatrixHandle made = nullptr;
-  require_xgboost(XGDMatrixCreateFromMat_omp(ranks.memptr(), size(), inputs.size(), RankedInput::kMissing, &made, 1));
+  require_xgboost(
+      XGDMatrixCreateFromMat_omp(ranks.memptr(), size(), inputs.size(), RankedInput::kMissing, &made, 1));
   Handle matrix(made, XGDMatrixFree);
   set_row_field(made, "label", labels);
   if (!samples.weights.empty()) set_row_field(made, "weight", weights);
@@ -98,10 +100,12 @@ std::vector<Tree> BinnedRows::boost(const Samples& samples, const RankedInputs& 
   require_xgboost(XGBoosterCreate(&data, 1, &made));
   Handle booster(made, XGBoosterFree);
   // The margins take the place of base_score, which later versions would estimate if it were not given.
-  for (const auto& [name, value] : {std::pair("nthread", "1"), {"tree_method", "hist"}, {"base_score", "0.5"}}) {
+  for (const auto& [name, value] :
+       {std::pair("nthread", "1"), {"tree_method", "hist"}, {"base_score", "0.5"}}) {
     require_xgboost(XGBoosterSetParam(made, name, value));
   }
-  for (const auto& [name, value] : settings) require_xgboost(XGBoosterSetParam(made, name.c_str(), value.c_str()));
+  for (const auto& [name, value] : settings)
+    require_xgboost(XGBoosterSetParam(made, name.c_str(), value.c_str()));
   for (int round = 0; round < rounds; ++round) {
     stop_if_requested(samples.stop);
     require_xgboost(XGBoosterUpdateOneIter(made, round, data));
@@ -116,7 +120,8 @@ std::vector<Tree> BinnedRows::boost(const Samples& samples, const RankedInputs& 
   trees.reserve(model.at("trees").size());
   for (const auto& tree : model.at("trees")) {
     // Two classes have one margin: the log odds of the second.
-    const std::uint32_t output = samples.class_count == 2 ? 1 : model.at("tree_info").at(trees.size()).get<int>();
+    const std::uint32_t output =
+        samples.class_count == 2 ? 1 : model.at("tree_info").at(trees.size()).get<int>();
     trees.push_back(plain_tree(tree, inputs, output, target_.unit));
   }
 

@@ -26,10 +26,10 @@ struct SmoBudget {
 ///
 /// A classifier has targets of 1 and -1, no epsilon, and one bound of each row at zero.
 ///
-/// A row's residual is its target less (Kw)_i. Its rise level is how fast the objective improves as its weight
-/// rises, and its fall level how fast it worsens as the weight falls: each is the residual plus an offset,
-/// which is infinite at a bound. A step moves weight to a row of high rise level from one of low fall level.
-/// At the optimum no rise level is above any fall level, and the machine's constant lies between them.
+/// A row's residual is its target less (Kw)_i. Its rise level is how fast the objective improves as its
+/// weight rises, and its fall level how fast it worsens as the weight falls: each is the residual plus an
+/// offset, which is infinite at a bound. A step moves weight to a row of high rise level from one of low fall
+/// level. At the optimum no rise level is above any fall level, and the machine's constant lies between them.
 class Smo {
  public:
   /// Starts from weights of zero. `rows` must outlive it.
@@ -38,8 +38,8 @@ class Smo {
   /// Steps until no rise level is `tolerance` above a fall level, or the budget is spent.
   void solve(double tolerance, SmoBudget& budget);
 
-  /// Holds these rows' weights at zero from now on, as if they were not in the table. Their residuals are still
-  /// kept, and the other weights stay as a start for the next `solve`.
+  /// Holds these rows' weights at zero from now on, as if they were not in the table. Their residuals are
+  /// still kept, and the other weights stay as a start for the next `solve`.
   void leave_out(const arma::uvec& rows);
 
   [[nodiscard]] const arma::vec& weights() const { return weights_; }

@@ -17,7 +17,9 @@ using FloatTag = hn::Rebind<float, Tag>;
 using Doubles = hn::Vec<Tag>;
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 
-HWY_INLINE Doubles widened(const float* values) { return hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), values)); }
+HWY_INLINE Doubles widened(const float* values) {
+  return hn::PromoteTo(Tag(), hn::LoadU(FloatTag(), values));
+}
 
 /// Each lane keeps its greatest value so far, and that value's row.
 HWY_INLINE void keep_greatest(Doubles values, Doubles rows, Doubles& greatest, Doubles& where) {
@@ -61,12 +63,13 @@ SmoChoice find_faller(const SmoArrays& arrays, const SmoChoice& riser, const flo
   Doubles greatest = hn::Set(tag, -kEndless);
   Doubles where = hn::Zero(tag);
   for (std::size_t at = 0; at < arrays.count; at += hn::Lanes(tag), rows = hn::Add(rows, lanes)) {
-    const Doubles levels = hn::Add(hn::Load(tag, arrays.residuals + at), hn::Load(tag, arrays.fall_offsets + at));
+    const Doubles levels =
+        hn::Add(hn::Load(tag, arrays.residuals + at), hn::Load(tag, arrays.fall_offsets + at));
     lowest = hn::Min(lowest, levels);
     const Doubles slopes = hn::Sub(rise_level, levels);
-    const Doubles curvatures = hn::Max(
-        hn::NegMulAdd(hn::Set(tag, 2.0), widened(rising + at), hn::Add(own, hn::Load(tag, arrays.diagonal + at))),
-        hn::Set(tag, kLeastCurvature));
+    const Doubles curvatures = hn::Max(hn::NegMulAdd(hn::Set(tag, 2.0), widened(rising + at),
+                                                     hn::Add(own, hn::Load(tag, arrays.diagonal + at))),
+                                       hn::Set(tag, kLeastCurvature));
     keep_greatest(hn::Div(hn::Mul(slopes, hn::Abs(slopes)), curvatures), rows, greatest, where);
   }
   return {first_greatest(greatest, where).row, hn::GetLane(hn::MinOfLanes(tag, lowest))};
@@ -98,7 +101,8 @@ HWY_EXPORT(find_faller);
 HWY_EXPORT(subtract_row);
 HWY_EXPORT(round_to_floats);
 
-SmoChoice step_and_find_riser(const SmoArrays& arrays, double step, const float* rising, const float* falling) {
+SmoChoice step_and_find_riser(const SmoArrays& arrays, double step, const float* rising,
+                              const float* falling) {
   return HWY_DYNAMIC_DISPATCH(step_and_find_riser)(arrays, step, rising, falling);
 }
 

@@ -24,7 +24,8 @@ struct SmoChoice {
 inline constexpr double kLeastCurvature = 1e-12;
 
 /// Takes step * (rising - falling) from the residuals, and then finds the highest rise level.
-SmoChoice step_and_find_riser(const SmoArrays& arrays, double step, const float* rising, const float* falling);
+SmoChoice step_and_find_riser(const SmoArrays& arrays, double step, const float* rising,
+                              const float* falling);
 
 /// The row whose fall gains most together with the rise of `riser`, whose kernel row is `rising`. The level
 /// is the lowest fall level of any row.

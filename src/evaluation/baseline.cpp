@@ -21,14 +21,22 @@ class MostFrequentValue : public Model {
   }
 };
 
+Node keys_that_copy(const std::string& column) {
+  const Node model = Node::map({{{"type"}, Node::scalar("fixed_weights")},
+                                {{"weights"}, Node::list({Node::scalar("1"), Node::scalar("0")})}});
+  return Node::map({{{"model"}, model},
+                    {{"features"}, Node::list({Node::scalar(column)})},
+                    {{"preprocess"}, Node::list({Node::scalar("impute")})}});
+}
+
 }  // namespace
 
 Baseline baseline_for(const Metric& metric, const Design& design, bool of_series) {
   using enum Metric::Uses;
   const Problem& problem = *design.problem;
+  const PipelineContext context{problem.target().is_text, metric.uses == interval};
   const auto of_model = [&](const char* model) {
-    return make_pipeline(Node::map({{{"model"}, Node::scalar(model)}}),
-                         {problem.target().is_text, metric.uses == interval});
+    return make_pipeline(Node::map({{{"model"}, Node::scalar(model)}}), context);
   };
   if (metric.uses == label || metric.uses == probabilities) {
     const bool has_classes = !problem.target().class_values.empty();
@@ -39,6 +47,11 @@ Baseline baseline_for(const Metric& metric, const Design& design, bool of_series
   }
   if (of_series && design.looks_forward && problem.timeline().fault.empty())
     return {"the last known value", of_model("naive")};
+  for (const Lag& lag : problem.timeline().lags) {
+    // `naive` follows one series, and several have their last values in a lag.
+    if (lag.source == problem.target().name && lag.steps == 1 && design.looks_forward)
+      return {"each series' last value", make_pipeline(keys_that_copy(lag.column), context)};
+  }
   return {"the training mean", of_model("mean")};
 }
 

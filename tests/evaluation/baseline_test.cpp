@@ -32,5 +32,15 @@ TEST_F(Baselines, EachEqualsTheModelOfItsName) {
   EXPECT_EQ(design().baseline, "the last known value");
 }
 
+TEST_F(Baselines, SeveralSeriesEachKeepTheirOwnLastValue) {
+  write("d.csv", table_text("week,who,y", 40, [](int at) {
+          return fmt::format("{},{},{}", at / 2, at % 2 == 0 ? "a" : "b", 100 * (at % 2) + at / 2);
+        }));
+  run("dataset: {path: d.csv, target: y, time: week, lags: {columns: [y], by: who}}\nmodel: mean\n"
+      "metrics: [mae]\nsplit: {type: walk_forward, folds: 2, horizon: 3}");
+  EXPECT_EQ(design().baseline, "each series' last value");
+  EXPECT_DOUBLE_EQ(design().baseline_mean, 2) << "the mean of 1, 2 and 3 steps' growth";
+}
+
 }  // namespace
 }  // namespace moviola::test

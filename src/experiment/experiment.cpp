@@ -195,7 +195,7 @@ Results Experiment::conclude() {
   Results results;
   monitor_.attend({.stage = RunProgress::Stage::summarising}, plan_->stop, [&] {
     results = tabulate(*plan_, *store_, folder_);
-    supplement(*plan_, results);
+    supplement(*plan_, *store_, results);
   });
   add_provenance(*plan_, effort_.machines, results);
   effort_.failed = 0;

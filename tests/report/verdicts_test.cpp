@@ -224,7 +224,7 @@ for (key,) in sqlite3.connect("store.sqlite").execute("SELECT DISTINCT cell FROM
   std::vector<Digest> keys(2);
   ASSERT_EQ(listed.out.size(), keys.size() * sizeof(Digest)) << listed.err;
   std::ranges::copy(listed.out, reinterpret_cast<char*>(keys.data()));
-  Store(path("store.sqlite")).add({1, 2}, {{.failure = "new"}});
+  Store(path("store.sqlite")).add({1, 2}, std::array{RunRecord{.failure = "new"}});
   Store old(path("store.sqlite"));
   Store merged(path("merged.sqlite"));
   merged.absorb(old);

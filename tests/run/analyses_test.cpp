@@ -150,6 +150,18 @@ TEST_F(Analyses, RowsWrittenInTheSpecGetTheirPredictionsUnasked) {
   EXPECT_THAT(predictions(), are_near({20}));
 }
 
+TEST_F(Analyses, TheBestOfALargeGridShowsTheSameRowsWhetherStoredOrTrainedAgain) {
+  write_planted("d.csv", 40, 5);
+  const auto shown = [&](const char* keys) {
+    run(data_ + "repeats: 2\nmodel: {type: linear, ridge: {sweep: {log: [1, 100], count: 33}}}\n" + keys);
+    const Results results = read_results(path("results/s/results.bin"));
+    return results.details.at(results.best_cell()).prediction;
+  };
+  const std::vector<double> trained_again = shown("");
+  EXPECT_EQ(trained_again.size(), 40);
+  EXPECT_EQ(shown("predictions: true"), trained_again);
+}
+
 TEST_F(Analyses, RerunFindsMovedDataByItsChecksum) {
   write_planted("data/a.csv", 20, 1);
   write_planted("data/b.csv", 20, 2);

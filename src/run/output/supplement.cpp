@@ -77,22 +77,28 @@ void add_comparisons(const Plan& plan, Results& results) {
   results.contenders.clear();
 }
 
-/// A large grid stores no predictions, so the best cell's first repeat is run again for the report.
-void add_best_detail(const Plan& plan, Results& results) {
+/// If the grid is too large to store predictions, the best cell's first repeat is run again for the report.
+void add_best_detail(const Plan& plan, Store& store, Results& results) {
   const std::size_t best = results.best_cell();
   if (best == results.cells.size() || results.details.contains(best)) return;
-  Trial trial = plan.trial(best);
   CellDetail& detail = results.details[best];
-  for (std::uint32_t run = 0; run < plan.design(best).folds(); ++run)
-    detail.append(trial.run(run, true).detail.shown_part());
+  const std::size_t folds = plan.design(best).folds();
+  if (plan.needs_detail(best, 0)) {
+    store.read(plan.cells[best].key, [&](const RunRecord& record) {
+      if (record.run < folds) detail.append(record.detail.shown_part());
+    });
+  } else {
+    Trial trial = plan.trial(best);
+    for (std::uint32_t run = 0; run < folds; ++run) detail.append(trial.run(run, true).detail.shown_part());
+  }
   number_as_the_file(*plan.design(best).problem, detail);
 }
 
 }  // namespace
 
-void supplement(const Plan& plan, Results& results) {
+void supplement(const Plan& plan, Store& store, Results& results) {
   if (results.measures[0].better != Better::neither) add_comparisons(plan, results);
-  add_best_detail(plan, results);
+  add_best_detail(plan, store, results);
   add_descriptions(plan, results);
 }
 

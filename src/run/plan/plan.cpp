@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t kMostDetailedCells = 32;
 constexpr std::size_t kMostDetailedValues = 2'000'000;
+constexpr std::size_t kMostStoredValues = 20'000'000;
 
 /// The pipelines that train a model: each of these, and its members.
 std::vector<const Pipeline*> with_members(const std::vector<Pipeline>& pipelines) {
@@ -111,6 +112,8 @@ class Planner {
     }
     plan_.keeps_every_detail = plan_.cells.size() == 1 || (plan_.cells.size() <= kMostDetailedCells &&
                                                            kept_values <= kMostDetailedValues);
+    plan_.stores_every_detail = plan_.keeps_every_detail || (plan_.cells.size() <= kMostDetailedCells &&
+                                                             kept_values <= kMostStoredValues);
   }
 
  private:
@@ -383,7 +386,7 @@ Trial Plan::baseline(std::size_t design) const {
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
   return writes_predictions || !spec.options().by.empty() || metrics_need_rows ||
          design(cell).traits.has_horizon ||
-         (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
+         (run < design(cell).folds() && (stores_every_detail || cells_in_detail.contains(cell)));
 }
 
 Digest Plan::digest() const {

@@ -62,6 +62,8 @@ struct Plan {
   bool has_horizons = false;   ///< Some split tests several steps ahead.
   bool metrics_need_rows = false;
   std::vector<bool> has_series;  ///< For each design: whether any of its cells reads the past of the target.
+  /// Of the first repeat, so that the best of a few large cells need not be trained again for the report.
+  bool stores_every_detail = false;
   bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.
   std::set<std::uint32_t> cells_in_detail;  ///< Those whose predictions an expectation checks.
 

@@ -25,9 +25,9 @@ class Memo {
   /// The value under `key`, from `compute()` the first time. `bytes` is about its size. Each type has
   /// keys of its own, so two models that choose the same word do not meet.
   template <class T, class Compute>
-  std::shared_ptr<const T> get(const std::string& key, std::size_t bytes, Compute&& compute) const {
-    return std::static_pointer_cast<const T>(
-        find_or_compute({typeid(T), key}, bytes, [&] { return std::make_shared<const T>(compute()); }));
+  std::shared_ptr<const T> get(std::string key, std::size_t bytes, Compute&& compute) const {
+    return std::static_pointer_cast<const T>(find_or_compute(
+        {typeid(T), std::move(key)}, bytes, [&] { return std::make_shared<const T>(compute()); }));
   }
 
  private:

@@ -163,8 +163,8 @@ TEST_F(Time, RowsThatAreNotTestedStillTakeTheirStep) {
 TEST_F(Time, WeekendsAndOtherSeriesAreNoGaps) {
   write("d.csv", table_text("date,shop,y", 80, [](int at) {
           const int day = at / 2;
-          return fmt::format("{},{},{}", format_date(kNewYear2024 + day / 5 * 7 + day % 5), "ab"[at % 2],
-                             10 * day);
+          const int weekday = day / 5 * 7 + day % 5;
+          return fmt::format("{},{},{}", format_date(kNewYear2024 + weekday), "ab"[at % 2], 10 * day);
         }));
   const std::string spec =
       "split: {type: holdout, shuffle: false}\nmodel: " + kDrift + "\ndataset: {path: d.csv, target: y, ";
@@ -201,7 +201,8 @@ TEST_F(Time, NoCellKnowsATargetOfItsTestPeriodUnlessTheSpecSaysSo) {
 
 TEST_F(Time, EachSeriesGoesOnFromItsOwnForecasts) {
   write("d.csv", table_text("date,who,y", 40, [](int at) {
-          return fmt::format("{},{},{}", format_date(kNewYear2024 + at / 2), "ab"[at % 2],
+          const int day = at / 2;
+          return fmt::format("{},{},{}", format_date(kNewYear2024 + day), "ab"[at % 2],
                              at >= 32 ? 0 : 10 * (at / 2) + 1000 * (at % 2));
         }));
   run("dataset: {path: d.csv, target: y, time: date, lags: {columns: y, by: who}}\nfeatures: "

@@ -44,10 +44,11 @@ RowList rows_by_time(const Table& table, const Column& time) {
   std::iota(rows.begin(), rows.end(), 0);
   std::ranges::stable_sort(rows, [&](std::size_t first, std::size_t second) {
     auto order = compare_fields(time, first, second);
-    for (auto column = table.columns().begin(); order == 0 && column != table.columns().end(); ++column) {
+    for (auto column = table.columns().begin(); std::is_eq(order) && column != table.columns().end();
+         ++column) {
       if (column->fault.empty()) order = compare_fields(*column, first, second);
     }
-    return order < 0;
+    return std::is_lt(order);
   });
   return rows;
 }

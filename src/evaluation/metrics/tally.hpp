@@ -6,7 +6,8 @@
 
 namespace moviola {
 
-/// Sums over test rows from which the usual metrics follow, and which add up over folds.
+/// Sums over test rows from which the usual metrics follow, and which add up over folds. The store holds
+/// them in this order.
 struct Tally {
   double rows = 0;  ///< Those with a target.
   double prediction = 0;

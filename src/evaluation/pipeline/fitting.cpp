@@ -110,7 +110,7 @@ FoldFit fit_with_members(const FoldTask& task, const Pipeline& pipeline, const P
     const std::string name = component_type(*member.keys.find("model"), "model", "").text;
     if (samples.class_count == 0) samples.columns.push_back({name});
     for (const std::string& label : samples.target.levels)
-      samples.columns.push_back({.name = name + "=" + label, .category = name});
+      samples.columns.push_back({.name = fmt::format("{}={}", name, label), .category = name});
   }
   samples.x.set_size(0, samples.columns.size());
   if (pipeline.traits.member_folds > 0) {

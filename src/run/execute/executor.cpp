@@ -23,8 +23,8 @@ struct Inbox {
   bool closed = false;
   std::exception_ptr error;
 
-  static constexpr std::size_t kWorthWriting = 4096;
-  static constexpr std::size_t kFull = 8 * kWorthWriting;
+  static constexpr std::size_t kWorthWriting = 1024;  // Few enough to be in the cache still.
+  static constexpr std::size_t kFull = 32 * kWorthWriting;
 
   /// Returns whether a run failed.
   bool deliver(Batch& batch, bool may_wait) {

@@ -140,8 +140,9 @@ InputCount DesignsBuilder::admit(std::uint32_t design, const Pipeline& pipeline)
       Encoder::fit(features, problem.rows(), {.whole_categories = pipeline.encoding.whole_categories})
           .width();
   for (const StepPtr& step : pipeline.steps) width = step->most_outputs(width);
+  constexpr std::size_t kMostInputs = kMaxModelBytes / sizeof(double);
   return {static_cast<std::uint32_t>(features.size()),
-          static_cast<std::uint32_t>(std::min<double>(width, kMaxModelBytes / sizeof(double)))};
+          static_cast<std::uint32_t>(std::min<double>(width, kMostInputs))};
 }
 
 void DesignsBuilder::split_rows(std::uint32_t design) {

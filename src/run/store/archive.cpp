@@ -21,8 +21,10 @@ namespace moviola {
 constexpr int kFirstFormat = 1;
 
 void serialize(auto& archive, Tally& t) {
-  archive(t.rows, t.prediction, t.squared_error, t.absolute_error, t.relative_error, t.zero_targets, t.hits,
-          t.truth_mean, t.truth_scatter, t.ranked_probability, t.log_loss, t.brier);
+  // The first twelve members, in one piece since a sweep has millions.
+  constexpr std::size_t kBytes = 12 * sizeof(double);
+  static_assert(offsetof(Tally, unscored_rows) == kBytes);
+  archive(cereal::binary_data(&t, kBytes));
 }
 void serialize(auto& archive, Curve& c) { archive(c.name, c.values); }
 void serialize(auto& archive, CellDetail& d) {

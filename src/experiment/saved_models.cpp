@@ -1,6 +1,7 @@
 #include "experiment/saved_models.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

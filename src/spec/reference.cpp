@@ -1,6 +1,7 @@
 #include "spec/reference.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // Tables written in any dialect, by code that shares nothing with the reader, are read back exactly.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "data/reading_support.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spec/yaml.hpp"
 

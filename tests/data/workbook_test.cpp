@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/limits.hpp"
 #include "data/reading_support.hpp"

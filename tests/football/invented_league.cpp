@@ -1,6 +1,7 @@
 #include "invented_league.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <numeric>

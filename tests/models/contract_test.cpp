@@ -1,6 +1,7 @@
 // What every registered model must do. A new model is tested here with no change, unless it needs options.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

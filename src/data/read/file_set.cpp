@@ -1,6 +1,7 @@
 #include "data/read/file_set.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <glob.h>
 

@@ -1,6 +1,7 @@
 #include "evaluation/pipeline/fitting.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

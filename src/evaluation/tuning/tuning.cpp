@@ -1,6 +1,7 @@
 #include "evaluation/tuning/tuning.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

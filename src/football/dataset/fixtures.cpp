@@ -1,6 +1,7 @@
 #include "football/dataset/fixtures.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

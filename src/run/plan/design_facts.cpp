@@ -1,6 +1,7 @@
 #include "run/plan/design_facts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "run/plan/designs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "run/store/build_info.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gnu/libc-version.h>
 #include <link.h>
 

@@ -1,6 +1,7 @@
 #include "evaluation/subgroups.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <deque>

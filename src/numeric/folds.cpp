@@ -199,6 +199,8 @@ List select_from(const List& list, const Rows& positions) {
 
 }  // namespace
 
+Rows Partition::test(std::size_t index) const { return fold(index).test; }
+
 RowIdentity RowIdentity::select(const Rows& positions) const {
   return {source.empty() ? positions : select_from(source, positions),
           select_from(group, positions),

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "core/random.hpp"
@@ -19,11 +20,17 @@ struct Fold {
   Rows test;
 };
 
+struct FoldLayout;
+
 /// Folds are made on request: all of leave-one-out's together would take quadratic memory.
 struct Partition {
   std::vector<std::uint32_t> train_sizes;
   std::vector<std::uint32_t> test_sizes;
   std::function<Fold(std::size_t)> fold;
+  std::shared_ptr<const FoldLayout> layout;  ///< The same folds, where they have that form. It may be null.
+
+  /// As fold(index).test, but without a pass over the training rows where there is a layout.
+  [[nodiscard]] Rows test(std::size_t index) const;
 };
 
 /// What a split must know about some rows. Each list is empty, or has an entry for each row.

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "core/random.hpp"
@@ -27,8 +26,9 @@ struct Partition {
   std::vector<std::uint32_t> train_sizes;
   std::vector<std::uint32_t> test_sizes;
   std::function<Fold(std::size_t)> fold;
-  std::shared_ptr<const FoldLayout> layout;  ///< The same folds, where they have that form. It may be null.
 
+  /// Null unless `fold` is one.
+  [[nodiscard]] const FoldLayout* layout() const;
   /// As fold(index).test, but without a pass over the training rows where there is a layout.
   [[nodiscard]] Rows test(std::size_t index) const;
 };

@@ -43,7 +43,7 @@ def prepare(folder: Path) -> Contest:
     def peer() -> float:
         return float(subprocess.check_output([sys.executable, "-c", SEARCH, table, json.dumps(prunings)]))
 
-    return Contest(write_spec(folder, spec), {"GridSearchCV": peer}, ["--allow-commands"])
+    return Contest(write_spec(folder, spec), {"GridSearchCV": peer}, ["--allow-commands"], peers_read=True)
 
 
 JOBS = [

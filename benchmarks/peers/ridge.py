@@ -59,7 +59,7 @@ def prepare_file(rows: int, inputs: int, folder: Path) -> Contest:
         "model": {"type": "linear", "ridge": 1},
         "metrics": ["rmse"],
     }
-    return Contest(write_spec(folder, spec), {"polars read_csv, Ridge": peer})
+    return Contest(write_spec(folder, spec), {"polars read_csv, Ridge": peer}, peers_read=True)
 
 
 JOBS = [

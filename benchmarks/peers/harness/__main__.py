@@ -54,14 +54,16 @@ def main() -> int:
         subprocess.run([ROOT / "scripts/run", "--help"], check=True, stdout=subprocess.DEVNULL)
     runner = (arguments.runner or ROOT / "build/runner").resolve()
     versions = install(
-        {name for job in jobs for name in job.pypi}, {name for job in jobs for name in job.debian}
+        {"polars", *(name for job in jobs for name in job.pypi)},
+        {name for job in jobs for name in job.debian},
     )
     clock = "cpu" if arguments.cpu else "wall"
     start_up = measure_start_up(runner)
     rows = []
     for job in jobs:
+        counted = clock if job.threads == 1 else "wall"
         try:
-            rows.append(race(runner, job, arguments.rounds, attrgetter(clock), start_up))
+            rows.append(race(runner, job, arguments.rounds, attrgetter(counted), start_up))
         except (RunnerError, subprocess.CalledProcessError) as error:
             print(error, file=sys.stderr)
     print(HEADER, *rows, sep="\n")

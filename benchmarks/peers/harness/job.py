@@ -39,6 +39,8 @@ class Contest:
     # A command to time in place of the spec's run, which then only prepares for it, in the spec's folder.
     # What it prints becomes the file `printed` of the output folder.
     command: Sequence[str | Path] = ()
+    # Otherwise the peers have their data in memory, and are charged polars's time to read the spec's tables.
+    peers_read: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Job:
     metric: str = "rmse"
     higher_is_better: bool = False
     slack: float = 0.01  # The ratio counts only if our figure is no worse than the peer's by this share.
+    threads: int = 1  # Ours; the peer sets its own. With more than one, wall time counts.
 
 
 def write_spec(folder: Path, spec: Mapping[str, object]) -> Path:

@@ -38,6 +38,23 @@ def measure(side: Peer) -> Measurement:
     return Measurement(time.perf_counter() - wall, cpu_seconds() - cpu, result)
 
 
+def measure_peer(peer: Peer, contest: Contest) -> Measurement:
+    """With the reading of the tables, which our side always does."""
+    import polars as pl
+
+    fitting = measure(peer)
+    if contest.peers_read:
+        return fitting
+    spec = contest.spec.read_text()
+    tables = [path for path in contest.spec.parent.glob("*.csv") if f'{path.name}"' in spec]
+
+    def read() -> float:
+        return sum(len(pl.read_csv(path).to_numpy()) for path in tables)
+
+    reading = min((measure(read) for _ in range(2)), key=lambda one: one.cpu)
+    return replace(fitting, wall=fitting.wall + reading.wall, cpu=fitting.cpu + reading.cpu)
+
+
 def measure_command(command: Sequence[str | Path], printed: Path) -> Measurement:
     """Times one command of the runner."""
 
@@ -62,7 +79,7 @@ def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measu
     """Times the whole command line, up to the written report."""
     out.mkdir()
     folder = contest.spec.parent if contest.command else out
-    options = ["--fresh", "--jobs", "1", *contest.arguments]
+    options = ["--fresh", "--jobs", str(job.threads), *contest.arguments]
     run: list[str | Path] = [runner, contest.spec, "--out", folder, *options]
     timing = measure_command(run, out / "printed")
     if contest.command:
@@ -96,7 +113,7 @@ def race(
         contest = job.prepare(Path(folder))
         for number in range(rounds):
             for name, peer in contest.peers.items():
-                theirs.setdefault(name, []).append(measure(peer))
+                theirs.setdefault(name, []).append(measure_peer(peer, contest))
             whole = measure_runner(runner, job, contest, Path(folder) / f"out{number}")
             ours.append(replace(whole, wall=whole.wall - start_up.wall, cpu=whole.cpu - start_up.cpu))
             times = (f"{name} {duration(clock(side[-1]))}" for name, side in {**theirs, "ours": ours}.items())

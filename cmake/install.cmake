@@ -4,18 +4,20 @@ include(CMakePackageConfigHelpers)
 list(TRANSFORM MOVIOLA_LAYERS PREPEND moviola_ OUTPUT_VARIABLE layer_targets)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Moviola)
 
-install(TARGETS runner)
+# The component "program" is all but the library, and is what the archive holds.
+install(TARGETS runner COMPONENT program)
 install(TARGETS moviola ${layer_targets} EXPORT MoviolaTargets)
 install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/moviola FILES_MATCHING PATTERN *.hpp PATTERN assets EXCLUDE)
-install(DIRECTORY configs experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/moviola)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moviola)
-install(FILES README.md CHANGELOG.md LICENSE CREDITS.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moviola)
+install(DIRECTORY configs experiments DESTINATION ${CMAKE_INSTALL_DATADIR}/moviola COMPONENT program)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moviola COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE CREDITS.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/moviola
+        COMPONENT program)
 
 install(EXPORT MoviolaTargets NAMESPACE Moviola:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/MoviolaConfig.cmake.in MoviolaConfig.cmake INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(MoviolaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/MoviolaConfig.cmake ${PROJECT_BINARY_DIR}/MoviolaConfigVersion.cmake
-              cmake/dependencies.cmake DESTINATION ${package_folder})
+              cmake/dependencies.cmake cmake/needs.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

@@ -22,6 +22,7 @@ void run_small_experiment(const Workspace& workspace) {
 
 TEST(Figures, AFileIsThePagesPictureAndItsPdfKeepsTheWords) {
   const Workspace workspace;
+  if (workspace.shell("command -v pdftotext").status != 0) GTEST_SKIP() << "needs pdftotext";
   run_small_experiment(workspace);
   const Outcome outcome = workspace.runner("report out --figures figures");
   ASSERT_EQ(outcome.status, 0) << outcome.err;

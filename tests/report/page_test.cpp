@@ -13,6 +13,13 @@ namespace {
 using testing::HasSubstr;
 using testing::IsSupersetOf;
 
+class Page : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (Workspace().shell("command -v chromium").status != 0) GTEST_SKIP() << "needs chromium";
+  }
+};
+
 /// Opens a report in headless Chromium, expects it to be sound, and returns what probe.js found.
 nlohmann::json opened_in_browser(const Workspace& workspace, const std::string& report) {
   workspace.write("probed.html", workspace.read(report) + "<script>" +
@@ -37,7 +44,7 @@ nlohmann::json opened_in_browser(const Workspace& workspace, const std::string& 
 
 std::vector<std::string> chart_titles(const nlohmann::json& found) { return found["titles"]; }
 
-TEST(Page, NamesStayTextOnThePageAndInItsDownloads) {
+TEST_F(Page, NamesStayTextOnThePageAndInItsDownloads) {
   const std::string name = "=1+1 </script><b>x 50%_& <!--<script> {{name}}";
   const Results results = results_named(name);
   const Workspace workspace;
@@ -62,7 +69,7 @@ void run_shipped(const Workspace& workspace, const std::string& config, const st
   ASSERT_LE(outcome.status, 1) << outcome.err;
 }
 
-TEST(Page, TheQuinielaReportsHaveThePapersFigures) {
+TEST_F(Page, TheQuinielaReportsHaveThePapersFigures) {
   const Workspace workspace;
   run_shipped(workspace, "prueba2", "--set repeats=30", "two");
   run_shipped(workspace, "quiniela-compared", "--set repeats=5", "all");
@@ -74,14 +81,14 @@ TEST(Page, TheQuinielaReportsHaveThePapersFigures) {
                     "validation_error by variant", "hits by variant", "mse by variant and features.first"}));
 }
 
-TEST(Page, TheHighJumpReportOpens) {
+TEST_F(Page, TheHighJumpReportOpens) {
   const Workspace workspace;
   run_shipped(workspace, "high-jump", "--set repeats=3", "out");
   EXPECT_THAT(chart_titles(opened_in_browser(workspace, "out/report.html")),
               IsSupersetOf({"prediction by variant", "Against the baseline", "rmse across folds"}));
 }
 
-TEST(Page, TheLongJumpReportHasThePapersFigures) {
+TEST_F(Page, TheLongJumpReportHasThePapersFigures) {
   const Workspace workspace;
   run_shipped(workspace, outside_file("jiangxi_fitness.xlsx") ? "long-jump" : "examples/long-jump-synthetic",
               "--set repeats=2 --set split.test=0.85", "out");
@@ -93,7 +100,7 @@ TEST(Page, TheLongJumpReportHasThePapersFigures) {
   EXPECT_THAT(workspace.read("out/report.html"), HasSubstr("<td>(8) jump_cm</td>"));
 }
 
-TEST(Page, AHundredThousandRunsStayUnderFiveMegabytes) {
+TEST(PageSize, AHundredThousandRunsStayUnderFiveMegabytes) {
   const Workspace workspace;
   std::string table = "x,y\n";
   for (int row = 0; row < 40; ++row)

@@ -162,6 +162,8 @@ TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
 }
 
 TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
+  if (shell("mpirun --version | grep 'Open MPI' && ldd \"$(command -v runner)\" | grep libmpi").status != 0)
+    GTEST_SKIP() << "needs a build with Open MPI, and its mpirun";
   const std::string mpirun =
       "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
       "--mca oob_tcp_if_include lo -n 3 runner ";

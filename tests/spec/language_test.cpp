@@ -111,6 +111,8 @@ TEST_F(SpecLanguage, TheCommittedReferenceAndSchemaAreCurrent) {
 
 // Debian's Python, which is the one that has the packages of scripts/packages.txt.
 TEST_F(SpecLanguage, TheSchemaAcceptsTheShippedConfigsAndRejectsMistakes) {
+  if (shell("/usr/bin/python3 -c 'import jsonschema, ruamel.yaml'").status != 0)
+    GTEST_SKIP() << "needs python3-jsonschema and python3-ruamel.yaml";
   write("validate.py", R"(
 import json, sys, jsonschema, ruamel.yaml
 validator = jsonschema.Draft7Validator(json.load(open("schema.json")))

@@ -1,6 +1,4 @@
-find_package(GTest REQUIRED)
-find_package(benchmark REQUIRED)
-find_package(rapidcheck REQUIRED)
+include(GoogleTest)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
@@ -21,6 +19,10 @@ foreach(layer IN LISTS MOVIOLA_LAYERS)
     gtest_discover_tests(${layer}_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT RC_PARAMS=seed=2007)
   endif()
 endforeach()
+
+add_library(no_locks MODULE mocks/no_locks.cpp)
+set_target_properties(no_locks PROPERTIES UNITY_BUILD OFF)
+add_dependencies(run_tests no_locks)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS ../benchmarks/*.cpp)
 if(benchmarks)

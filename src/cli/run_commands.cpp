@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -12,6 +13,7 @@
 #include "core/limits.hpp"
 #include "report/report.hpp"
 #include "run/checks/agreement.hpp"
+#include "run/execute/copies.hpp"
 
 namespace moviola {
 namespace {
@@ -99,6 +101,60 @@ std::vector<std::unique_ptr<Plan>> plan_all(const RunArguments& arguments) {
   return plans;
 }
 
+std::filesystem::path results_folder(const RunArguments& arguments, const Plan& plan) {
+  if (arguments.out.empty()) return default_folder(plan);
+  const std::filesystem::path out = arguments.out;
+  return arguments.inputs.size() > 1 ? out / plan.outline.name : out;
+}
+
+std::string shard_name(const Shard& shard) { return fmt::format("shard-{}-of-{}", shard.index, shard.count); }
+
+/// Trains this copy's shard of each plan. The last copy to finish merges them all, and its status alone tells
+/// of failed runs: a launcher may end the others as soon as one fails.
+int run_as_copy(const RunArguments& arguments, std::vector<std::unique_ptr<Plan>> plans, const Copy& copy,
+                Conclusions& conclusions) {
+  Digest work{};
+  std::vector<SpecSources> specs;
+  specs.reserve(plans.size());
+  for (const auto& plan : plans) {
+    work = digest_of(work, plan->digest());
+    specs.push_back(plan->spec.sources());
+  }
+  const FinishLine finish_line(results_folder(arguments, *plans.front()), copy, work);
+  const Shard shard{copy.number, copy.count};
+  for (auto& plan : plans) {
+    Watch watch;
+    RunOptions options = watch.attach(arguments.options);
+    options.folder = results_folder(arguments, *plan) / shard_name(shard);
+    if (options.jobs == 0) options.jobs = copy.cores;
+    Cluster alone;
+    Experiment experiment(std::move(plan), options);
+    experiment.train(alone, shard);
+    experiment.conclude_shard();
+  }
+  if (!finish_line.cross()) {
+    spdlog::info(
+        "copy {} of {} has trained its share, and the last to finish writes the results; if the copies were "
+        "given different commands, set RUNNER_ALONE=1 and start them again",
+        copy.number, copy.count);
+    return 0;
+  }
+  for (const SpecSources& spec : specs) {
+    auto plan = make_plan(spec, arguments.options);
+    Watch watch;
+    RunOptions options = watch.attach(arguments.options);
+    options.folder = results_folder(arguments, *plan);
+    std::vector<std::filesystem::path> shards;
+    shards.reserve(copy.count);
+    for (std::size_t index = 1; index <= copy.count; ++index)
+      shards.push_back(options.folder / shard_name({index, copy.count}));
+    Experiment experiment(std::move(plan), options);
+    experiment.merge(shards);
+    conclusions.add(experiment);
+  }
+  return conclusions.finish();
+}
+
 }  // namespace
 
 int run_command(const RunArguments& arguments, Cluster& cluster) {
@@ -109,19 +165,20 @@ int run_command(const RunArguments& arguments, Cluster& cluster) {
     for (const auto& plan : plans) print_grid(*plan);
     return 0;
   }
+  if (const auto copy = shard || cluster.launched() ? std::nullopt : launched_copy())
+    return run_as_copy(arguments, std::move(plans), *copy, conclusions);
   bool shard_failed = false;
   for (auto& plan : plans) {
     Watch watch;
     RunOptions options = watch.attach(arguments.options);
-    options.folder = arguments.out;
-    if (plans.size() > 1) options.folder /= plan->outline.name;
-    if (arguments.out.empty()) options.folder = default_folder(*plan);
-    if (arguments.out.empty() && shard)
-      options.folder /= fmt::format("shard-{}-of-{}", shard->index, shard->count);
+    options.folder = results_folder(arguments, *plan);
+    if (arguments.out.empty() && shard) options.folder /= shard_name(*shard);
     Experiment experiment(std::move(plan), options);
     experiment.train(cluster, shard);
     if (shard) {
       experiment.conclude_shard();
+      spdlog::info("{}: this shard is in {}; join the shards with runner merge",
+                   experiment.plan().outline.name, options.folder.string());
       shard_failed |= experiment.any_failure();
     } else {
       conclusions.add(experiment);

@@ -1,7 +1,6 @@
 #include "experiment/experiment.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,18 +8,13 @@
 #include "experiment/provenance.hpp"
 #include "experiment/saved_models.hpp"
 #include "report/report.hpp"
+#include "run/execute/cores.hpp"
 #include "run/output/json_file.hpp"
 #include "run/output/supplement.hpp"
 #include "run/output/tabulate.hpp"
 
 namespace moviola {
 namespace {
-
-/// Those that this process may use, which under Slurm or taskset are fewer than the machine has.
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 PlanOptions plan_options(const RunOptions& options) { return {{options.offline}, options.allow_commands}; }
 
@@ -224,10 +218,6 @@ Results Experiment::conclude() {
   return results;
 }
 
-void Experiment::conclude_shard() {
-  write_file(folder_.path() / kShardFile, manifest({}), FileKind::shard);
-  monitor_.say(fmt::format("{}: this shard is in {}; join the shards with runner merge", plan_->outline.name,
-                           folder_.path().string()));
-}
+void Experiment::conclude_shard() { write_file(folder_.path() / kShardFile, manifest({}), FileKind::shard); }
 
 }  // namespace moviola

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "run/execute/copies.hpp"
+
 namespace moviola {
 namespace {
 
@@ -47,8 +49,11 @@ class MpiRanks : public Ranks {
 
 std::unique_ptr<Ranks> Ranks::join() {
   // Both Open MPI's mpirun and Slurm's srun --mpi=pmix set this.
-  if (std::getenv("PMIX_RANK") == nullptr) return nullptr;
-  return std::make_unique<MpiRanks>();
+  if (std::getenv("PMIX_RANK") == nullptr || works_alone()) return nullptr;
+  auto ranks = std::make_unique<MpiRanks>();
+  // Under another MPI's launcher, each copy believes that it is the only one. They then take shards.
+  if (ranks->size() == 1) return nullptr;
+  return ranks;
 }
 
 }  // namespace moviola

@@ -1,15 +1,14 @@
 #include "run/output/output_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "data/fetch/files.hpp"
+#include "run/output/folder_lock.hpp"
 #include "run/store/digest.hpp"
 
 namespace moviola {
@@ -86,22 +85,7 @@ void write_file(const fs::path& path, std::string_view text, FileKind kind) {
 }
 
 OutputFolder::OutputFolder(fs::path path, std::vector<fs::path> inputs)
-    : path_(std::move(path)), inputs_(std::move(inputs)) {
-  std::error_code error;
-  fs::create_directories(path_, error);
-  if (!error) {
-    lock_ = open((path_ / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (lock_ < 0 || access(path_.c_str(), W_OK) != 0 || flock(lock_, LOCK_EX | LOCK_NB) != 0) {
-      error.assign(errno, std::generic_category());
-    }
-  }
-  if (!error) return;
-  if (lock_ >= 0) ::close(lock_);
-  throw InputError(
-      error == std::errc::operation_would_block
-          ? fmt::format("another runner is using {}; wait for it, or give another --out", path_.string())
-          : fmt::format("cannot write to {}: {}; give another --out", path_.string(), error.message()));
-}
+    : path_(std::move(path)), inputs_(std::move(inputs)), lock_(lock_folder(path_)) {}
 
 OutputFolder::~OutputFolder() {
   staged_.clear();

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "run/output/folder_lock.hpp"
+
 namespace moviola {
 namespace {
 
@@ -43,9 +45,10 @@ std::string_view blob_column(sqlite3_stmt* statement, int column) {
 
 Store::Store(std::filesystem::path path) : path_(std::move(path)), database_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
+  const char* locking = uses_file_locks() ? nullptr : "unix-none";
   const int status =
       sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &opened,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, locking);
   database_.reset(opened);
   check(status);
   execute(kOpen);

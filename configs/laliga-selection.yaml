@@ -12,8 +12,9 @@ variant:
     - {label: odds ratings}
     - {label: no corrections, features: [market], model: {ridge: 1.0e+9}}
     - {label: ridge 100, model: {ridge: 100}}
-    - {label: no stakes, dataset: {market: {places: []}}}
+    - {label: table ignored, dataset: {market: {places: []}}}
     - {label: results ignored, dataset: {market: {result_weight: 0}}}
+    - {label: results in full, dataset: {market: {result_weight: 1}}}
     - {label: ordered logit on market, features: [market], model: ordered_logistic}
     - {label: strength, features: [strength], model: ordered_logistic}
     - label: strength from goals only
@@ -32,7 +33,7 @@ variant:
       model: {type: blend, models: [ordered_logistic, dixon_coles], weights: [3, 1]}
     - {label: blend 1 to 1, features: [strength], model: {type: blend, models: [ordered_logistic, dixon_coles]}}
 expect:
-  - {metric: rps, where: {variant: odds ratings}, beats: {variant: [no stakes, ordered logit on market, blend 3 to 1]},
+  - {metric: rps, where: {variant: odds ratings}, beats: {variant: [table ignored, ordered logit on market, blend 3 to 1]},
      claim: The chosen forecaster beats its simpler forms on the earlier seasons}
   - {metric: rps, where: {variant: blend 3 to 1}, beats: {variant: [strength, Dixon-Coles 0.002, Elo alone]},
      claim: The chosen blend beats both of its parts and Elo on the earlier seasons}

@@ -2,7 +2,7 @@
 # other laliga specs.
 title: La Liga, the weekly forecaster
 features: [market, market_tempo, stakes, strength, play, elo, home_promoted, away_promoted]
-model: {type: poisson_goals, start: [market_home_goals, market_away_goals], ridge: 10000}
+model: {type: poisson_goals, start: [market_home_goals, market_away_goals], ridge: 30000}
 split: {type: walk_forward, every: week, from: 2025-07-01, test_where: {division: SP1}}
 metrics: [rps, log_loss, brier, accuracy, hits]
 save: {best: rps}

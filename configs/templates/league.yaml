@@ -11,7 +11,7 @@ variant:
   sweep:
     - label: odds ratings
       features: [market, market_tempo, stakes, strength, play, elo, home_promoted, away_promoted]
-      model: {type: poisson_goals, start: [market_home_goals, market_away_goals], ridge: 10000}
+      model: {type: poisson_goals, start: [market_home_goals, market_away_goals], ridge: 30000}
     - {label: no odds, model: {type: blend, models: [ordered_logistic, dixon_coles], weights: [3, 1]}}
     - {label: market, model: odds}
     - {label: frequencies, model: frequencies}

@@ -76,6 +76,7 @@ inline constexpr Odds kNoOdds = {kMissing, kMissing, kMissing};
 
 struct Match : Fixture {
   std::array<Score, kStatistics> counts;
+  Score red_cards;
   Odds odds = kNoOdds;
   std::array<double, 2> goal_odds{kMissing, kMissing};  ///< On more than 2.5 goals, and on fewer.
   RowOrigins::Origin origin;

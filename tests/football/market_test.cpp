@@ -1,5 +1,7 @@
 #include "football/ratings/market.hpp"
 
+#include <functional>
+
 #include "football/prices.hpp"
 #include "invented_league.hpp"
 #include "matches_fixture.hpp"
@@ -42,7 +44,7 @@ TEST(MarketRatings, FindTheStrengthsBehindThePricesOrElseTheGoals) {
     return GoalRates::from_logarithms(0.1 + lead, 0.1 - lead, football::kUsualRho);
   };
   for (const bool with_odds : {true, false}) {
-    football::Market market(6, 1, {.result_weight = 0, .places = {}});
+    football::Market market(6, 1, {.result_weight = 0, .places = {{}, {}}});
     football::Fixture fixture;
     for (std::size_t count = 0; count < 300; ++count) {
       fixture = {.date = 2.0 * static_cast<double>(count),
@@ -57,27 +59,149 @@ TEST(MarketRatings, FindTheStrengthsBehindThePricesOrElseTheGoals) {
     }
     fixture.home = 5;
     fixture.away = 0;
-    const auto expected = market.expected(fixture);
+    const auto expected = market.forecast(fixture).aspects;
     EXPECT_NEAR(expected[football::kLead], 0.7, with_odds ? 0.01 : 0.05);
     EXPECT_NEAR(expected[football::kTempo], 0.1, with_odds ? 0.01 : 0.05);
   }
 }
 
-TEST(Stakes, FollowTheFormulaAndEndWithTheSeason) {
-  football::Standings standings(3, 1, {1, -1});
+/// Six teams meet in turn, three matches a week. The higher number always wins.
+class PricedLeague {
+ public:
+  explicit PricedLeague(const football::Places& places = {{}, {}})
+      : market(6, 1, {.result_weight = 0, .places = places}) {}
+
+  /// Ten rounds are a season.
+  [[nodiscard]] football::Fixture next() const {
+    const std::size_t round = played_ / 3;
+    const std::size_t game = played_ % 3;
+    const std::size_t season = round / 10;
+    football::Fixture fixture{.date = 7.0 * static_cast<double>(round),
+                              .season = static_cast<double>(season),
+                              .home = (round + game) % 5,
+                              .away = game == 0 ? 5 : (round + 5 - game) % 5};
+    if (round % 10 >= 5) std::swap(fixture.home, fixture.away);
+    return fixture;
+  }
+  /// Returns the mean distance between the leads forecast and priced.
+  double play(int matches, const std::function<double(const football::Fixture&)>& lead_of) {
+    double missed = 0;
+    for (int count = 0; count < matches; ++count, ++played_) {
+      const football::Fixture fixture = next();
+      const double lead = lead_of(fixture);
+      missed += std::abs(market.forecast(fixture).aspects[football::kLead] - lead) / matches;
+      Match match =
+          priced_match(fixture, GoalRates::from_logarithms(0.2 + lead, 0.2 - lead, football::kUsualRho));
+      (fixture.home > fixture.away ? match.counts[0].home : match.counts[0].away) = 1;
+      market.add(match);
+    }
+    return missed;
+  }
+
+  football::Market market;
+
+ private:
+  std::size_t played_ = 0;
+};
+
+TEST(MarketRatings, FollowAHomeAdvantageThatFalls) {
+  PricedLeague league;
+  league.play(300, [](const auto&) { return 0.16; });
+  const auto lower = [](const auto&) { return 0.08; };
+  EXPECT_GT(league.play(6, lower), 0.05);
+  league.play(150, lower);
+  EXPECT_LT(league.play(30, lower), 0.02);
+}
+
+TEST(MarketRatings, LearnThatOneTeamIsStrongerAtHome) {
+  PricedLeague league;
+  league.play(3000, [](const auto& fixture) { return fixture.home == 2 || fixture.away == 2 ? 0.2 : 0.15; });
+  const Json teams = league.market.save().at("teams");
+  EXPECT_NEAR(teams[2].at("home_edge").get<double>() - teams[3].at("home_edge").get<double>(), 0.05, 0.02);
+}
+
+TEST(MarketRatings, LearnThatALeaguesOddsIgnoreTheTable) {
+  PricedLeague league({{1, -1}, {}});
+  const auto level = [](const auto&) { return 0.15; };
+  league.play(30, level);
+  const double at_first = league.play(60, level);
+  league.play(900, level);
+  EXPECT_LT(league.play(60, level), at_first / 2);
+  EXPECT_LT(league.market.save().at("divisions")[0].at("motive_weight").get<double>(), 0.3);
+}
+
+TEST(Motives, FollowTheFormulasAndEndWithTheSeason) {
+  football::Standings standings(3, 1, {{1, -1}, {}});
   const auto beat = [&](std::size_t home, std::size_t away) {
     Match match{{.home = home, .away = away}};
     match.counts[football::kGoals] = {1, 0};
-    standings.add(match);
+    standings.add(match, {0, 0});
   };
   beat(0, 1);
   beat(0, 2);
   beat(1, 2);
   // The points are 6, 3 and 0, with two matches left.
-  const auto near = [](double gap) { return std::exp(-gap * gap / (2 * 1.8 * 1.8 * 2)) / 2; };
-  EXPECT_NEAR(standings.stakes({.home = 2, .away = 0}), near(6) + 1.5 * near(3) - near(3) - 1.5 * near(6),
-              1e-12);
-  EXPECT_EQ(standings.stakes({.season = 1, .home = 2, .away = 0}), 0);
+  const auto near = [](double gap) { return std::exp(-gap * gap / (2 * 1.8 * 1.8 * 2)); };
+  const double closeness = near(6) + 1.5 * near(3);
+  EXPECT_NEAR(standings.motive(2, {}).stakes, closeness / 2, 1e-12);
+  EXPECT_NEAR(standings.motive(2, {}).idleness, 1.33 * std::exp(-3.1 * closeness - 1 / 9.2), 1e-12);
+  beat(1, 0);
+  beat(2, 0);
+  // The last is 3 points behind both others, but has a match in hand over the first.
+  EXPECT_NEAR(standings.motive(2, {}).stakes,
+              std::exp(-9 / (2 * 1.8 * 1.8)) + 1.5 * std::exp(-1.63 * 1.63 / (2 * 1.8 * 1.8)), 1e-12);
+  EXPECT_EQ(standings.motive(0, {}).idleness, 0);
+  EXPECT_EQ(standings.motive(2, {.season = 1}).stakes, 0);
+}
+
+TEST_F(Matches, CountARedCardAgainstTheNextMatchAndPassOverOtherColumnsOfThatName) {
+  const auto leads = [&](const std::string& cards) {
+    const Dataset dataset = load("Date,home,away,FTHG,FTAG,HR,AR\n01/09/10,A,B,1,1," + cards +
+                                 "\n08/09/10,A,B,1,1,0,0\n15/09/10,A,B,1,1,0,0\n");
+    return values(dataset.table, "market");
+  };
+  const auto clean = leads("0,0");
+  EXPECT_NEAR(leads("2,0")[1], clean[1] - 0.018, 1e-12);
+  EXPECT_NEAR(leads("0,1")[1], clean[1] + 0.009, 1e-12);
+  for (const char* other : {"171,0", "high,low", "1,"}) EXPECT_EQ(leads(other), clean) << other;
+}
+
+TEST_F(Matches, TakeThePlacesOfLowerDivisionsFromTheHighestUnlessTheyHaveTheirOwn) {
+  const auto lower = [&](const std::string& keys) {
+    return load(invented_league(), keys).recipe().at("market").at("standings").at("lower_places").dump();
+  };
+  EXPECT_EQ(lower(""), "[2,6,-4]");
+  EXPECT_EQ(lower("market: {places: [1, -2]}"), "[1,-2]");
+  EXPECT_EQ(lower("market: {places: [1, -2], lower_places: [3]}"), "[3]");
+}
+
+TEST_F(Matches, OfTheNextSeasonAreForecastFromASavedModelAsInALongerHistory) {
+  const Table whole = load(invented_league()).table;
+  const Json recipe = load(invented_league(), "before: 2004-07-01").recipe();
+  for (std::size_t row = 180; row < 186; ++row) {  // The first round, with a promoted and a relegated team.
+    const auto text = [&](const char* column) { return texts(whole, column).at(row); };
+    const Table next = prepare(recipe, "Date,Div,home,away\n" + text("date") + "," + text("division") + "," +
+                                           text("home") + "," + text("away") + "\n")
+                           .prepared;
+    for (const char* name : {"market", "market_tempo"}) {
+      EXPECT_EQ(values(next, name)[0], values(whole, name)[row]) << name << row;
+    }
+  }
+}
+
+// The model was saved before the ratings saved their rules, and the file has what it forecast then. Never
+// regenerate either.
+TEST(MarketRatings, SavedWithoutRulesForecastWhatTheyDid) {
+  const Workspace workspace;
+  const Outcome outcome = workspace.runner(
+      "predict $SOURCE/tests/football/without_rules/model.json "
+      "$SOURCE/tests/football/without_rules/fixtures.csv");
+  const auto rows = parse_csv(outcome.out);
+  ASSERT_EQ(rows.size(), 8) << outcome.err;
+  for (const CsvRow& row : rows) {
+    EXPECT_NEAR(std::stod(row.at("expected_home_goals")), std::stod(row.at("was_home")), 1e-12);
+    EXPECT_NEAR(std::stod(row.at("expected_away_goals")), std::stod(row.at("was_away")), 1e-12);
+  }
 }
 
 TEST_F(Matches, LaterInTheLastWeekAreForecastAsInALongerHistory) {
@@ -89,7 +213,7 @@ TEST_F(Matches, LaterInTheLastWeekAreForecastAsInALongerHistory) {
     const Table next = prepare(recipe, "Date,home,away\n16/11/2003," + texts(whole, "home").at(row) + "," +
                                            texts(whole, "away").at(row) + "\n")
                            .prepared;
-    for (const char* name : {"market", "market_tempo", "stakes", "strength", "home_advantage"}) {
+    for (const char* name : {"market", "market_tempo", "stakes", "idleness", "strength", "home_advantage"}) {
       EXPECT_EQ(values(next, name)[0], values(whole, name)[row]) << name;
     }
   }

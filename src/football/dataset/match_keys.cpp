@@ -28,21 +28,33 @@ RatingOptions read_rating_keys(Parameters& keys) {
   };
 }
 
+Places read_places(Parameters& keys) {
+  const auto read = [&](Parameters::Key key, const std::vector<int>& usual, Parameters::Help help) {
+    std::vector<int> places = keys.integers(key, usual, Range::between(-100, 100), help);
+    keys.require(std::ranges::count(places, 0) == 0, key, "there is no place 0");
+    return places;
+  };
+  Places places;
+  places.highest_division =
+      read("places", places.highest_division,
+           "The places that teams fight for: 4 is one of the first four, and -3 one above the last three.");
+  places.lower_divisions =
+      read("lower_places", keys.has("places") ? places.highest_division : places.lower_divisions,
+           "The same below the highest division. If only `places` is given, it holds there too.");
+  return places;
+}
+
 MarketOptions read_market_keys(Parameters& keys) {
   const MarketOptions usual;
-  MarketOptions options{
-      keys.real("season_drift", usual.season_drift, Range::between(0, 1),
-                "Standard deviation of the change in a team's level between seasons."),
-      keys.real("form_spread", usual.form_spread, Range::between(0, 1),
-                "Standard deviation of a team's form, which halves in 33 days."),
-      keys.real("result_weight", usual.result_weight, Range::between(0, 10),
-                "How far a match's goals and shots move the ratings beyond its odds; 1 is as far as they "
-                "move the bookmakers."),
-      keys.integers(
-          "places", usual.places, Range::between(-100, 100),
-          "The places that teams fight for: 4 is one of the first four, and -3 one above the last three.")};
-  keys.require(std::ranges::count(options.places, 0) == 0, "places", "there is no place 0");
-  return options;
+  return {keys.real("season_drift", usual.season_drift, Range::between(0, 1),
+                    "Standard deviation of the change in a team's level between seasons. Smaller changes "
+                    "follow in the first rounds."),
+          keys.real("form_spread", usual.form_spread, Range::between(0, 1),
+                    "Standard deviation of a team's form, which halves in 33 days."),
+          keys.real("result_weight", usual.result_weight, Range::between(0, 10),
+                    "How far a match's goals and shots move the ratings beyond its odds; 1 is as far as they "
+                    "move the bookmakers."),
+          read_places(keys)};
 }
 
 std::vector<std::pair<Name, Name>> read_name_pairs(Parameters& parameters, Parameters::Key key,

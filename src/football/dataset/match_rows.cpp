@@ -6,8 +6,8 @@ namespace moviola::football {
 namespace {
 
 constexpr std::array<const char*, 3> kOddsNames = {"odds_1", "odds_x", "odds_2"};
-constexpr std::array<const char*, 5> kMarketNames = {"market", "market_tempo", "market_home_goals",
-                                                     "market_away_goals", "stakes"};
+constexpr std::array<const char*, 6> kMarketNames = {
+    "market", "market_tempo", "market_home_goals", "market_away_goals", "stakes", "idleness"};
 
 }  // namespace
 
@@ -66,9 +66,9 @@ void MatchRows::put_inputs(const Fixture& fixture, const League& league) {
 }
 
 void MatchRows::put_market(const Fixture& fixture, const Market& market) {
-  const auto expected = market.expected(fixture);
+  const auto [expected, stakes, idleness] = market.forecast(fixture);
   const GoalRates rates = market_rates(expected);
-  const std::array values{expected[kLead], expected[kTempo], rates.home, rates.away, market.stakes(fixture)};
+  const std::array values{expected[kLead], expected[kTempo], rates.home, rates.away, stakes, idleness};
   for (std::size_t at = 0; at < values.size(); ++at) put(values[at], kMarketNames[at]);
 }
 

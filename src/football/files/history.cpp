@@ -86,6 +86,7 @@ void merge_copy(Match& first, const Match& copy, const History& history) {
   for (const Statistic statistic : {kShotsOnTarget, kShots}) {
     if (!first.counts[statistic].known()) first.counts[statistic] = copy.counts[statistic];
   }
+  if (!first.red_cards.known()) first.red_cards = copy.red_cards;
   if (std::isnan(first.odds[kDraw])) first.odds = copy.odds;
   if (std::isnan(first.goal_odds[0])) first.goal_odds = copy.goal_odds;
 }

@@ -25,6 +25,7 @@ struct KnownHeadings {
       {Headings{"HST", "home_on_target"}, Headings{"AST", "away_on_target"}},
       {Headings{"HS", "home_shots"}, Headings{"AS", "away_shots"}},
   }};
+  std::array<Headings, 2> red_cards{Headings{"HR", "home_red_cards"}, Headings{"AR", "away_red_cards"}};
 
   [[nodiscard]] Headings of_text() const {
     Headings all;
@@ -52,6 +53,12 @@ Headings as_in_files(const Headings& known, const LayoutOptions& options) {
   return written;
 }
 
+/// For what can be done without, where a slip is no reason to stop.
+bool holds_numbers(const Layout::Field& field) {
+  return std::ranges::all_of(
+      field, [](const Column* each) { return each->fault.empty() && each->kind == ColumnKind::number; });
+}
+
 void require_field(const Table& table, const Layout::Field& field, const Headings& headings,
                    std::string_view what) {
   if (!field.empty()) return;
@@ -70,6 +77,7 @@ std::vector<std::string> known_headings(const std::vector<std::string>& odds_sou
   for (const auto& sides : known.counts) {
     for (const Headings& each : sides) all.insert(all.end(), each.begin(), each.end());
   }
+  for (const Headings& each : known.red_cards) all.insert(all.end(), each.begin(), each.end());
   for (const std::string& source : odds_sources) {
     for (const char* suffix : kOddsSuffixes) all.push_back(source + suffix);
     for (const char* suffix : kGoalOddsSuffixes) all.push_back(source + suffix);
@@ -104,6 +112,7 @@ Layout::Layout(const Table& table, const LayoutOptions& options) : table_(table)
   for (std::size_t statistic = 0; statistic < kStatistics; ++statistic) {
     for (const int side : {0, 1}) counts_[statistic][side] = field_of(known.counts[statistic][side]);
   }
+  std::ranges::transform(known.red_cards, red_cards_.begin(), field_of);
   for (const std::string& source : options.odds_sources) {
     const auto priced = [&](const char* suffix) { return field_of({source + suffix}); };
     std::ranges::transform(kOddsSuffixes, odds_.emplace_back().begin(), priced);
@@ -171,17 +180,23 @@ Score Layout::count(Statistic statistic, std::size_t row) const {
   return score.known() ? score : Score();
 }
 
+Score Layout::red_cards(std::size_t row) const {
+  constexpr double kMostRedCards = 5;  // The match is then abandoned.
+  const auto cards = [&](const Field& field) {
+    const Column* column = holds_numbers(field) ? column_of(field, row, ColumnKind::number) : nullptr;
+    const double value = column != nullptr ? column->values[row] : kMissing;
+    return is_count(value) && value <= kMostRedCards ? value : kMissing;
+  };
+  return {cards(red_cards_[0]), cards(red_cards_[1])};
+}
+
 template <std::size_t kOutcomes>
 std::array<double, kOutcomes> Layout::prices(const std::vector<std::array<Field, kOutcomes>>& sources,
                                              std::size_t row) const {
   std::array<double, kOutcomes> odds{};
   for (const auto& fields : sources) {
     for (std::size_t at = 0; at < kOutcomes; ++at) {
-      // The odds on goals can be done without, so a slip among them is no reason to stop.
-      const auto unusable = [](const Column* each) {
-        return !each->fault.empty() || each->kind != ColumnKind::number;
-      };
-      const bool passed_over = kOutcomes == 2 && std::ranges::any_of(fields[at], unusable);
+      const bool passed_over = kOutcomes == 2 && !holds_numbers(fields[at]);  // The odds on goals.
       const Column* column = passed_over ? nullptr : column_of(fields[at], row, ColumnKind::number);
       odds[at] = column != nullptr ? column->values[row] : kMissing;
     }
@@ -199,6 +214,7 @@ Match Layout::match(std::size_t row) const {
   match.season = season(row);
   for (const Statistic statistic : {kGoals, kShotsOnTarget, kShots})
     match.counts[statistic] = count(statistic, row);
+  match.red_cards = red_cards(row);
   match.odds = prices(odds_, row);
   match.goal_odds = prices(goal_odds_, row);
   match.origin = table_.origins().rows[row];

@@ -49,6 +49,7 @@ class Layout {
   [[nodiscard]] double season(std::size_t row) const;
   [[nodiscard]] double whole_number(const Field& field, std::size_t row) const;
   [[nodiscard]] Score count(Statistic statistic, std::size_t row) const;
+  [[nodiscard]] Score red_cards(std::size_t row) const;
   /// From the first source that prices every outcome.
   template <std::size_t kOutcomes>
   [[nodiscard]] std::array<double, kOutcomes> prices(const std::vector<std::array<Field, kOutcomes>>& sources,
@@ -58,6 +59,7 @@ class Layout {
   const Table& table_;
   Field home_, away_, division_, country_, date_, season_;
   std::array<std::array<Field, 2>, kStatistics> counts_;
+  std::array<Field, 2> red_cards_;
   std::vector<std::array<Field, 3>> odds_;
   std::vector<std::array<Field, 2>> goal_odds_;
 };

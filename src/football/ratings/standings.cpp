@@ -7,24 +7,31 @@
 namespace moviola::football {
 namespace {
 
+// Format 2 went by the points so far, and saved the outlooks under that name.
+
 template <class Entry, class Visit>
-void visit_entry_fields(Entry& entry, const Visit& visit) {
+void visit_entry_fields(Entry& entry, const char* outlook_key, const Visit& visit) {
   visit("season", entry.season);
   visit("played", entry.played);
-  visit("points", entry.points);
+  visit(outlook_key, entry.outlook);
 }
 
 template <class Season, class Visit>
-void visit_season_fields(Season& season, const Visit& visit) {
+void visit_season_fields(Season& season, const char* outlook_key, const Visit& visit) {
   visit("season", season.year);
   visit("rounds_before", season.rounds_before);
-  visit("points", season.points);
+  visit(outlook_key, season.outlooks);
 }
 
 }  // namespace
 
-Standings::Standings(std::size_t teams, std::size_t divisions, std::vector<int> places)
+Standings::Standings(std::size_t teams, std::size_t divisions, Places places)
     : places_(std::move(places)), entries_(teams), seasons_(divisions) {}
+
+/// Guessing too long a season only understates the motives, as after one that was abandoned.
+double Standings::Season::left_after(int played) const {
+  return static_cast<double>(std::max(2 * rivals(), rounds_before)) - played;
+}
 
 Standings::Entry Standings::entry(std::size_t team, const Fixture& fixture) const {
   const Entry& latest = entries_[team];
@@ -33,71 +40,96 @@ Standings::Entry Standings::entry(std::size_t team, const Fixture& fixture) cons
              : Entry{fixture.division, fixture.season};
 }
 
-void Standings::add(const Match& match) {
+void Standings::add(const Match& match, const std::array<double, 2>& ratings) {
+  constexpr std::array kPoints{3, 1, 0};
+  constexpr double kUsualPoints = 1.37;  // These two are for each match.
+  constexpr double kPointsPerRating = 0.56;
+  constexpr double kLargestRating = 0.6;
   Season& season = seasons_[match.division];
   if (match.season < season.year) return;  // A match left over from a season that is past.
   if (match.season != season.year) {
-    const int teams = std::max(1, static_cast<int>(season.points.size()));
-    season = {.year = match.season, .rounds_before = 2 * season.matches / teams};
+    season = {.year = match.season, .rounds_before = 2 * season.matches / std::max(1, season.rivals() + 1)};
   }
   ++season.matches;
-  constexpr std::array kPoints{3, 1, 0};
-  for (const auto& [team, gain] : {std::pair(match.home, kPoints[match.result()]),
-                                   std::pair(match.away, kPoints[kAwayWin - match.result()])}) {
+  for (const int side : {0, 1}) {
+    const std::size_t team = side == 0 ? match.home : match.away;
     Entry& own = entries_[team] = entry(team, match);
-    const auto place = [&] { return std::ranges::lower_bound(season.points, own.points, std::greater()); };
-    if (own.played++ > 0) season.points.erase(place());
-    own.points += gain;
-    season.points.insert(place(), own.points);
+    const auto place = [&] { return std::ranges::lower_bound(season.outlooks, own.outlook, std::greater()); };
+    const double left = std::max(season.left_after(own.played + 1), 0.0);
+    if (own.played++ > 0) season.outlooks.erase(place());
+    own.points += kPoints[side == 0 ? match.result() : kAwayWin - match.result()];
+    own.outlook = own.points - kUsualPoints * own.played +
+                  left * kPointsPerRating * std::clamp(ratings[side], -kLargestRating, kLargestRating);
+    season.outlooks.insert(place(), own.outlook);
   }
 }
 
-double Standings::stakes_of(const Entry& team, const Season& season) const {
+Motive Standings::motive(std::size_t team, const Fixture& fixture) const {
   // The gap between two teams changes by about this many points a round, as a standard deviation.
   constexpr double kGapSd = 1.8;
   constexpr double kRelegationWeight = 1.5;
-  const int rivals = static_cast<int>(season.points.size()) - 1;
-  // Guessing too long a season only understates the stakes, as after one that was abandoned.
-  const double left = static_cast<double>(std::max(2 * rivals, season.rounds_before)) - team.played;
-  if (left < 1) return 0;
-  double sum = 0;
-  for (const int place : places_) {
-    const int rank = place > 0 ? place - 1 : rivals + place;
-    if (rank < 0 || rank >= rivals) continue;
-    const double rival = season.points[team.points >= season.points[rank] ? rank + 1 : rank];
-    const double gap = (team.points - rival) / kGapSd;
-    sum += (place > 0 ? 1 : kRelegationWeight) * std::exp(-gap * gap / (2 * left));
-  }
-  return sum / left;
-}
-
-double Standings::stakes(const Fixture& fixture) const {
+  constexpr int kLastMajorPlace = 4;
   const Season& season = seasons_[fixture.division];
-  if (season.year != fixture.season) return 0;
-  return stakes_of(entry(fixture.home, fixture), season) - stakes_of(entry(fixture.away, fixture), season);
+  const Entry own = entry(team, fixture);
+  Motive motive{.played = own.played};
+  const double left = season.left_after(own.played);
+  if (season.year != fixture.season || left < 1) return motive;
+
+  const bool is_highest = fixture.division == 0;
+  double closeness = 0;
+  bool is_settled = true;
+  int held = 0;
+  int missed = 0;
+  for (const int place : is_highest ? places_.highest_division : places_.lower_divisions) {
+    const int rank = place > 0 ? place - 1 : season.rivals() + place;
+    if (rank < 0 || rank >= season.rivals()) continue;
+    const bool holds = own.outlook >= season.outlooks[rank];
+    ++(holds ? held : missed);
+    const double gap = own.outlook - season.outlooks[holds ? rank + 1 : rank];
+    const double weight = place < 0                               ? kRelegationWeight
+                          : is_highest && place > kLastMajorPlace ? minor_weight_
+                                                                  : 1;
+    closeness += weight * std::exp(-gap * gap / (2 * kGapSd * kGapSd * left));
+    is_settled &= std::abs(gap) > 3 * left;
+  }
+  motive.stakes = closeness / left;
+  if (own.played == 0) return motive;  // In the first round the table lacks teams, and so seems short.
+  motive.left = left;
+  if (held + missed == 0) return motive;
+  // A runaway leader and a doomed team ease off more than one in mid-table.
+  const double at_an_end = held == 0 || missed == 0 ? 1.33 : 1;
+  motive.idleness = at_an_end * std::exp(-3.1 * closeness - (left - 1) / 9.2) + (is_settled ? 0.37 : 0);
+  return motive;
 }
 
 Json Standings::save() const {
-  Json saved{{"places", places_}};
+  Json saved{{"places", places_.highest_division},
+             {"lower_places", places_.lower_divisions},
+             {"minor_weight", minor_weight_}};
   for (const Season& season : seasons_)
-    visit_season_fields(season, FieldWriter{saved["divisions"].emplace_back()});
+    visit_season_fields(season, "outlook", FieldWriter{saved["divisions"].emplace_back()});
   for (const Entry& each : entries_) {
     Json& team = saved["teams"].emplace_back();
     team["division"] = each.division;
-    visit_entry_fields(each, FieldWriter{team});
+    visit_entry_fields(each, "outlook", FieldWriter{team});
   }
   return saved;
 }
 
 Standings Standings::restore(const Json& saved, std::size_t teams, std::size_t divisions) {
-  Standings standings(teams, divisions, saved.at("places").get<std::vector<int>>());
+  const bool is_format_2 = !saved.contains("lower_places");
+  const char* outlook_key = is_format_2 ? "points" : "outlook";
+  Standings standings(teams, divisions,
+                      {saved.at("places").get<std::vector<int>>(),
+                       saved.at(is_format_2 ? "places" : "lower_places").get<std::vector<int>>()});
+  standings.minor_weight_ = is_format_2 ? 1 : saved.at("minor_weight").get<double>();
   for (std::size_t at = 0; at < divisions; ++at) {
-    visit_season_fields(standings.seasons_[at], FieldReader{saved.at("divisions").at(at)});
+    visit_season_fields(standings.seasons_[at], outlook_key, FieldReader{saved.at("divisions").at(at)});
   }
   for (std::size_t at = 0; at < teams; ++at) {
     const Json& team = saved.at("teams").at(at);
     standings.entries_[at].division = saved_position(team.at("division"), divisions);
-    visit_entry_fields(standings.entries_[at], FieldReader{team});
+    visit_entry_fields(standings.entries_[at], outlook_key, FieldReader{team});
   }
   return standings;
 }

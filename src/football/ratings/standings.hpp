@@ -1,24 +1,34 @@
 #pragma once
 
+#include <limits>
+
 #include "core/json.hpp"
 #include "football/match.hpp"
 
 namespace moviola::football {
 
-/// Each division's table in its latest season, and what that leaves a team to play for.
+/// The places worth a fight: 4 is a place among the first four, and -3 one above the last three.
+struct Places {
+  std::vector<int> highest_division{1, 4, 6, 7, -3};
+  std::vector<int> lower_divisions{2, 6, -4};
+};
+
+/// What the table leaves a team to play for. Stakes and idleness are near 0 until the last rounds.
+struct Motive {
+  double stakes = 0;    ///< High when it is level with the rival for a place.
+  double idleness = 0;  ///< About 1 when no place is near.
+  int played = 0;       ///< In this division and season.
+  double left = std::numeric_limits<double>::infinity();  ///< Matches, where that can be guessed.
+};
+
+/// Each division's table in its latest season.
 class Standings {
  public:
-  /// `places` are those worth a fight: 4 is a place among the first four, and -3 one above the last three.
-  Standings(std::size_t teams, std::size_t divisions, std::vector<int> places);
-  /// Matches must come in order of date.
-  void add(const Match& match);
+  Standings(std::size_t teams, std::size_t divisions, Places places);
+  /// Matches must come in order of date. `ratings` are the two teams' leads over their division's mean.
+  void add(const Match& match, const std::array<double, 2>& ratings);
 
-  /// How much more the home team has at stake than the visitor. It is near 0 until the last rounds.
-  [[nodiscard]] double stakes(const Fixture& fixture) const;
-  /// In the fixture's division and season.
-  [[nodiscard]] int played(std::size_t team, const Fixture& fixture) const {
-    return entry(team, fixture).played;
-  }
+  [[nodiscard]] Motive motive(std::size_t team, const Fixture& fixture) const;
 
   [[nodiscard]] Json save() const;
   static Standings restore(const Json& saved, std::size_t teams, std::size_t divisions);
@@ -29,18 +39,23 @@ class Standings {
     double season = kMissing;
     int played = 0;
     int points = 0;
+    double outlook = 0;  ///< The points that it is expected to end with, less those of a usual team.
   };
   struct Season {
     double year = kMissing;
     int matches = 0;
-    int rounds_before = 0;    ///< Matches for each team in the season before.
-    std::vector<int> points;  ///< Of its teams, from the most down.
+    int rounds_before = 0;         ///< Matches for each team in the season before.
+    std::vector<double> outlooks;  ///< Of its teams, from the highest down.
+
+    [[nodiscard]] int rivals() const { return static_cast<int>(outlooks.size()) - 1; }
+    [[nodiscard]] double left_after(int played) const;
   };
 
   [[nodiscard]] Entry entry(std::size_t team, const Fixture& fixture) const;
-  [[nodiscard]] double stakes_of(const Entry& team, const Season& season) const;
 
-  std::vector<int> places_;
+  Places places_;
+  /// Of a place past the fourth in the highest division, which leads at best to a lesser cup.
+  double minor_weight_ = 0.27;
   std::vector<Entry> entries_;
   std::vector<Season> seasons_;
 };

@@ -41,8 +41,12 @@ std::string finding_on_best(const Results& results, const Comparison& comparison
   std::vector<std::size_t> alike;
   std::size_t worse = 0;
   std::size_t others = 0;
+  std::size_t other = 0;
   for (const Standing& standing : models_of(comparison)) {
-    others += standing.cell == best.cell ? 0 : 1;
+    if (standing.cell != best.cell) {
+      ++others;
+      other = standing.cell;
+    }
     if (standing.to_best.significant()) {
       ++worse;
     } else if (standing.to_best.tested()) {
@@ -53,7 +57,7 @@ std::string finding_on_best(const Results& results, const Comparison& comparison
   const char* const noun = others + 1 < comparison.standings.size() ? "model" : "cell";
   const std::string rest = comparison.standings.size() < comparison.cells
                                ? fmt::format("the next {}", counted(others, noun))
-                           : others == 1 ? fmt::format("the other {}", noun)
+                           : others == 1 ? listed_cells(results, {other})
                                          : fmt::format("the other {}", counted(others, noun));
   if (worse == others) return fmt::format("{} It is significantly better than {}.", lead, rest);
   if (alike.empty()) return fmt::format("{} It is significantly better than {} of {}.", lead, worse, rest);

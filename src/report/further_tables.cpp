@@ -20,6 +20,23 @@ TableEntry entry_of(const std::string& text) {
       .text = text.substr(0, end), .interval = text.substr(std::min(end + 1, text.size())), .value = *value};
 }
 
+/// Figures that have intervals, rounded alike as the summary's are.
+TableColumn with_common_decimals(const TableColumn& column) {
+  std::vector<double> values;
+  std::vector<Interval> intervals(column.entries.size());
+  values.reserve(column.entries.size());
+  for (const TableEntry& entry : column.entries) {
+    if (const std::size_t comma = entry.interval.find(", "); comma != std::string::npos) {
+      const std::string ends = entry.interval.substr(0, entry.interval.size() - 1);
+      intervals[values.size()] = {parse_number(ends.substr(1, comma - 1)).value_or(kUndefined),
+                                  parse_number(ends.substr(comma + 2)).value_or(kUndefined)};
+    }
+    values.push_back(entry.value);
+  }
+  return std::ranges::any_of(intervals, &Interval::known) ? interval_column(column.heading, values, intervals)
+                                                          : column;
+}
+
 }  // namespace
 
 TextTable horizon_table(const Results& results) {
@@ -99,7 +116,11 @@ TextTable text_table(const ResultTable& table) {
     column.numeric = at > 0 && std::ranges::all_of(column.entries, [](const TableEntry& entry) {
                        return entry.text.empty() || !std::isnan(entry.value);
                      });
-    if (column.numeric) continue;
+    if (column.numeric) {
+      column = with_common_decimals(column);
+      if (!table.rows.empty() && !column.filled()) made.columns.pop_back();
+      continue;
+    }
     for (TableEntry& entry : column.entries) entry = {.text = entry.text + entry.precision()};
     if (at == made.key_columns && at + 1 < table.headings.size()) ++made.key_columns;
   }

@@ -146,6 +146,12 @@ std::string tests_account(const Results& results) {
       in_prose(rivals, 3), results.test);
 }
 
+/// Empty if the results have no such key.
+std::string provenance_value(const Results& results, std::string_view key) {
+  const auto found = std::ranges::find(results.provenance, key, &std::pair<std::string, std::string>::first);
+  return found == results.provenance.end() ? "" : found->second;
+}
+
 std::string statistics_account(const Results& results) {
   std::vector<std::string> metrics;
   for (const Measure& measure : results.measures) {
@@ -155,16 +161,17 @@ std::string statistics_account(const Results& results) {
   text += std::ranges::any_of(results.intervals, &Interval::known)
               ? ", with 95% confidence intervals from a jackknife over blocks of test rows."
               : ".";
+  if (provenance_value(results, "averaging") == "splits") {
+    text += " Each metric was computed in every fold and then averaged.";
+  }
   text += tests_account(results);
   if (explained_cell(results)) {
     text += fmt::format(
         " A feature's importance is the worsening of {} when its values are permuted among the test rows.",
         results.measures[0].name);
   }
-  const auto version =
-      std::ranges::find(results.provenance, "version", &std::pair<std::string, std::string>::first);
-  return text + fmt::format(" The analysis was run with Moviola{}.",
-                            version == results.provenance.end() ? "" : " " + version->second);
+  const std::string version = provenance_value(results, "version");
+  return text + fmt::format(" The analysis was run with Moviola{}.", version.empty() ? "" : " " + version);
 }
 
 }  // namespace

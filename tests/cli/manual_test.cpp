@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cctype>
 #include <sstream>
 
 #include "support/paths.hpp"
@@ -54,13 +55,34 @@ TEST(Manual, ItsCommandsRun) {
   EXPECT_GT(scripts, 4);
 }
 
-TEST(Manual, ItsLinksLeadToFiles) {
+/// What a link to each of a page's headings has after the "#".
+std::vector<std::string> anchors_of(const std::string& page) {
+  std::istringstream lines(page);
+  std::vector<std::string> anchors;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('#')) continue;
+    std::string& anchor = anchors.emplace_back();
+    for (const unsigned char letter : line.substr(line.find(' ') + 1)) {
+      if (letter == ' ' || letter == '-') anchor += '-';
+      if (std::isalnum(letter) != 0 || letter == '_') anchor += static_cast<char>(std::tolower(letter));
+    }
+  }
+  return anchors;
+}
+
+TEST(Manual, ItsLinksLeadToFilesAndHeadings) {
+  const Workspace work;
   for (const std::string& page : manual_pages()) {
-    const std::string text = Workspace().read(source_folder() / page);
+    const std::string text = work.read(source_folder() / page);
     for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
-      const std::string link = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      const std::string link = text.substr(at + 2, text.find(')', at) - at - 2);
       if (link.starts_with("http")) continue;
-      EXPECT_TRUE(std::filesystem::exists((source_folder() / page).parent_path() / link))
+      const std::size_t mark = link.find('#');
+      const auto file =
+          mark == 0 ? source_folder() / page : (source_folder() / page).parent_path() / link.substr(0, mark);
+      ASSERT_TRUE(std::filesystem::exists(file)) << page << ": " << link;
+      if (mark == std::string::npos) continue;
+      EXPECT_GT(std::ranges::count(anchors_of(work.read(file)), link.substr(mark + 1)), 0)
           << page << ": " << link;
     }
   }

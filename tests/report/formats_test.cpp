@@ -116,6 +116,34 @@ TEST(Formats, FurtherTablesAreInEveryFileAndOnTheTerminalIfAsked) {
   EXPECT_THAT(latex_summary(results), HasSubstr("vs best"));
 }
 
+TEST(Formats, AFurtherTableHasCommonDecimalsAndNoEmptyColumn) {
+  Results results = two_cells(1);
+  results.tables = {{.title = "Subgroups",
+                     .headings = {"sex", "rmse", "standard error"},
+                     .rows = {{"F", "9.87654 [8.1234, 11.9]", ""}, {"M", "12 [10.04, 14.321]", ""}}}};
+  EXPECT_THAT(markdown_summary(results),
+              testing::AllOf(HasSubstr("| F | 9.9 [8.1, 11.9] |"), HasSubstr("| M | 12.0 [10.0, 14.3] |"),
+                             Not(HasSubstr("standard error"))));
+}
+
+TEST(Formats, ALongLatexTableGoesOnInAnotherFloat) {
+  Results results = two_cells(1);
+  ResultTable& table = results.tables.emplace_back(ResultTable{.title = "Weights", .headings = {"of", "is"}});
+  table.rows.assign(30, {"a", "1"});
+  EXPECT_THAT(latex_summary(results), Not(HasSubstr("Continued")));
+  table.rows.resize(40, {"late", "2"});
+  const std::string latex = latex_summary(results);
+  ASSERT_THAT(latex, HasSubstr("Continued"));
+  EXPECT_THAT(latex.substr(latex.find("Continued")), testing::AllOf(HasSubstr("of & is"), HasSubstr("late")));
+}
+
+TEST(Formats, MethodsSayIfFoldsWereAveraged) {
+  Results results = two_cells(1);
+  EXPECT_THAT(markdown_methods(results), Not(HasSubstr("then averaged")));
+  results.provenance.emplace_back("averaging", "splits");
+  EXPECT_THAT(markdown_methods(results), HasSubstr("in every fold and then averaged"));
+}
+
 TEST(Formats, LatexHasNoCharacterThatPdflatexLacks) {
   const std::string latex = latex_summary(results_named("σ² ≤ é 木"));
   EXPECT_THAT(latex, HasSubstr(R"($\sigma$${}^2$ $\leq$ é \unicodechar{木}{6728})"));

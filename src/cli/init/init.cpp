@@ -30,6 +30,10 @@ std::string starter_dataset(const std::vector<std::string>& data, const Node& re
   text += fmt::format("  target: {}\n", yaml_scalar(target.name));
   if (!facts.numbered_classes.empty())
     text += fmt::format("  classes: [{}]\n", fmt::join(facts.numbered_classes, ", "));
+  if (facts.rare) {
+    text += fmt::format("  positive: {}  # The class to find: {:.2g}% of the rows.\n",
+                        yaml_scalar(facts.rare->name), 100 * facts.rare->share);
+  }
   if (facts.time != nullptr) text += fmt::format("  time: {}\n", yaml_scalar(facts.time->name));
   if (const std::size_t missing = target.values.size() - facts.rows; missing > 0) {
     const bool untimed = facts.time != nullptr && facts.time->missing_count() > 0;
@@ -44,6 +48,7 @@ std::string starter_features(const TableFacts& facts) {
   std::string left_out;
   for (const auto& [column, reason] : facts.left_out)
     left_out += fmt::format("# Left out {}: {}.\n", yaml_scalar(column->name), reason);
+  if (facts.is_bare_series()) return left_out;
   if (facts.features.empty())
     throw InputError(fmt::format("no column is left to predict '{}' from\n{}", facts.target->name, left_out));
   std::string list;
@@ -60,6 +65,10 @@ std::string starter_features(const TableFacts& facts) {
   std::string text = fmt::format(
       "# Remove any column that is computed from the target, or known only after it.\nfeatures: [{}]\n{}",
       list, left_out);
+  if (facts.person != nullptr) {
+    text += fmt::format("# With {} as a feature, the scores hold only for the people in this table.\n",
+                        yaml_scalar(facts.person->name));
+  }
   if (gaps > 0) {
     text += fmt::format("preprocess: [impute]  # Fills the features' {} from the training rows.\n",
                         count_of(gaps, "missing value"));
@@ -69,6 +78,18 @@ std::string starter_features(const TableFacts& facts) {
 
 std::string starter_split(const TableFacts& facts) {
   constexpr std::size_t kFewRows = 10;
+  if (facts.is_bare_series()) {
+    // Many origins, since the forecasts from one err together.
+    constexpr std::size_t kMostOrigins = 12;
+    constexpr int kFewSteps = 3;
+    constexpr int kMostSteps = 13;
+    const int horizon = std::clamp(facts.series->season, kFewSteps, kMostSteps);
+    const std::size_t origins = std::min(kMostOrigins, facts.rows / 2);
+    return fmt::format(
+        "split: {{type: walk_forward, folds: {0}, horizon: {1}}}  # Forecasts {1} steps ahead, {0} times "
+        "over.\n",
+        origins, horizon);
+  }
   if (facts.time != nullptr)
     return "split: {type: walk_forward, folds: 5}  # Each later row is predicted from earlier ones only.\n";
   std::string keys;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/init/yaml_text.hpp"
+
 namespace moviola {
 namespace {
 
@@ -45,9 +47,38 @@ std::string starter_boosting(const StarterShape& shape) {
                      share_option("colsample_bytree", kMostInputs / shape.inputs));
 }
 
+/// Lines of the sweep.
+std::string starter_forecasters(const SeriesFacts& series) {
+  const std::string last = "    - {label: last_value, type: naive}\n";
+  if (series.season == 0) return last + "    - {label: trend, type: naive, drift: true}\n    - arima\n";
+  return last + fmt::format(
+                    "    - {{label: last_season, type: naive, season: {0}}}  # The value {0} steps before.\n"
+                    "    - {{type: arima, season: {0}}}\n",
+                    series.season);
+}
+
+/// Of a rare class, the likelier label is nearly always the other one, and accuracy rewards saying so.
+std::string starter_scores(const TableFacts& facts) {
+  const bool classes = facts.classes > 0;
+  const std::string threshold =
+      facts.rare
+          ? fmt::format("threshold: {:.2g}  # Predicts {} where it is likelier than in the average row.\n",
+                        facts.rare->share, yaml_scalar(facts.rare->name))
+          : "";
+  const char* const first = classes ? "log_loss" : "rmse";
+  const char* const others = facts.rare ? "auc, recall, precision" : classes ? "accuracy" : "mae, r2";
+  return fmt::format("{0}metrics: [{1}, {2}]\nsave: {{best: {1}}}  # For `runner predict`.\n", threshold,
+                     first, others);
+}
+
 }  // namespace
 
 std::string starter_models(const TableFacts& facts) {
+  if (facts.is_bare_series()) {
+    return "model:\n  sweep:\n" + starter_forecasters(*facts.series) +
+           "prediction_interval: 0.9  # A range that should hold nine values in ten.\n" +
+           starter_scores(facts);
+  }
   StarterShape shape{static_cast<double>(facts.rows), static_cast<double>(facts.features.size()), 0,
                      facts.classes};
   for (const Column* feature : facts.features) shape.inputs += std::max<double>(1, feature->levels.size());
@@ -73,6 +104,7 @@ std::string starter_models(const TableFacts& facts) {
 
   std::string text = fmt::format("model:\n  sweep:\n    - {}  # It ignores the features: the one to beat.\n",
                                  classes ? "frequencies" : "mean");
+  if (facts.series) text += starter_forecasters(*facts.series);
   std::vector<std::string> names;
   names.reserve(members.size());
   for (const auto& [name, model] : members) {
@@ -84,8 +116,7 @@ std::string starter_models(const TableFacts& facts) {
                         fmt::join(names, ", "), shape.is_small() ? "" : ", folds: 2");
   constexpr std::size_t kMostExplained = 100;  // Each feature costs every model more predictions.
   if (facts.features.size() <= kMostExplained) text += "importance: true  # Which columns matter.\n";
-  return text + fmt::format("metrics: [{}]\nsave: {{best: {}}}  # For `runner predict`.\n",
-                            classes ? "log_loss, accuracy" : "rmse, mae, r2", classes ? "log_loss" : "rmse");
+  return text + starter_scores(facts);
 }
 
 }  // namespace moviola

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <regex>
 #include <set>
 #include <unordered_map>
 
+#include "cli/init/series_facts.hpp"
 #include "core/text.hpp"
 #include "data/shape/identifiers.hpp"
 #include "data/values/field_text.hpp"
@@ -102,9 +104,61 @@ bool has_true_copies(const Problem& problem) {
   return pairs > kFarMore * by_chance;
 }
 
+/// "Athlete", "Player name" or "Subject no.", with several rows each; not "Athlete age".
+bool names_a_person(const Column& column) {
+  static const std::regex name(
+      "(athlete|player|subject|participant|patient|student|pupil|person|runner|swimmer|rider|atleta|"
+      "deportista|jugadora?|sujeto|participante|paciente|alumn[oa]|运动员)[ _.]*(name|code|number|no\\.?)?");
+  constexpr std::size_t kLongestName = 24;
+  return column.name.size() <= kLongestName && std::regex_match(fold_name(column.name), name) &&
+         column.missing_count() == 0 && value_counts(column).size() < column.values.size();
+}
+
+/// The rows of each class, in the target's order.
+std::vector<std::size_t> class_sizes(const Problem& problem) {
+  std::vector<std::size_t> sizes(problem.target().class_values.size());
+  for (const auto row : problem.rows()) ++sizes[problem.target().class_of(problem.truth()[row])];
+  return sizes;
+}
+
+std::optional<RareClass> rare_class(const Problem& problem) {
+  constexpr double kRareShare = 0.2;
+  const std::vector<std::size_t> sizes = class_sizes(problem);
+  const std::size_t smaller = sizes[1] < sizes[0] ? 1 : 0;
+  const double share = static_cast<double>(sizes[smaller]) / static_cast<double>(problem.rows().size());
+  if (share == 0 || share >= kRareShare) return std::nullopt;
+  return RareClass{problem.target().text(problem.target().class_values[smaller]), share};
+}
+
+/// Random folds would test a model on people whom it has seen, so they are dealt by person. Looking forward,
+/// the people are the same ones anyway, and each one's own level is worth learning if there is enough to
+/// learn it from.
+void place_person(const Problem& problem, TableFacts& facts) {
+  const auto found =
+      std::ranges::find_if(facts.features, [](const Column* column) { return names_a_person(*column); });
+  if (found == facts.features.end()) return;
+  const Column* column = *found;
+  const std::size_t people = value_counts(*column).size();
+  constexpr std::size_t kCasesEach = 5;
+  const std::size_t cases = facts.classes > 0 ? std::ranges::min(class_sizes(problem)) : facts.rows;
+  const bool groups = facts.time == nullptr && people >= kFewestParts;
+  const bool is_label = column->kind == ColumnKind::text;
+  if (!groups && is_label && (facts.time == nullptr || cases >= kCasesEach * people)) {
+    facts.person = column;
+    return;
+  }
+  if (groups) facts.group = column;
+  facts.features.erase(found);
+  facts.left_out.emplace_back(column, groups     ? "the models are tested on people whom they have not seen"
+                                      : is_label ? "there are too few cases to learn each person's own level"
+                                                 : "its numbers only name people");
+}
+
 }  // namespace
 
 TableFacts survey_table(Table table, const std::string& target) {
+  if (const Column* column = table.find(target); column != nullptr && !column->fault.empty())
+    throw InputError(column->fault + "\nGive such a key to this command as --set KEY=VALUE.");
   const auto dataset =
       std::make_shared<Dataset>(Dataset{.table = std::move(table), .target = {target}, .drop_missing = true});
   TableFacts facts{.dataset = dataset, .target = &dataset->table.use({target})};
@@ -131,12 +185,19 @@ TableFacts survey_table(Table table, const std::string& target) {
       facts.features.push_back(&column);
     }
   }
+  if (facts.time == nullptr && facts.features.size() == 1 && counts_years(*facts.features.front())) {
+    facts.time = facts.features.front();
+    facts.features.clear();
+  }
   Problem problem(dataset, {});
   if (facts.time != nullptr) problem.require_complete(*facts.time, false);
   facts.rows = problem.rows().size();
   const Target& labels = problem.target();
   if (!labels.is_text && labels.class_values.size() == 2) facts.numbered_classes = labels.class_values;
   if (labels.is_text || !facts.numbered_classes.empty()) facts.classes = labels.class_values.size();
+  if (facts.classes == 2) facts.rare = rare_class(problem);
+  place_person(problem, facts);
+  facts.series = series_facts(facts);
   facts.has_copies = has_true_copies(problem);
   const Rows& first_copies = problem.first_copies();
   facts.parts = facts.has_copies ? std::set(first_copies.begin(), first_copies.end()).size() : facts.rows;

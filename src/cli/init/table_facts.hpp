@@ -1,12 +1,24 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "data/table/dataset.hpp"
 
 namespace moviola {
+
+/// The smaller of two classes, where it is so small that always predicting the other looks accurate.
+struct RareClass {
+  std::string name;
+  double share = 0;
+};
+
+/// A target that has one value for each step of time.
+struct SeriesFacts {
+  int season = 0;  ///< The steps in a year, or in a week of days; 0 if the rows are too few to show one.
+};
 
 /// What `runner init` makes of a table.
 struct TableFacts {
@@ -19,8 +31,14 @@ struct TableFacts {
   std::vector<const Column*> features;
   std::vector<std::pair<const Column*, std::string>> left_out;  ///< Each with the reason.
   const Column* time = nullptr;
-  const Column* group = nullptr;  ///< An identifier that several rows share.
-  bool has_copies = false;        ///< More rows repeat others than chance explains.
+  const Column* group = nullptr;   ///< An identifier that several rows share.
+  const Column* person = nullptr;  ///< A feature that says whose row it is.
+  std::optional<RareClass> rare;
+  std::optional<SeriesFacts> series;
+  bool has_copies = false;  ///< More rows repeat others than chance explains.
+
+  /// There is nothing to predict it from but its past.
+  [[nodiscard]] bool is_bare_series() const { return series && features.empty(); }
 };
 
 /// Throws InputError if the target is none to learn.

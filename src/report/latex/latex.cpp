@@ -56,21 +56,16 @@ std::string latex_row(const TextTable& table, std::size_t row, bool beside) {
   return line(figures) + (std::ranges::all_of(intervals, &std::string::empty) ? "" : line(intervals));
 }
 
-std::string latex_table(const TextTable& table, const std::string& lead) {
-  if (table.rows() == 0) return "";
+std::string latex_float(const TextTable& table, const std::string& caption, const std::string& body) {
   std::string alignment;
   std::vector<std::string> headings;
   for (const TableColumn& column : table.columns) {
     alignment += column.numeric ? 'r' : 'l';
     headings.push_back(latex_text(column.heading));
   }
-  const bool beside = has_room_for_intervals(table);
-  std::string body;
-  for (std::size_t row = 0; row < table.rows(); ++row) body += latex_row(table, row, beside);
-  const std::string caption = lead + (table.caption.empty() ? "" : " " + table.caption);
   return fmt::format(R"(\begin{{table}}[!htbp]
   \centering
-  \caption{{{}}}
+  {}
   \smallskip
   \begin{{tabular}}{{{}}}
     \toprule
@@ -80,7 +75,25 @@ std::string latex_table(const TextTable& table, const std::string& lead) {
   \end{{tabular}}
 \end{{table}}
 )",
-                     latex_text(caption), alignment, fmt::join(headings, " & "), body);
+                     caption, alignment, fmt::join(headings, " & "), body);
+}
+
+/// A float cannot break across pages, so a long table goes on in further ones under the same number. Unlike
+/// longtable, that needs no other package and works in two columns.
+std::string latex_table(const TextTable& table, const std::string& lead) {
+  constexpr std::ptrdiff_t kLinesOnAPage = 34;
+  const bool beside = has_room_for_intervals(table);
+  std::string caption =
+      fmt::format(R"(\caption{{{}}})", latex_text(lead + (table.caption.empty() ? "" : " " + table.caption)));
+  std::string floats;
+  std::string body;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    body += latex_row(table, row, beside);
+    if (row + 1 < table.rows() && std::ranges::count(body, '\n') < kLinesOnAPage) continue;
+    floats += latex_float(table, caption, std::exchange(body, ""));
+    caption = R"(\addtocounter{table}{-1}\caption[]{Continued.})";
+  }
+  return floats;
 }
 
 }  // namespace

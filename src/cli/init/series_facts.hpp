@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/init/table_facts.hpp"
+
+namespace moviola {
+
+/// Whether a column of numbers has a row for each year, and so is a time although it is no date.
+bool counts_years(const Column& column);
+
+/// Nothing unless the table is one series of numbers, which its own past may forecast.
+std::optional<SeriesFacts> series_facts(const TableFacts& facts);
+
+}  // namespace moviola

@@ -1,0 +1,103 @@
+// `runner init` on tables that ask a question of their own: a rare class, repeated people, a series.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "data/values/dates.hpp"
+#include "support/specs.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class StarterQuestions : public SpecTest {
+ protected:
+  std::string starter(const std::string& table) {
+    write("d.csv", table);
+    const Outcome outcome =
+        shell("rm -rf first.yaml results && runner init d.csv --target y --out first.yaml");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return read("first.yaml");
+  }
+
+  /// Twelve athletes for twenty weeks. `target` gets the row's load.
+  std::string diary(bool dated, const std::function<std::string(double)>& target) {
+    return table_text(fmt::format("Athlete,{}load,y", dated ? "week," : ""), 240, [&](int row) {
+      const double load = random_.normal();
+      return fmt::format("P{},{}{},{}", row / 20, dated ? format_date(19000 + 7 * (row % 20)) + "," : "",
+                         load, target(load));
+    });
+  }
+
+  Random random_{1};
+};
+
+TEST_F(StarterQuestions, ARareClassIsTheOneToFindWhateverItsName) {
+  const std::string spec = starter(
+      diary(true, [&](double load) { return load + random_.normal() > 2 ? "injured" : "not injured"; }));
+  EXPECT_THAT(
+      spec, AllOf(HasSubstr("positive: injured"), HasSubstr("features: [load]"), Not(HasSubstr("accuracy"))));
+  run(spec);
+  EXPECT_GT(std::stod(csv("results/s/summary.csv").at(1).at("recall")), 0.5);
+}
+
+TEST_F(StarterQuestions, NobodyIsOnBothSidesOfARandomSplit) {
+  const auto number = [](double load) { return fmt::to_string(load + 1); };
+  EXPECT_THAT(starter(diary(false, number)),
+              AllOf(HasSubstr("group: Athlete"), HasSubstr("features: [load]")));
+  EXPECT_THAT(starter(diary(true, number)),
+              AllOf(HasSubstr("features: [Athlete, load]"), HasSubstr("only for the people in this table")));
+}
+
+TEST_F(StarterQuestions, AMonthlySeriesIsForecastFromItsPast) {
+  const auto level = [](int month) { return 100 + month + (month % 12 < 3 ? 40 : 0); };
+  run(starter(table_text("month,y", 60, [&](int month) {
+    return fmt::format("{}-{:02},{}", 2020 + month / 12, month % 12 + 1,
+                       month == 17 ? "" : fmt::to_string(level(month) + random_.normal()));
+  })));
+  write("next.csv", "month\n2025-01\n2025-06\n");
+  EXPECT_THAT(numbers_in(parse_csv(runner("predict results/s/models/best.json next.csv").out), "prediction"),
+              are_near({1.0 * level(60), 1.0 * level(65)}, 4));
+}
+
+TEST_F(StarterQuestions, TheSeasonFollowsTheStep) {
+  struct Case {
+    int rows;
+    std::function<std::string(int)> time;
+    std::string model;
+  };
+  const std::vector<Case> cases{
+      {20, [](int row) { return fmt::format("{} Q{}", 2010 + row / 4, row % 4 + 1); }, "arima, season: 4"},
+      {30, [](int row) { return format_date(19000 + row); }, "arima, season: 7"},
+      {30, [](int row) { return format_date(19002 + row / 5 * 7 + row % 5); }, "arima, season: 5"},
+      {14, [](int row) { return fmt::format("{}-{:02}", 2020 + row / 12, row % 12 + 1); }, "drift: true"},
+      {12, [](int row) { return format_date(19000 + row * row); }, "drift: true"},
+      {12, [](int row) { return fmt::to_string(1976 + 4 * row); }, "drift: true"}};
+  for (const Case& each : cases) {
+    const std::string spec = starter(table_text("year,y", each.rows, [&](int row) {
+      return fmt::format("{},{}", each.time(row), row + random_.normal());
+    }));
+    EXPECT_THAT(spec, HasSubstr(each.model));
+    run(spec);
+  }
+}
+
+TEST_F(StarterQuestions, ASeriesWithFeaturesGetsBothKindsOfModel) {
+  const std::string spec = starter(table_text("day,price,y", 28, [&](int row) {
+    return fmt::format("{},{},{}", format_date(19000 + row), random_.normal(), row + random_.normal());
+  }));
+  EXPECT_THAT(run(spec), AllOf(HasSubstr("last_season"), HasSubstr("random_forest")));
+}
+
+TEST_F(StarterQuestions, AFaultInTheTargetSaysHowToGiveItsKey) {
+  write("d.csv", "x,y\n1,2\n2,DNF\n3,4\n4,5\n5,7\n");
+  EXPECT_THAT(runner("init d.csv --target y").err, AllOf(HasSubstr("missing_values"), HasSubstr("--set")));
+}
+
+}  // namespace
+}  // namespace moviola::test

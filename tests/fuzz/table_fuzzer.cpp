@@ -1,9 +1,12 @@
 // Any bytes give a sound table or an InputError, and the same one however they are cut into blocks.
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "data/csv/csv_reader.hpp"
 #include "data/csv/csv_splitter.hpp"
+#include "data/csv/decimals_simd.hpp"
 #include "data/fetch/files.hpp"
 #include "fuzz/table_checks.hpp"
 
@@ -32,22 +35,41 @@ std::string split_in_blocks(std::string_view text, char separator, std::size_t b
   std::string seen;
   std::string rest;
   CsvSplitter splitter(separator, "f");
-  try {
-    for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
-      rest += text.substr(0, block);
-      rest.erase(0, splitter.split(rest, block >= text.size(), [&](std::size_t line, auto fields) {
-        for (const WrittenField& field : fields) {
-          seen.append(std::to_string(line))
-              .append(":")
-              .append(std::to_string(field.column))
-              .append(field.text);
-        }
-      }));
+  for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
+    rest += text.substr(0, block);
+    const SplitText split = splitter.split(rest, block >= text.size());
+    rest.erase(0, split.size);
+    for (const SplitText::Row& row : split.rows) {
+      for (const WrittenField& field : split.fields(row))
+        seen.append(std::to_string(row.line))
+            .append(":")
+            .append(std::to_string(field.column))
+            .append(field.text);
     }
-  } catch (const InputError& error) {
-    seen += error.what();
+    if (!split.fault.empty()) return seen + split.fault;
   }
   return seen;
+}
+
+/// What the vector code takes for a number is that number to the parser of single fields.
+void check_decimals(std::string_view text, char separator, char mark) {
+  const SplitText split = CsvSplitter(separator, "f").split(text, true);
+  const auto rows = std::span(split.rows).first(std::min(split.rows.size(), Decimals::kMost));
+  for (std::size_t column = 0; column < 3 && !rows.empty(); ++column) {
+    Decimals found;
+    scan_decimals(split, rows, column, mark, found);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if ((found.plain >> at & 1U) == 0) continue;
+      const auto number = scan_number(split.field(rows[at], column).value_or(WrittenField()).text);
+      if (!number || number->value != found.values.at(at)) std::abort();
+    }
+  }
+}
+
+bool same_values(const Column& one, const Column& other) {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  return std::ranges::equal(one.values, other.values, {}, bits, bits) && one.levels == other.levels &&
+         one.fault == other.fault;
 }
 
 }  // namespace
@@ -61,18 +83,23 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::size_t block = 1 + size / 7;
   const char separator = options.separator != 0 ? options.separator : ',';
   if (split_in_blocks(text, separator, block) != split_in_blocks(text, separator, size)) std::abort();
+  check_decimals(text, separator, options.decimal != 0 ? options.decimal : '.');
   const ByteSource source{"f", text.size(), [&](const auto& take) {
                             for (std::size_t at = 0; at < text.size(); at += block)
                               take(text.substr(at, block));
                           }};
+  Lanes alone(1);
   Table table;
   try {
-    table = read_csv(source, options, FieldReading::typed).table;
+    table = read_csv(source, options, FieldReading::typed, alone).table;
   } catch (const InputError&) {
     return 0;
   }
   test::check_table(table);
-  if (read_csv(source, options, FieldReading::also_as_written).as_written.row_count() != table.row_count())
+  Lanes several(1 + size % 3);
+  const LoadedTable again = read_csv(source, options, FieldReading::also_as_written, several);
+  if (again.as_written.row_count() != table.row_count() ||
+      !std::ranges::equal(again.table.columns(), table.columns(), same_values))
     std::abort();
   test::check_table(stack({table, table}));
   return 0;

@@ -22,26 +22,29 @@ class CsvPass {
   }
 
   void run() {
-    std::size_t seen = 0;
     bytes_.read([&](std::string_view block) {
-      if (!decoder_.decode(block, text_)) refuse_encoding();
+      const std::size_t before = text_.size();
+      if (!decoder_.decode(block, text_)) refuse_encoding(before);
+      bytes_seen_ += block.size();
+      decoded_ += text_.size() - before;
       if (text_.size() >= wanted_) split(false);
-      // The first blocks tell about how many rows there are.
-      if (seen < kEstimateBytes && seen + block.size() >= kEstimateBytes) {
-        rows_.expect_more(1.05 * static_cast<double>(bytes_.size) / kEstimateBytes);
-      }
-      seen += block.size();
     });
-    if (!decoder_.complete()) refuse_encoding();
+    if (!decoder_.complete()) refuse_encoding(text_.size());
     split(true);
   }
 
  private:
   static constexpr std::size_t kSampleBytes = 32'768;
-  static constexpr std::size_t kEstimateBytes = kMiB / 4;
 
   [[nodiscard]] std::size_t line() const { return splitter_ ? splitter_->line() : line_; }
-  [[noreturn]] void refuse_encoding() const { decoder_.refuse(line(), text_); }
+
+  /// An error in the `waiting` bytes of earlier blocks comes first.
+  [[noreturn]] void refuse_encoding(std::size_t waiting) {
+    const std::string latest = text_.substr(waiting);
+    text_.resize(waiting);
+    if (splitter_) split(false);
+    decoder_.refuse(line(), text_ + latest);
+  }
 
   void read_first_line() {
     // UTF-16 without a byte-order mark is valid UTF-8, with a zero beside each letter.
@@ -65,6 +68,19 @@ class CsvPass {
     return line_ == rows_.first_line();
   }
 
+  /// Returns how much text to split at a time: rows enough to go down each column, in a size that the
+  /// processor's cache holds.
+  std::size_t pass_rows_on(bool last) {
+    const auto split = std::make_shared<const SplitText>(splitter_->split(text_, last));
+    text_.erase(0, split->size);
+    const auto share = [](std::size_t part, std::size_t whole) {
+      return part < whole ? static_cast<double>(part) / static_cast<double>(whole) : 1;
+    };
+    rows_.add(split, share(bytes_seen_, bytes_.size) * (1 - share(text_.size(), decoded_ + 1)));
+    if (!split->fault.empty()) throw InputError(split->fault);
+    return std::clamp(128 * split->size / (split->rows.size() + 1), kMiB / 8, kMiB);
+  }
+
   void split(bool last) {
     if (!splitter_) {
       if (line_ == 1) read_first_line();
@@ -74,15 +90,13 @@ class CsvPass {
         splitter_ = std::make_unique<CsvSplitter>(rows_.separator, bytes_.name, line_);
       }
     }
-    if (splitter_)
-      text_.erase(
-          0, splitter_->split(text_, last, [&](std::size_t line, auto fields) { rows_.add(line, fields); }));
+    const std::size_t batch = splitter_ ? pass_rows_on(last) : 0;
     if (text_.size() > kMaxRowBytes) {
       throw InputError(fmt::format("{}:{}: this row is past the limit of {} MiB; is a quote left open?",
                                    bytes_.name, line(), kMaxRowBytes / kMiB));
     }
     // Doubling keeps the time linear when one row spans many blocks.
-    wanted_ = std::min(2 * text_.size(), kMaxRowBytes + 1);
+    wanted_ = std::min(std::max(2 * text_.size(), batch), kMaxRowBytes + 1);
   }
 
   const ByteSource& bytes_;
@@ -92,13 +106,17 @@ class CsvPass {
   std::unique_ptr<CsvSplitter> splitter_;
   std::string text_;
   std::size_t wanted_ = kSampleBytes;
+  std::size_t bytes_seen_ = 0;
+  std::size_t decoded_ = 0;  // The text that they made.
 };
 
 }  // namespace
 
-LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading) {
-  LoadedTable loaded = build_table(
-      {bytes.name, [&](RowCollector& rows) { CsvPass(bytes, options, rows).run(); }}, options, reading);
+LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading,
+                     Lanes& lanes) {
+  LoadedTable loaded =
+      build_table({bytes.name, [&](RowCollector& rows) { CsvPass(bytes, options, rows).run(); }}, options,
+                  reading, lanes);
   auto& settings = loaded.files.front().settings;
   settings.emplace(settings.begin(), "encoding", options.encoding);
   const std::vector<Column>& columns = loaded.table.columns();

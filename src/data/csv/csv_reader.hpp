@@ -15,7 +15,7 @@ struct ByteSource {
   std::function<void(const std::function<void(std::string_view)>&)> read;
 };
 
-/// Delimited text. Only a block of it is in memory at a time.
-LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading);
+/// Delimited text. Only a few blocks of it are in memory at a time.
+LoadedTable read_csv(const ByteSource& bytes, const ReadOptions& options, FieldReading reading, Lanes& lanes);
 
 }  // namespace moviola

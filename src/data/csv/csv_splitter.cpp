@@ -5,11 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <tuple>
 #include <utility>
 
-#include "core/error.hpp"
-#include "data/csv/field_ends_simd.hpp"
 #include "data/fetch/files.hpp"
 #include "data/table/table_limits.hpp"
 #include "data/values/written_numbers.hpp"
@@ -31,131 +28,165 @@ SeparatorTrial try_separator(std::string_view sample, char separator) {
   SeparatorTrial trial;
   std::map<std::size_t, std::size_t> rows_by_width;
   bool separates = false;
-  CsvSplitter splitter(separator, "");
-  try {
-    splitter.split(sample, true, [&](std::size_t /*line*/, std::span<const WrittenField> fields) {
-      if (fields.empty()) return;
-      const bool first = ++trial.rows == 1;
-      if (first) trial.cuts_first_row = fields.size() > 1;
-      separates = separates || fields.back().column > 0;
-      if (separates && splitter.width() > 1) ++trial.rows_cut;
-      if (splitter.width() > 1)
-        trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[splitter.width()]);
-      const std::string_view text = fields.front().text;
-      if (!trial.name_over_numbers) return;
-      const bool fits = first ? text.find_first_of(",\t") == std::string_view::npos
-                              : text.empty() || scan_number(text).has_value();
-      trial.name_over_numbers = fits && splitter.width() == 1;
-    });
-  } catch (const InputError&) {
-    trial.name_over_numbers =
-        false;  // The quotes do not fit this separator, so only the rows above them count.
+  const SplitText split = CsvSplitter(separator, "").split(sample, true);
+  for (const SplitText::Row& row : split.rows) {
+    if (row.width == 0) continue;
+    const bool first = ++trial.rows == 1;
+    if (first) trial.cuts_first_row = split.fields(row).size() > 1;
+    separates = separates || row.width > 1;
+    if (separates && row.written > 1) ++trial.rows_cut;
+    if (row.written > 1)
+      trial.rows_of_one_width = std::max(trial.rows_of_one_width, ++rows_by_width[row.written]);
+    if (!trial.name_over_numbers) continue;
+    const std::string_view text = split.field(row, 0).value_or(WrittenField()).text;
+    trial.name_over_numbers = row.written == 1 && (first ? text.find_first_of(",\t") == std::string_view::npos
+                                                         : text.empty() || scan_number(text).has_value());
   }
+  // If the quotes do not fit this separator, only the rows above them count.
+  if (!split.fault.empty()) trial.name_over_numbers = false;
   return trial;
+}
+
+/// Leaves one of each pair of quotes between `open` and `close`, and spaces after the field to make up.
+void undouble_quotes(std::string& text, std::size_t open, std::size_t close) {
+  std::size_t to = open + 1;
+  for (std::size_t from = to; from <= close; from += text[to - 1] == '"' ? 2 : 1) text[to++] = text[from];
+  std::fill(&text[to], &text[close + 1], ' ');
+}
+
+SplitText::Row row_between(const SplitText& split, std::uint32_t first, std::uint32_t last) {
+  SplitText::Row row{.first = first, .width = last - first, .written = last - first};
+  while (row.width > 0 && !split.field(row, row.width - 1)) --row.width;
+  return row;
 }
 
 }  // namespace
 
-/// Steps through the marks of mark_field_ends. A search from each field's start would end where the processor
-/// cannot predict, which costs more than parsing the number.
-class CsvSplitter::FieldEnds {
- public:
-  FieldEnds(const char* text, const std::uint64_t* words) : text_(text), word_(words), bits_(*words) {}
-
-  /// The first from `at` on, which must be past the one returned last.
-  const char* next(const char* at) {
-    for (;;) {
-      for (; bits_ == 0; text_ += 64) bits_ = *++word_;
-      const char* const found = text_ + std::countr_zero(bits_);
-      bits_ &= bits_ - 1;
-      if (found >= at) return found;
-    }
-  }
-
- private:
-  const char* text_;
-  const std::uint64_t* word_;
-  std::uint64_t bits_;
-};
-
 CsvSplitter::CsvSplitter(char separator, std::string file, std::size_t line)
     : separator_(separator), file_(std::move(file)), line_(line) {}
 
-std::size_t CsvSplitter::split(std::string_view text, bool last, const RowHandler& take) {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  mark_field_ends(text, separator_, marks_);
-  FieldEnds ends(at, marks_.data());
-  while (at != end) {
-    const char* const next = split_row(at, end, last, ends);
-    if (next == nullptr) break;
-    take(line_, fields_);
-    line_ += 1 + quoted_lines_;
-    at = next;
+SplitText CsvSplitter::split(std::string_view text, bool last) {
+  constexpr std::size_t kPadding = SplitText::kPadding;
+  SplitText split;
+  split.separator = separator_;
+  split.text.reserve(text.size() + 4 * kPadding);
+  split.text.append(kPadding - 1, '\0').append("\n").append(text);
+  if (last && !ends_line(split.text.back())) split.text += '\n';
+  const std::size_t end = split.text.size();
+  split.text.resize((end / 64 + 1) * 64 + kPadding);
+
+  mark_text(split.text, separator_, marks_);
+  if (separator_ == ' ') keep_first_blanks();
+  const std::optional<Quoted> broken = pass_over_quoted(std::string_view(split.text).substr(0, end));
+  if (broken) unmark(broken->open, end);
+  list_cuts(marks_, split.cuts, line_cuts_);
+  const std::uint32_t rest = list_rows(split, end, last);
+  split.size = std::min(split.cuts[rest] + 1 - kPadding, text.size());
+
+  if (const std::size_t width = row_between(split, rest, split.cuts.size() - 1).width;
+      split.fault.empty() && width > kMaxTableColumns) {
+    split.fault = too_many_columns(fmt::format("{}:{}", file_, line_));
+  } else if (split.fault.empty() && broken && (last || broken->close < end)) {
+    split.fault = quote_fault(split, *broken);
   }
-  return at - text.data();
+  return split;
 }
 
-const char* CsvSplitter::split_row(const char* at, const char* end, bool last, FieldEnds& ends) {
-  fields_.clear();
-  unescaped_.clear();
-  quoted_lines_ = 0;
-  const char other_blank = separator_ == ' ' ? '\t' : ' ';
-  for (width_ = 1;; ++width_, ++at) {
-    while (at != end && (*at == ' ' || *at == other_blank)) ++at;
-    std::string_view field;
-    const bool quoted = at != end && *at == '"';
-    if (quoted) {
-      std::tie(at, field) = split_quoted(at + 1, end, last);
-      if (at == nullptr) return nullptr;
-    } else {
-      const char* const start = at;
-      at = ends.next(at);
-      field = {start, at};
-    }
-    if (at == end && !last) return nullptr;
-    field = trim_field(field);
-    if (!field.empty() || (quoted && (separator_ == ' ' || (width_ == 1 && (at == end || ends_line(*at)))))) {
-      if (width_ > kMaxTableColumns) require_table_size(1, width_, fmt::format("{}:{}", file_, line_));
-      WrittenField& added = fields_.emplace_back();
-      added.column = width_ - 1;
-      added.quoted = quoted;
-      added.text = field;
-    }
-    if (at == end) return end;
-    if (ends_line(*at)) break;
+void CsvSplitter::keep_first_blanks() {
+  std::uint64_t carried = 0;
+  for (TextMarks& word : marks_) {
+    const std::uint64_t gaps = word.separators | word.line_ends;
+    word.separators &= ~(gaps << 1U | carried);
+    carried = gaps >> 63U;
   }
-  if (*at == '\n') return at + 1;
-  if (at + 1 == end) return last ? end : nullptr;
-  return at[1] == '\n' ? at + 2 : at + 1;
 }
 
-std::pair<const char*, std::string_view> CsvSplitter::split_quoted(const char* at, const char* end,
-                                                                   bool last) {
-  const std::size_t opened = line_ + quoted_lines_;
-  const char* close = std::find(at, end, '"');
-  bool doubled = false;
-  for (; end - close >= 2 && close[1] == '"'; close = std::find(close + 2, end, '"')) doubled = true;
-  if (close == end) {
-    if (!last) return {};
-    throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", file_, opened));
+std::size_t CsvSplitter::next_quote(std::size_t from) const {
+  std::size_t word = from / 64;
+  std::uint64_t bits = marks_[word].quotes & (~std::uint64_t{0} << from % 64);
+  while (bits == 0) {
+    if (++word == marks_.size()) return std::string_view::npos;
+    bits = marks_[word].quotes;
   }
-  std::string_view field(at, close);
-  quoted_lines_ += count_line_ends(field);
-  if (doubled) {
-    std::string& plain = unescaped_.emplace_back();
-    for (; at != close; at += *at == '"' ? 2 : 1) plain += *at;
-    field = plain;
+  return 64 * word + std::countr_zero(bits);
+}
+
+bool CsvSplitter::unmark(std::size_t first, std::size_t end) {
+  std::uint64_t line_ends = 0;
+  for (std::size_t word = first / 64; word <= end / 64; ++word) {
+    std::uint64_t inside = ~std::uint64_t{0} << (word == first / 64 ? first % 64 : 0);
+    if (word == end / 64) inside &= (std::uint64_t{1} << end % 64) - 1;
+    line_ends |= marks_[word].line_ends & inside;
+    marks_[word].line_ends &= ~inside;
+    marks_[word].separators &= ~inside;
   }
-  at = close + 1;
-  if (separator_ != ' ') at = std::find_if(at, end, [](char letter) { return letter != ' '; });
-  if (at != end && !ends_line(*at) && *at != separator_ && (separator_ != ' ' || *at != '\t')) {
-    throw InputError(
-        fmt::format("{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted value "
-                    "twice, or set `separator`",
-                    file_, opened, excerpt(field)));
+  return line_ends != 0;
+}
+
+std::optional<CsvSplitter::Quoted> CsvSplitter::pass_over_quoted(std::string_view text) {
+  const auto is_cut = [separator = separator_](char letter) {
+    return letter == separator || ends_line(letter) || (separator == ' ' && letter == '\t');
+  };
+  const auto past_spaces = [&](std::size_t at, int step) {
+    while (separator_ != ' ' && at < text.size() && text[at] == ' ') at += step;
+    return at;
+  };
+  unusual_.clear();
+  for (std::size_t at = next_quote(0); at < text.size(); at = next_quote(at + 1)) {
+    if (!is_cut(text[past_spaces(at - 1, -1)])) continue;  // Inside a field it is a sign, as in 3'45".
+    Quoted field{.open = at, .close = next_quote(at + 1)};
+    for (; field.close < text.size() - 1 && text[field.close + 1] == '"'; field.doubled = true)
+      field.close = next_quote(field.close + 2);
+    if (field.close >= text.size()) return field;
+    if (const std::size_t after = past_spaces(field.close + 1, 1);
+        after < text.size() && !is_cut(text[after]))
+      return field;
+    if (unmark(at, field.close)) field.line_ends = count_line_ends(text.substr(at, field.close - at));
+    if (field.doubled || field.line_ends > 0) unusual_.push_back(field);
+    at = field.close;
   }
-  return {at, field};
+  return std::nullopt;
+}
+
+std::uint32_t CsvSplitter::list_rows(SplitText& split, std::size_t end, bool last) {
+  split.rows.reserve(line_cuts_.size());
+  auto unusual = unusual_.begin();
+  std::uint32_t first = 0;
+  for (const std::uint32_t cut : line_cuts_) {
+    if (cut == first) continue;
+    const std::size_t place = split.cuts[cut];
+    const bool returns = split.text[place] == '\r';
+    if (returns && place + 1 == end && !last) break;
+    std::size_t lines = 1;
+    for (; unusual != unusual_.end() && unusual->open < place; ++unusual) {
+      lines += unusual->line_ends;
+      if (unusual->doubled) undouble_quotes(split.text, unusual->open, unusual->close);
+    }
+    SplitText::Row row = row_between(split, first, cut);
+    if (row.width > kMaxTableColumns) {
+      split.fault = too_many_columns(fmt::format("{}:{}", file_, line_));
+      break;
+    }
+    row.line = line_;
+    split.rows.push_back(row);
+    line_ += lines;
+    first = returns && split.text[place + 1] == '\n' ? cut + 1 : cut;
+  }
+  return first;
+}
+
+std::string CsvSplitter::quote_fault(SplitText& split, const Quoted& field) const {
+  const std::size_t rest = SplitText::kPadding + split.size;
+  const std::size_t line =
+      line_ + count_line_ends(std::string_view(split.text).substr(rest, field.open - rest));
+  if (field.close == std::string_view::npos)
+    return fmt::format("{}:{}: a quote opens here and is never closed", file_, line);
+  undouble_quotes(split.text, field.open, field.close);
+  const std::size_t close = split.text.rfind('"', field.close);
+  return fmt::format(
+      "{}:{}: text follows the closing quote of '{}'; write a quote inside a quoted value twice, or set "
+      "`separator`",
+      file_, line, excerpt(split.text.substr(field.open + 1, close - field.open - 1)));
 }
 
 char infer_separator(std::string_view sample) {

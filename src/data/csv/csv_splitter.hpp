@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <string>
 #include <vector>
 
-#include "data/values/field_text.hpp"
+#include "data/csv/split_text.hpp"
+#include "data/csv/text_marks_simd.hpp"
 
 namespace moviola {
 
@@ -17,29 +17,37 @@ class CsvSplitter {
   /// A space stands for any run of spaces and tabs. The text starts on `line`.
   CsvSplitter(char separator, std::string file, std::size_t line = 1);
 
-  /// Passes on the whole rows at the start of `text`, and returns their size. Unless the text is the `last`,
+  /// The whole rows at the start of `text`, up to the first that has a fault. Unless the text is the `last`,
   /// the rest must be given again with what follows it.
-  std::size_t split(std::string_view text, bool last, const RowHandler& take);
+  SplitText split(std::string_view text, bool last);
   /// The line on which the rest starts.
   [[nodiscard]] std::size_t line() const { return line_; }
-  /// The fields of the row being passed on, with the empty ones.
-  [[nodiscard]] std::size_t width() const { return width_; }
 
  private:
-  class FieldEnds;
+  /// The places of a field's outer quotes.
+  struct Quoted {
+    std::size_t open = 0;
+    std::size_t close = 0;
+    bool doubled = false;       ///< There are quotes between them.
+    std::size_t line_ends = 0;  ///< Between them.
+  };
 
-  // These return where the row or the field ends, or null if more text is needed.
-  const char* split_row(const char* at, const char* end, bool last, FieldEnds& ends);
-  std::pair<const char*, std::string_view> split_quoted(const char* at, const char* end, bool last);
+  void keep_first_blanks();
+  [[nodiscard]] std::size_t next_quote(std::size_t from) const;
+  /// Unmarks what lies in quotes. Returns the first field that is not closed, or has text after its quote.
+  std::optional<Quoted> pass_over_quoted(std::string_view text);
+  /// From `first` up to `end`. True if a line end was among them.
+  bool unmark(std::size_t first, std::size_t end);
+  /// Returns the position among the cuts of the line end before the rest.
+  std::uint32_t list_rows(SplitText& split, std::size_t end, bool last);
+  [[nodiscard]] std::string quote_fault(SplitText& split, const Quoted& field) const;
 
   char separator_;
   std::string file_;
   std::size_t line_;
-  std::size_t quoted_lines_ = 0;  // Line ends inside the fields of this row.
-  std::uint32_t width_ = 0;
-  std::vector<std::uint64_t> marks_;
-  std::vector<WrittenField> fields_;
-  std::deque<std::string> unescaped_;
+  std::vector<TextMarks> marks_;
+  std::vector<std::uint32_t> line_cuts_;
+  std::vector<Quoted> unusual_;  // The fields with quotes or line ends inside them.
 };
 
 /// The separator that cuts the most rows at the start of a file.

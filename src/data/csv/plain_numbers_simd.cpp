@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "data/csv/split_text.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "data/csv/plain_numbers_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -13,13 +15,14 @@ namespace moviola::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 std::size_t count_plain_bytes(const std::int8_t* text) {
-  const hn::CappedTag<std::int8_t, kPlainNumbersPadding> tag;
+  const hn::CappedTag<std::int8_t, SplitText::kPadding> tag;
   for (std::size_t at = 0;; at += hn::Lanes(tag)) {
     const auto bytes = hn::LoadU(tag, text + at);
     const auto digits = hn::And(hn::Gt(bytes, hn::Set(tag, '0' - 1)), hn::Lt(bytes, hn::Set(tag, '9' + 1)));
     const auto marks = hn::Or(hn::Eq(bytes, hn::Set(tag, '.')), hn::Eq(bytes, hn::Set(tag, ',')));
-    const auto signs =
-        hn::And(hn::Eq(bytes, hn::Set(tag, '-')), hn::Eq(hn::LoadU(tag, text + at - 1), hn::Set(tag, ',')));
+    const auto before = hn::LoadU(tag, text + at - 1);
+    const auto starts = hn::Or(hn::Eq(before, hn::Set(tag, ',')), hn::Eq(before, hn::Set(tag, '\n')));
+    const auto signs = hn::And(hn::Eq(bytes, hn::Set(tag, '-')), starts);
     const auto other = hn::FindFirstTrue(tag, hn::Not(hn::Or(digits, hn::Or(marks, signs))));
     if (other >= 0) return at + other;
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "data/values/column_survey.hpp"
 
@@ -22,7 +23,7 @@ struct RowShape {
 
 RowShape shape_of_row(const HeldRow& row) {
   using enum Spelling::Meaning;
-  RowShape shape{.filled = row.texts.size()};
+  RowShape shape{.filled = row.filled};
   double year = 1800;
   for (const WrittenField& field : row.fields()) {
     const auto plain = scan_number(field.text);
@@ -53,33 +54,40 @@ bool looks_like_data(const RowShape& row, const RowShape* next) {
 }  // namespace
 
 HeldRow::HeldRow(std::size_t row_line, std::span<const WrittenField> row)
-    : line(row_line), places_(row.begin(), row.end()) {
-  for (const WrittenField& field : row) texts.emplace_back(field.text);
+    : line(row_line),
+      filled(row.size()),
+      width(row.empty() ? 0 : row.back().column + 1),
+      places_(row.begin(), row.end()) {
+  texts_.reserve(row.size());
+  for (const WrittenField& field : row) texts_.emplace_back(field.text);
 }
 
+HeldRow::HeldRow(SplitTextPtr text, const SplitText::Row& row, std::span<const WrittenField> fields)
+    : line(row.line), filled(fields.size()), width(row.width), split(std::move(text)), place(row) {}
+
 std::vector<WrittenField> HeldRow::fields() const {
+  if (split) return split->fields(place);
   std::vector<WrittenField> fields = places_;
-  for (std::size_t at = 0; at < fields.size(); ++at) fields[at].text = texts[at];
+  for (std::size_t at = 0; at < fields.size(); ++at) fields[at].text = texts_[at];
   return fields;
 }
 
 std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& file) {
   std::vector<std::size_t> widths;
   widths.reserve(rows.size());
-  for (const HeldRow& row : rows) widths.push_back(row.texts.size());
+  for (const HeldRow& row : rows) widths.push_back(row.filled);
   std::ranges::sort(widths);
   const std::size_t usual = widths[3 * widths.size() / 4];  // Neither many titles nor one long row decide it.
   const auto is_wide = [&](const HeldRow& row) {
-    return 2 * row.texts.size() > usual ||
-           (usual == 2 && row.fields().front().column == 1);  // As in ",value".
+    return 2 * row.filled > usual || (usual == 2 && row.fields().front().column == 1);  // As in ",value".
   };
   const std::size_t first_wide = std::ranges::find_if(rows, is_wide) - rows.begin();
 
   // A row of words that is wider than all above it, and has values right below, beats a row of group names.
   std::size_t widest = 0;
   for (std::size_t at = first_wide; at + 1 < rows.size(); ++at) {
-    if (rows[at].texts.size() <= widest) continue;
-    widest = rows[at].texts.size();
+    if (rows[at].filled <= widest) continue;
+    widest = rows[at].filled;
     if (shape_of_row(rows[at]).words.size() == widest && !shape_of_row(rows[at + 1]).values.empty())
       return at;
   }
@@ -94,23 +102,23 @@ std::size_t find_header(const std::vector<HeldRow>& rows, const std::string& fil
 }
 
 RowNames find_row_names(std::span<const HeldRow> header_and_rows) {
-  if (header_and_rows.size() < 2) return RowNames::none;
+  const std::size_t width = header_and_rows.front().width;
+  const std::span<const HeldRow> rows = header_and_rows.subspan(1);
+  // The others end in missing values.
+  const std::size_t longer = std::ranges::count(rows, width + 1, &HeldRow::width);
+  if (2 * longer <= rows.size()) return RowNames::none;
   const std::vector<WrittenField> header = header_and_rows.front().fields();
-  const std::size_t width = header.back().column + 1;
   bool quoted = header.size() == width && std::ranges::all_of(header, &WrittenField::quoted);
   bool quotes_everything = true;
-  std::size_t longer = 0;  // The others end in missing values.
   std::set<std::string_view> names;
-  for (const HeldRow& row : header_and_rows.subspan(1)) {
+  for (const HeldRow& row : rows) {
     const std::vector<WrittenField> fields = row.fields();
     if (fields.front().column != 0 || fields.back().column > width ||
         !names.insert(fields.front().text).second)
       return RowNames::none;
-    longer += fields.back().column == width ? 1 : 0;
     quoted = quoted && fields.front().quoted;
     quotes_everything = quotes_everything && std::ranges::all_of(fields, &WrittenField::quoted);
   }
-  if (2 * longer <= names.size()) return RowNames::none;
   return quoted && !quotes_everything ? RowNames::as_r_writes : RowNames::possible;
 }
 

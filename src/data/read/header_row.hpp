@@ -4,19 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "data/values/field_text.hpp"
+#include "data/csv/split_text.hpp"
 
 namespace moviola {
 
 /// A row that is kept until the header is known.
 struct HeldRow {
+  /// Copies the fields.
   HeldRow(std::size_t row_line, std::span<const WrittenField> row);
+  /// Keeps the text that they lie in.
+  HeldRow(SplitTextPtr text, const SplitText::Row& row, std::span<const WrittenField> fields);
   [[nodiscard]] std::vector<WrittenField> fields() const;
 
   std::size_t line;
-  std::vector<std::string> texts;
+  std::size_t filled;  ///< The number of fields.
+  std::size_t width;   ///< Up to the last of them.
+  SplitTextPtr split;  ///< Null if the fields were copied.
+  SplitText::Row place;
 
  private:
+  std::vector<std::string> texts_;
   std::vector<WrittenField> places_;
 };
 

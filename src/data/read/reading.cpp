@@ -79,9 +79,28 @@ LoadedTable read_workbook(const std::filesystem::path& path, const std::string& 
     }
   };
   const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
-  LoadedTable loaded = build_table({name, read}, options, reading);
+  Lanes lanes(1);
+  LoadedTable loaded = build_table({name, read}, options, reading, lanes);
   auto& settings = loaded.files.front().settings;
   settings.emplace(settings.begin(), "sheet", sheet.name);
+  return loaded;
+}
+
+LoadedTable read_text_file(const std::filesystem::path& path, const std::string& name, std::size_t size,
+                           const ReadOptions& options, FieldReading reading) {
+  std::optional<StreamDigest> digest;
+  Lanes lanes(1);  // After the digest, which its threads use until they end.
+  const auto read = [&](const std::function<void(std::string_view)>& take) {
+    if (reading == FieldReading::typed) digest.emplace();
+    read_blocks(path, [&](std::string_view block) {
+      if (digest && lanes.threads() == 1) digest->add(block);
+      if (digest && lanes.threads() > 1)
+        lanes.post(kDigestLane, [&digest, bytes = std::string(block)] { digest->add(bytes); });
+      take(block);
+    });
+  };
+  LoadedTable loaded = read_csv({name, size, read}, options, reading, lanes);
+  if (digest) loaded.files.front().sha256 = digest->finish();
   return loaded;
 }
 
@@ -107,28 +126,18 @@ LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options
         "{}: this is an old .xls workbook, or one with a password; save it as .xlsx or CSV", name));
   }
   LoadedTable loaded;
-  std::string checksum;
   if (start == "PK\x03\x04") {
-    checksum = file_sha256(path);
+    const std::string checksum = file_sha256(path);
     loaded = read_workbook(path, name, checksum, options, reading, memo);
+    loaded.files.front().sha256 = checksum;
   } else {
-    const auto read = [&](const std::function<void(std::string_view)>& take) {
-      if (reading == FieldReading::also_as_written) return read_blocks(path, take);
-      StreamDigest digest;
-      read_blocks(path, [&](std::string_view block) {
-        digest.add(block);
-        take(block);
-      });
-      checksum = digest.finish();
-    };
     options.encoding = file_encoding(start, options.encoding);
-    loaded = read_csv({name, size, read}, options, reading);
+    loaded = read_text_file(path, name, size, options, reading);
   }
   if (loaded.table.columns().empty() && options.only_columns.empty()) {
     throw InputError(fmt::format("{}: there is no table in this file", name));
   }
   loaded.files.front().path = name;
-  loaded.files.front().sha256 = checksum;
   return loaded;
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "data/table/map_pages.hpp"
+#include "data/table/map_neighbours.hpp"
 #include "data/table/table_limits.hpp"
 
 namespace moviola {
@@ -13,15 +13,17 @@ namespace {
 
 constexpr std::size_t kMaxCopiedBytes = 4096 * kMiB;
 
-void reserve_mapped(auto& values, std::size_t count) {
-  values.reserve(count);
-  map_pages(values.data(), count * sizeof values[0]);
-}
+constexpr std::string_view kFence = "```";  // A table that was copied from a page of Markdown keeps them.
 
 }  // namespace
 
-RowCollector::RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier)
-    : origins{{file}, {}}, copier(std::move(row_copier)), file_(std::move(file)), options_(options) {
+RowCollector::RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier,
+                           Lanes& lanes)
+    : origins{{file}, {}},
+      copier(std::move(row_copier)),
+      file_(std::move(file)),
+      options_(options),
+      filler_(columns, lanes) {
   for (const int line : options.skip_rows.value_or(std::vector<int>())) {
     if (line > 0) skipped_lines_.insert(line);
   }
@@ -38,23 +40,42 @@ std::size_t RowCollector::first_line() const {
   return options_.header_row == 0 ? options_.data_row.value_or(1) : options_.header_row.value_or(1);
 }
 
-void RowCollector::add(std::size_t line, std::span<const WrittenField> fields) {
-  constexpr std::size_t kRowsSearchedForHeader = 60;
-  // A table that was copied from a page of Markdown keeps its fences.
-  if (line < first_line() || (fields.size() == 1 && fields.front().text.starts_with("```"))) return;
+bool RowCollector::admit(std::size_t line, std::span<const WrittenField> fields) {
+  if (line < first_line() || (fields.size() == 1 && fields.front().text.starts_with(kFence))) return false;
   const bool empty = fields.empty() || (fields.size() == 1 && fields.front().text.empty());
   if (skipped_lines_.contains(line)) {
     skipped_ += empty ? 0 : 1;
-  } else if (empty) {
-    if (started_ && columns.size() > 1) return;
+    return false;
+  }
+  if (empty && !(started_ && columns.size() > 1)) {
     require_table_size(empty_lines_.size(), 1, file_);
     empty_lines_.push_back({static_cast<std::uint32_t>(line), !fields.empty()});
-  } else if (started_) {
-    add_data(line, fields);
-  } else {
-    held_.emplace_back(line, fields);
-    if (held_.size() == kRowsSearchedForHeader) start();
   }
+  return !empty;
+}
+
+void RowCollector::add(std::size_t line, std::span<const WrittenField> fields) {
+  if (admit(line, fields)) started_ ? add_data(line, fields) : hold({line, fields});
+}
+
+void RowCollector::add(const SplitTextPtr& split, double share) {
+  for (const SplitText::Row& row : split->rows) {
+    // The last field nearly always shows that a row is one of values, so the others are left to the columns.
+    const std::string_view last = split->field(row, row.width - 1).value_or(WrittenField()).text;
+    if (started_ && !last.empty() && !last.starts_with(kFence) && !skipped_lines_.contains(row.line)) {
+      add_data(split, row);
+    } else if (const std::vector<WrittenField> fields = split->fields(row); admit(row.line, fields)) {
+      started_ ? add_data(split, row) : hold({split, row, fields});
+    }
+  }
+  if (origins.rows.size() > room_ && share < 1) make_room(std::max(1.03 / share, room_ > 0 ? 1.2 : 1));
+  filler_.flush();
+}
+
+void RowCollector::hold(HeldRow row) {
+  constexpr std::size_t kRowsSearchedForHeader = 60;
+  held_.push_back(std::move(row));
+  if (held_.size() == kRowsSearchedForHeader) start();
 }
 
 void RowCollector::start() {
@@ -67,13 +88,13 @@ void RowCollector::start() {
   if (options_.header_row != 0) {
     first_data = read_header();
   } else {
-    const auto width = [](const HeldRow& row) { return row.fields().back().column + 1; };
-    const HeldRow& widest = *std::ranges::max_element(held_, {}, width);
+    const HeldRow& widest = *std::ranges::max_element(held_, {}, &HeldRow::width);
     // A longer row is an error of its own, which `long_rows` can settle.
-    if (width(widest) < options_.column_names.size()) require_stated_names_fit(width(widest), widest.line);
+    if (widest.width < options_.column_names.size()) require_stated_names_fit(widest.width, widest.line);
     for (const Name& name : options_.column_names) add_column(clean_text(name.text));
   }
-  for (std::size_t at = first_data; at < held_.size(); ++at) add_data(held_[at].line, held_[at].fields());
+  for (const HeldRow& row : std::span(held_).subspan(first_data))
+    row.split ? add_data(row.split, row.place) : add_data(row.line, row.fields());
   held_.clear();
 }
 
@@ -99,6 +120,7 @@ std::size_t RowCollector::read_header() {
   if (options_.row_names.value_or(row_names == RowNames::as_r_writes)) add_column("");
   std::vector<std::string> names = column_names(held_[header], file_, notes);
   require_stated_names_fit(names.size(), header_line);
+  columns.reserve(columns.size() + names.size());
   for (std::size_t at = 0; at < names.size(); ++at)
     add_column(options_.column_names.empty() ? std::move(names[at])
                                              : clean_text(options_.column_names[at].text));
@@ -115,6 +137,7 @@ void RowCollector::require_stated_names_fit(std::size_t width, std::size_t line)
 }
 
 void RowCollector::add_column(std::string name) {
+  filler_.finish();
   RawColumn& column = columns.emplace_back();
   const std::string folded =
       name.empty() ? fmt::format("{}{}", kUnnamedColumn, columns.size()) : fold_field(name);
@@ -165,53 +188,67 @@ void RowCollector::add_gaps_above(std::size_t line) {
   for (; !empty_lines_.empty() && empty_lines_.front().line < line; empty_lines_.pop_front()) {
     const EmptyLine& empty = empty_lines_.front();
     if (columns.size() != 1 || empty.line < first) continue;
-    if (empty.quoted || (!double_spaced_ && !origins.rows.empty())) add_row(empty.line, {});
+    if (!empty.quoted && (double_spaced_ || origins.rows.empty())) continue;
+    add_row(empty.line);
+    if (copier) copier->add({}, 1);
   }
 }
 
-void RowCollector::copy_row(std::span<const WrittenField> fields) {
-  copier->add(fields, columns.size(), separator);
-  if (copier->csv.buffer.size() > kMaxCopiedBytes) {
+std::size_t RowCollector::add_row(std::size_t line) {
+  require_table_size(origins.rows.size() + 1, columns.size(), file_);
+  if (copier && copier->csv.buffer.size() > kMaxCopiedBytes) {
     throw InputError(fmt::format("{}: the rows are past the limit of {} MiB of text; split the file", file_,
                                  kMaxCopiedBytes / kMiB));
   }
-}
-
-std::size_t RowCollector::add_row(std::size_t line, std::span<const WrittenField> fields) {
-  require_table_size(origins.rows.size() + 1, columns.size(), file_);
   origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
-  if (copier) copy_row(fields);
   return origins.rows.size() - 1;
 }
 
-// Flattened, since in a large batch of files the compiler stops inlining the steps of a field.
-[[gnu::flatten]] void RowCollector::add_data(std::size_t line, std::span<const WrittenField> fields) {
+void RowCollector::add_data(std::size_t line, std::span<const WrittenField> fields) {
   if (line < static_cast<std::size_t>(options_.data_row.value_or(0))) return;
   if (fields.back().column + 1 != columns.size()) fields = fit_row(line, fields);
   if (fields.empty()) return;
-  if (!empty_lines_.empty()) add_gaps_above(line);
-  const std::size_t row = add_row(line, fields);
+  add_gaps_above(line);
+  const std::size_t row = add_row(line);
+  if (copier) copier->add(fields, columns.size());
   for (const WrittenField& field : fields) {
     if (RawColumn& column = columns[field.column]; !column.skipped) column.add(row, field);
   }
 }
 
-void RowCollector::expect_more(double factor) {
-  if (columns.empty()) return;
-  const auto most = static_cast<double>(kMaxTableValues) / static_cast<double>(columns.size());
-  for (RawColumn& column : columns) {
-    const double expected = factor * static_cast<double>(column.values.size());
-    if (expected < most) reserve_mapped(column.values, static_cast<std::size_t>(expected));
+void RowCollector::add_data(const SplitTextPtr& split, SplitText::Row row) {
+  if (row.line < static_cast<std::size_t>(options_.data_row.value_or(0))) return;
+  if (row.width > columns.size() || (separator == ' ' && row.width < columns.size())) {
+    const std::vector<WrittenField> fields = split->fields(row);
+    const std::span<const WrittenField> kept = fit_row(row.line, fields);
+    if (kept.empty()) return;
+    row.width = kept.back().column + 1;
   }
-  if (!copier) return;
-  const auto bytes = static_cast<std::size_t>(factor * static_cast<double>(copier->csv.buffer.size()));
-  reserve_mapped(copier->csv.buffer, std::min(bytes, kMaxCopiedBytes));
+  if (!empty_lines_.empty()) add_gaps_above(row.line);
+  filler_.add(split, row, add_row(row.line));
+  if (copier) copier->add(*split, row, columns.size());
+}
+
+void RowCollector::make_room(double factor) {
+  const double expected = factor * static_cast<double>(origins.rows.size());
+  // A table that is heading for the limit gets its refusal without the memory.
+  if (expected * static_cast<double>(columns.size()) > kMaxTableValues) return;
+  room_ = static_cast<std::size_t>(expected);
+  std::vector<MemoryBlock> blocks = filler_.reserve(room_);
+  blocks.push_back(reserved(origins.rows, room_));
+  if (copier) {
+    const auto bytes = static_cast<std::size_t>(factor * static_cast<double>(copier->csv.buffer.size()));
+    blocks.push_back(reserved(copier->csv.buffer, std::min(bytes, kMaxCopiedBytes)));
+    blocks.push_back(reserved(copier->ends, room_));
+  }
+  map_neighbours(std::move(blocks));
 }
 
 void RowCollector::finish() {
   if (!started_ && !held_.empty()) start();
   while (!empty_lines_.empty() && !empty_lines_.back().quoted) empty_lines_.pop_back();
   add_gaps_above(SIZE_MAX);
+  filler_.finish();
   std::set<std::string> names;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     RawColumn& column = columns[at];

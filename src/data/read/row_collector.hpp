@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/read/column_filler.hpp"
 #include "data/read/header_row.hpp"
 #include "data/read/reading.hpp"
 #include "data/read/row_copier.hpp"
@@ -20,13 +21,14 @@ inline constexpr std::string_view kUnnamedColumn = "unnamed_";
 /// One pass over the rows of a text file or a sheet: finds the header, and sorts the fields into columns.
 class RowCollector {
  public:
-  RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier);
+  RowCollector(std::string file, const ReadOptions& options, std::optional<RowCopier> row_copier,
+               Lanes& lanes);
 
   /// Nothing above this line is wanted, so it need not even be well formed.
   [[nodiscard]] std::size_t first_line() const;
   void add(std::size_t line, std::span<const WrittenField> fields);
-  /// Makes room for `factor` times the rows so far, which spares copying the columns as they grow.
-  void expect_more(double factor);
+  /// The same for rows of text, which end at this `share` of their file.
+  void add(const SplitTextPtr& split, double share);
   /// Leaves the columns of equal length. Those with neither a name nor a value are marked as skipped.
   void finish();
 
@@ -44,18 +46,22 @@ class RowCollector {
     bool quoted = false;  ///< It holds "".
   };
 
+  /// False for a row that is empty, or is left out by its line.
+  bool admit(std::size_t line, std::span<const WrittenField> fields);
+  void hold(HeldRow row);
   void start();
   /// Returns the position in `held_` of the first row of values.
   std::size_t read_header();
   void require_stated_names_fit(std::size_t width, std::size_t line) const;
   /// The part of a row that is to be kept, once it is known not to end in the header's last column.
-  [[gnu::noinline]] std::span<const WrittenField> fit_row(std::size_t line,
-                                                          std::span<const WrittenField> fields);
-  [[gnu::noinline]] void add_gaps_above(std::size_t line);
-  std::size_t add_row(std::size_t line, std::span<const WrittenField> fields);
-  [[gnu::noinline]] void add_column(std::string name);
-  [[gnu::noinline]] void copy_row(std::span<const WrittenField> fields);
+  std::span<const WrittenField> fit_row(std::size_t line, std::span<const WrittenField> fields);
+  void add_gaps_above(std::size_t line);
+  std::size_t add_row(std::size_t line);
+  void add_column(std::string name);
   void add_data(std::size_t line, std::span<const WrittenField> fields);
+  void add_data(const SplitTextPtr& split, SplitText::Row row);
+  /// For `factor` times the rows so far, which spares copying the columns as they grow.
+  void make_room(double factor);
 
   std::string file_;
   const ReadOptions& options_;
@@ -70,6 +76,8 @@ class RowCollector {
   bool started_ = false;
   std::size_t skipped_ = 0;
   std::size_t long_rows_ = 0;
+  std::size_t room_ = 0;  // The rows that make_room() has provided for.
+  ColumnFiller filler_;   // Last, so that its threads leave the columns before they go.
 };
 
 }  // namespace moviola

@@ -6,35 +6,40 @@
 #include "data/values/raw_column.hpp"
 
 namespace moviola {
-namespace {
 
-const char* end_of_field(const WrittenField& field) { return field.text.data() + field.text.size(); }
+RowCopier::RowCopier(std::vector<bool> shown)
+    : shown_(std::move(shown)), hides_some_(std::find(shown_.begin(), shown_.end(), false) != shown_.end()) {}
 
-/// Whether anything more than one separator lies between two fields in memory.
-bool lie_apart(const WrittenField& left, const WrittenField& right) {
-  return end_of_field(left) + 1 != right.text.data() || left.column + 1 != right.column || left.quoted ||
-         right.quoted;
+void RowCopier::add(std::span<const WrittenField> fields, std::size_t width) {
+  std::size_t written = 0;
+  for (const WrittenField& field : fields) {
+    add_empty(written, field.column);
+    const auto shown = shown_digits(field);
+    csv.text(shown ? *shown : field.text);
+    written = field.column + 1;
+  }
+  end_row(written, width);
 }
 
-}  // namespace
-
-void RowCopier::add(std::span<const WrittenField> fields, std::size_t width, char separator) {
-  if (ends.empty()) first_width_ = width;
-  std::size_t written = 0;
-  while (!fields.empty()) {
-    add_empty(written, fields.front().column);
-    std::size_t count = 1;
-    while (separator == ',' && count < fields.size() && !lie_apart(fields[count - 1], fields[count])) ++count;
-    if (count > 1) {
-      add_neighbours(fields.first(count));
-    } else if (const auto shown = shown_digits(fields.front())) {
-      csv.text(*shown);
-    } else {
-      csv.text(fields.front().text);
+void RowCopier::add(const SplitText& split, const SplitText::Row& row, std::size_t width) {
+  for (std::size_t column = 0; column < row.width;) {
+    if (const std::size_t copied =
+            split.separator == ',' && !hides_some_ ? add_plain(split, row, column) : 0) {
+      column += copied;
+      continue;
     }
-    written = fields[count - 1].column + 1;
-    fields = fields.subspan(count);
+    if (const auto field = split.field(row, column)) {
+      csv.text(field->text);
+    } else {
+      add_empty(column, column + 1);
+    }
+    ++column;
   }
+  end_row(row.width, width);
+}
+
+void RowCopier::end_row(std::size_t written, std::size_t width) {
+  if (ends.empty()) first_width_ = width;
   add_empty(written, std::max(width, shown_.size()));
   csv.end_row("");
   ends.push_back(csv.buffer.size());
@@ -47,21 +52,15 @@ void RowCopier::add_empty(std::size_t from, std::size_t to) {
 }
 
 /// Plain numbers are copied with the commas between them, many times faster than one by one.
-void RowCopier::add_neighbours(std::span<const WrittenField> fields) {
-  const char* const start = fields.front().text.data();
-  padded_.assign(",").append(start, end_of_field(fields.back()) - start).append(kPlainNumbersPadding, '\0');
-  for (auto next = fields.begin(); next != fields.end();) {
-    const char* const from = next->text.data();
-    const char* const stop = from + plain_numbers_length(&padded_[1 + (from - start)]);
-    const auto other = stop == end_of_field(fields.back())
-                           ? fields.end()
-                           : std::find_if(next, fields.end() - 1,
-                                          [&](const auto& field) { return end_of_field(field) > stop; });
-    if (other != next) csv.written({from, end_of_field(*(other - 1))});
-    if (other == fields.end()) return;
-    csv.text(other->text);
-    next = other + 1;
-  }
+std::size_t RowCopier::add_plain(const SplitText& split, const SplitText::Row& row, std::size_t column) {
+  const std::size_t start = split.cuts[row.first + column] + 1;
+  const std::size_t stop = start + plain_numbers_length(&split.text[start]);
+  const auto field_ends = std::span(split.cuts).subspan(row.first + column + 1, row.width - column);
+  const std::size_t count = stop >= field_ends.back()
+                                ? field_ends.size()
+                                : std::ranges::upper_bound(field_ends, stop) - field_ends.begin();
+  if (count > 0) csv.written(std::string_view(split.text).substr(start, field_ends[count - 1] - start));
+  return count;
 }
 
 bool RowCopier::fits(const std::vector<bool>& shown) const {

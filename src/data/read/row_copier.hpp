@@ -2,11 +2,10 @@
 
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "data/csv/csv_writer.hpp"
-#include "data/values/field_text.hpp"
+#include "data/csv/split_text.hpp"
 
 namespace moviola {
 
@@ -14,10 +13,11 @@ namespace moviola {
 class RowCopier {
  public:
   /// `shown` says which columns the table has, once an earlier pass has found out. Until then it is empty.
-  explicit RowCopier(std::vector<bool> shown = {}) : shown_(std::move(shown)) {}
+  explicit RowCopier(std::vector<bool> shown = {});
 
-  /// `width` counts the columns so far, and `separator` is the file's.
-  void add(std::span<const WrittenField> fields, std::size_t width, char separator);
+  /// `width` counts the columns so far.
+  void add(std::span<const WrittenField> fields, std::size_t width);
+  void add(const SplitText& split, const SplitText::Row& row, std::size_t width);
   /// Whether every row has a field for just these columns.
   [[nodiscard]] bool fits(const std::vector<bool>& shown) const;
 
@@ -26,11 +26,13 @@ class RowCopier {
 
  private:
   void add_empty(std::size_t from, std::size_t to);
-  void add_neighbours(std::span<const WrittenField> fields);
+  /// Returns how many fields it has copied, from `column` on.
+  std::size_t add_plain(const SplitText& split, const SplitText::Row& row, std::size_t column);
+  void end_row(std::size_t written, std::size_t width);
 
   std::vector<bool> shown_;
+  bool hides_some_;
   std::size_t first_width_ = 0;
-  std::string padded_;
 };
 
 }  // namespace moviola

@@ -19,6 +19,6 @@ struct RowSource {
 enum class FieldReading { typed, also_as_written };
 
 /// The result has one SourceFile, with only the settings filled in.
-LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading);
+LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReading reading, Lanes& lanes);
 
 }  // namespace moviola

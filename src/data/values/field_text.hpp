@@ -23,10 +23,12 @@ using RowHandler = std::function<void(std::size_t line, std::span<const WrittenF
 
 std::string_view trim_unusual_spaces(std::string_view text);
 
+inline bool is_visible_ascii(char letter) { return letter > ' ' && letter <= '~'; }
+
 /// Without spaces, tabs, line ends, no-break spaces and ideographic spaces at either end.
 inline std::string_view trim_field(std::string_view text) {
-  const auto plain = [](char letter) { return letter > ' ' && letter <= '~'; };
-  return text.empty() || (plain(text.front()) && plain(text.back())) ? text : trim_unusual_spaces(text);
+  const bool bare = text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()));
+  return bare ? text : trim_unusual_spaces(text);
 }
 
 /// Text that looks the same becomes the same: composed accents, and one plain space for any run of white

@@ -1,5 +1,6 @@
 #include "data/values/raw_column.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <bit>
@@ -8,6 +9,15 @@
 #include "core/text.hpp"
 
 namespace moviola {
+namespace {
+
+/// A number with a decimal point or none, too small to lose digits.
+bool scan_pointed(std::string_view text, double& value) {
+  const auto parsed = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  return parsed.ptr == text.data() + text.size() && parsed.ec == std::errc() && std::abs(value) < 1e15;
+}
+
+}  // namespace
 
 std::optional<std::string> shown_digits(const WrittenField& field) {
   const auto stored =
@@ -15,19 +25,46 @@ std::optional<std::string> shown_digits(const WrittenField& field) {
   return stored ? std::optional(fmt::format("{:.15g}", *stored)) : std::nullopt;
 }
 
-void RawColumn::add_any(std::size_t row, const WrittenField& field) {
-  if (values.size() != row) values.resize(row, kMissing);
+void RawColumn::add(std::size_t row, const WrittenField& field) {
   if (stated_kind == ColumnKind::text) {
     const auto shown = shown_digits(field);
-    values.push_back(intern(shown ? *shown : field.text));
+    add_spelling(row, spellings.position(shown ? *shown : field.text));
   } else if (const auto stored =
                  field.stored_number && !loses_digits(field.text) ? parse_number(field.text) : std::nullopt) {
     add_number(row, {*stored}, field.text);
+  } else if (double value = 0; has_shown(DecimalMark::point) && scan_pointed(field.text, value)) {
+    add_number(row, {value, DecimalMark::point}, field.text);  // The mark need not be sought.
+  } else if (const auto known = spellings.find(field.text)) {
+    add_spelling(row, *known);
   } else if (const auto number = scan_number(field.text)) {
     add_number(row, *number, field.text);
   } else {
-    values.push_back(intern(field.text));
+    add_spelling(row, spellings.position(field.text));
   }
+}
+
+void RawColumn::add_number(std::size_t row, WrittenNumber number, std::string_view text) {
+  using enum DecimalMark;
+  add_value(row, number.value);
+  ++number_count;
+  if (has_shown(point) && (number.mark == point || number.mark == point_or_group)) {
+    ++tallies_[static_cast<std::size_t>(point)].count;
+  } else if (has_shown(comma) && (number.mark == comma || number.mark == comma_or_group)) {
+    ++tallies_[static_cast<std::size_t>(comma)].count;
+  } else if (number.mark != none) {
+    count_mark(row, number.mark, text);
+  }
+}
+
+void RawColumn::add_numbers(std::size_t row, std::span<const double> numbers, DecimalMark mark,
+                            std::size_t marked) {
+  if (values.size() != row) values.resize(row, kMissing);
+  values.insert(values.end(), numbers.begin(), numbers.end());
+  number_count += numbers.size();
+  tallies_[static_cast<std::size_t>(mark)].count += marked;
+  // As in add(), whole numbers side with a point that has been shown.
+  if (has_shown(DecimalMark::point))
+    tallies_[static_cast<std::size_t>(DecimalMark::point)].count += numbers.size() - marked;
 }
 
 void RawColumn::count_mark(std::size_t row, DecimalMark mark, std::string_view text) {
@@ -41,9 +78,14 @@ void RawColumn::count_mark(std::size_t row, DecimalMark mark, std::string_view t
   }
 }
 
-double RawColumn::intern(std::string_view text) {
-  const std::uint64_t payload = spellings.position(text) + 1;  // That of kMissing is 0.
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(kMissing) | payload);
+void RawColumn::add_value(std::size_t row, double value) {
+  while (values.size() < row) values.push_back(kMissing);
+  values.push_back(value);
+}
+
+void RawColumn::add_spelling(std::size_t row, std::uint32_t position) {
+  const std::uint64_t payload = position + 1;  // That of kMissing is 0.
+  add_value(row, std::bit_cast<double>(std::bit_cast<std::uint64_t>(kMissing) | payload));
 }
 
 std::optional<std::size_t> RawColumn::spelling_of(double value) {

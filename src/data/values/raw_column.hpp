@@ -1,11 +1,9 @@
 #pragma once
 
-#include <fast_float/fast_float.h>
-
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,19 +41,16 @@ struct RawColumn {
   std::size_t number_count = 0;
 
   /// Rows come in order; those left out are missing.
-  [[gnu::always_inline]] void add(std::size_t row, const WrittenField& field) {
-    if (values.size() != row || stated_kind == ColumnKind::text || field.stored_number)
-      return add_any(row, field);
-    WrittenNumber number;
-    if (tally(DecimalMark::point).count > 0 && scan_pointed(field.text, number.value)) {
-      number.mark = DecimalMark::point;  // The column has shown its mark, so it need not be sought.
-    } else if (!scan_ungrouped_number(field.text, number)) {
-      return add_any(row, field);
-    }
-    add_number(row, number, field.text);
-  }
+  void add(std::size_t row, const WrittenField& field);
+  /// The same for a field whose number is known already.
+  void add_number(std::size_t row, WrittenNumber number, std::string_view text);
+  /// The same for several rows. `marked` of them have the `mark`, which the column has shown, and the others
+  /// are whole.
+  void add_numbers(std::size_t row, std::span<const double> numbers, DecimalMark mark, std::size_t marked);
 
-  [[gnu::noinline]] void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
+  void count_mark(std::size_t row, DecimalMark mark, std::string_view text);
+  /// Once a column has shown its mark, that mark is in no doubt.
+  [[nodiscard]] bool has_shown(DecimalMark mark) const { return tally(mark).count > 0; }
 
   [[nodiscard]] const Tally& tally(DecimalMark mark) const {
     return tallies_[static_cast<std::size_t>(mark)];
@@ -64,26 +59,8 @@ struct RawColumn {
   static std::optional<std::size_t> spelling_of(double value);
 
  private:
-  /// A number with a decimal point or none, too small to lose digits.
-  static bool scan_pointed(std::string_view text, double& value) {
-    const auto parsed = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-    return parsed.ptr == text.data() + text.size() && parsed.ec == std::errc() && std::abs(value) < 1e15;
-  }
-  [[gnu::always_inline]] void add_number(std::size_t row, WrittenNumber number, std::string_view text) {
-    values.push_back(number.value);
-    ++number_count;
-    // Once a column has shown its mark, that mark is in no doubt.
-    using enum DecimalMark;
-    if (tally(point).count > 0 && (number.mark == point || number.mark == point_or_group)) {
-      ++tallies_[static_cast<std::size_t>(point)].count;
-    } else if (tally(comma).count > 0 && (number.mark == comma || number.mark == comma_or_group)) {
-      ++tallies_[static_cast<std::size_t>(comma)].count;
-    } else if (number.mark != none) {
-      count_mark(row, number.mark, text);
-    }
-  }
-  [[gnu::noinline]] void add_any(std::size_t row, const WrittenField& field);
-  double intern(std::string_view text);
+  void add_value(std::size_t row, double value);
+  void add_spelling(std::size_t row, std::uint32_t position);
 
   std::array<Tally, 5> tallies_;
 };

@@ -75,14 +75,6 @@ bool may_be_unit(std::string_view text) {
   return !text.empty() && text.size() <= kLongestUnit && std::ranges::none_of(text, is_digit);
 }
 
-/// What the mark at `at` says, in a number without a sign.
-DecimalMark mark_of(std::string_view digits, std::size_t at) {
-  const bool may_group = at + 4 == digits.size() && at >= 1 && at <= 3 && digits.front() != '0' &&
-                         std::ranges::all_of(digits.substr(at + 1), is_digit);
-  if (digits[at] == '.') return may_group ? DecimalMark::point_or_group : DecimalMark::point;
-  return may_group ? DecimalMark::comma_or_group : DecimalMark::comma;
-}
-
 }  // namespace
 
 bool is_whole_number(std::string_view text) {
@@ -95,6 +87,16 @@ bool loses_digits(std::string_view text) {
   if (text.size() <= std::numeric_limits<double>::digits10 || !is_whole_number(text)) return false;
   const std::string_view digits = text.substr(std::min(text.find_first_not_of("+-0"), text.size() - 1));
   return fmt::format("{:.0f}", parse_number(digits).value_or(0)) != digits;
+}
+
+DecimalMark mark_of(std::string_view number, char mark) {
+  const std::string_view digits = number.substr(number.starts_with('-') ? 1 : 0);
+  const std::size_t at = std::ranges::find(digits, mark) - digits.begin();
+  if (at == digits.size()) return DecimalMark::none;
+  const bool may_group = at + 4 == digits.size() && at >= 1 && at <= 3 && digits.front() != '0' &&
+                         std::ranges::all_of(digits.substr(at + 1), is_digit);
+  if (mark == '.') return may_group ? DecimalMark::point_or_group : DecimalMark::point;
+  return may_group ? DecimalMark::comma_or_group : DecimalMark::comma;
 }
 
 bool scan_ungrouped_number(std::string_view text, WrittenNumber& number) {
@@ -111,9 +113,8 @@ bool scan_ungrouped_number(std::string_view text, WrittenNumber& number) {
   }
   if (parsed.ptr != end || parsed.ec != std::errc() || !std::isfinite(number.value)) return false;
   const std::string_view digits = text.substr(text.front() == '-' ? 1 : 0);
-  const std::size_t at = digits.find(mark);
-  number.mark = at == std::string_view::npos ? DecimalMark::none : mark_of(digits, at);
-  return at != std::string_view::npos ||
+  number.mark = mark_of(text, mark);
+  return number.mark != DecimalMark::none ||
          !(digits.size() > 16 ? is_whole_number(text) : digits.size() == 16 && loses_digits(text));
 }
 

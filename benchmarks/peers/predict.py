@@ -55,6 +55,7 @@ def prepare(folder: Path) -> Contest:
         {"polars read_csv, write_csv": scored(in_memory), "polars scan_csv, sink_csv": scored(streamed)},
         accuracy=accuracy,
         command=["predict", folder / "models/best.json", path],
+        peers_read=True,
     )
 
 

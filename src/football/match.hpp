@@ -41,6 +41,11 @@ struct Appearance {
 /// `first` is missing for a division that has had no match.
 inline bool is_first_season(double first, double season) { return std::isnan(first) || first == season; }
 
+/// The fixture is its division's first, or the first after a gap in the files that leaves every team unknown.
+inline bool founds_division(const Fixture& fixture, double latest_date) {
+  return Appearance{latest_date}.is_forgotten_by(fixture.date);
+}
+
 enum Result : std::size_t { kHomeWin, kDraw, kAwayWin };
 
 /// The quiniela counts a side's goals as 0, 1, 2 or M, for many.

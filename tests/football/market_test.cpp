@@ -166,6 +166,15 @@ TEST_F(Matches, CountARedCardAgainstTheNextMatchAndPassOverOtherColumnsOfThatNam
   for (const char* other : {"171,0", "high,low", "1,"}) EXPECT_EQ(leads(other), clean) << other;
 }
 
+TEST_F(Matches, AfterAGapOfYearsAreLearnedAsFastAsAFirstSeason) {
+  const std::string later = "D,01/09/10,A,B,4,0\nD,08/09/10,A,B,1,1\n";
+  const Table alone = load(header + later).table;
+  const Table after_gap = load(header + "D,01/09/00,A,B,1,1\n" + later).table;
+  for (const char* name : {"market", "strength", "home_promoted"}) {
+    EXPECT_NEAR(values(after_gap, name).back(), values(alone, name).back(), 0.03) << name;
+  }
+}
+
 TEST_F(Matches, TakeThePlacesOfLowerDivisionsFromTheHighestUnlessTheyHaveTheirOwn) {
   const auto lower = [&](const std::string& keys) {
     return load(invented_league(), keys).recipe().at("market").at("standings").at("lower_places").dump();

@@ -218,9 +218,11 @@ void Market::add(const Match& match) {
   constexpr double kLeadPerRedCard = 0.009;
   constexpr double kMeanRate = 0.01;
   constexpr double kAverageRate = 0.05;
+  if (founds_division(match, divisions_[match.division].date)) {
+    divisions_[match.division].first_season = match.season;
+  }
   Meeting met = meeting(match);
   auto& [home, away, division] = met;
-  if (std::isnan(division.first_season)) division.first_season = match.season;
 
   const auto before = expected(met);
   const std::optional<GoalRates> priced = priced_goals(match);
@@ -251,7 +253,7 @@ void Market::add(const Match& match) {
     team.average_level += kAverageRate * (team.ratings[kLead].level - team.average_level);
     team.suspensions = match.red_cards.known() ? kLeadPerRedCard * red_cards : 0;
     teams_[position] = team;
-    return team.ratings[kLead].level - division.mean_level[kLead];
+    return team.ratings[kLead].level - met.division.mean_level[kLead];
   };
   standings_.add(match, {keep(match.home, home.team, match.red_cards.home),
                          keep(match.away, away.team, match.red_cards.away)});

@@ -116,7 +116,6 @@ void update_division(DivisionRating& division, const Match& match, const TeamRat
                      const TeamRating& away) {
   constexpr double kMeanRate = 0.01;
   division.clock = {match.date, match.season};
-  if (std::isnan(division.first_season)) division.first_season = match.season;
   move_towards(division.mean_play, (home.strength.play + away.strength.play) / 2, kMeanRate);
   move_towards(division.mean_elo, (home.elo + away.elo) / 2, kMeanRate);
   move_towards(division.mean_pi, (home.pi_home + away.pi_away) / 2, kMeanRate);
@@ -154,9 +153,10 @@ TeamRating Ratings::arriving(std::size_t team, const Fixture& fixture) const {
 }
 
 void Ratings::add(const Match& match) {
+  DivisionRating& division = divisions[match.division];
+  if (founds_division(match, division.clock.date)) division.first_season = match.season;
   TeamRating& home = teams[match.home] = arriving(match.home, match);
   TeamRating& away = teams[match.away] = arriving(match.away, match);
-  DivisionRating& division = divisions[match.division];
   update_division(division, match, home, away);
   update_elo(home, away, match, options.elo_k);
   update_pi(home, away, match.counts[kGoals], options.pi_rate);

@@ -2,6 +2,7 @@
 #   runner configs/templates/league.yaml --set 'dataset.path=england/*.csv'
 #   runner predict results/league/models/cell-1.json fixtures.csv
 # If your files have no odds, delete the row "market".
+# Some old files need --set dataset.encoding=windows-1252.
 dataset: {type: matches, path: "seasons/*.csv", update: week}
 split: {type: walk_forward, every: week}
 features: [strength]

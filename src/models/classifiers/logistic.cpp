@@ -3,7 +3,7 @@
 #include "models/linear/choice.hpp"
 #include "models/linear/named_weights.hpp"
 #include "models/linear/softmax_unit.hpp"
-#include "numeric/regression/multinomial.hpp"
+#include "numeric/glm/multinomial.hpp"
 
 namespace moviola {
 namespace {
@@ -24,23 +24,26 @@ class Logistic : public Model {
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    const auto design =
-        std::make_shared<const LogisticDesign>(regression_rows(samples), samples.class_count, options_.ridge);
+    const auto design = std::make_shared<const LogisticDesign>(regression_rows(samples), samples.class_count,
+                                                               options_.ridge, samples.memo);
     const MultinomialFit found = fit_multinomial(*design, options_.max_evaluations, samples.stop);
-    const arma::mat weights =
-        design->restore(found.weights.head_rows(design->x.n_cols), found.weights.tail_rows(1));
+    const arma::mat contrasts = class_contrasts(samples.class_count);
+    arma::mat weights = linear_scores(
+        design->restore(found.by_contrast, arma::zeros<arma::rowvec>(contrasts.n_cols)), contrasts.t());
+    weights.tail_rows(1) += found.weights.tail_rows(1);
     const bool has_errors = options_.ridge == 0 && found.cap_note.empty();
-    return {.model = std::make_shared<SoftmaxUnit>("logistic", weights),
-            .cap_reached = found.cap_note,
-            .parameters = [&samples, design, found, weights, has_errors] {
-              std::vector<WeightCovariance> covariances;
-              if (has_errors && design->spectrum) {
-                for (arma::mat& root : covariance_roots(*design, found.weights)) {
-                  covariances.push_back({std::move(root), design->centring, *design->spectrum});
-                }
-              }
-              return named_log_odds(samples, weights, covariances);
-            }};
+    return {
+        .model = std::make_shared<SoftmaxUnit>("logistic", weights),
+        .cap_reached = found.cap_note,
+        .parameters = [&samples, design, found, weights, has_errors] {
+          std::vector<WeightCovariance> covariances;
+          if (has_errors && design->shared->spectrum) {
+            for (arma::mat& root : covariance_roots(*design, found.weights)) {
+              covariances.push_back({std::move(root), design->shared->centring, *design->shared->spectrum});
+            }
+          }
+          return named_log_odds(samples, weights, covariances);
+        }};
   }
 
  private:

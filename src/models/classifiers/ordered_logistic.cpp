@@ -1,11 +1,12 @@
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "models/classifiers/classifiers.hpp"
 #include "models/classifiers/logistic_options.hpp"
 #include "models/linear/choice.hpp"
+#include "numeric/glm/logistic_design.hpp"
 #include "numeric/matrix_json.hpp"
 #include "numeric/minimize.hpp"
-#include "numeric/regression/logistic_design.hpp"
 
 namespace moviola {
 namespace {
@@ -48,7 +49,9 @@ double add_margin_loss(double margin, double weight, double& loss) {
 /// logarithms of the gaps between cuts, which keeps them in order. Zero is the fit without inputs.
 class OrderedLoss {
  public:
-  OrderedLoss(const LogisticDesign& design, std::stop_token stop) : design_(design), stop_(std::move(stop)) {
+  OrderedLoss(const LogisticDesign& design, std::stop_token stop)
+      : design_(design), stop_(std::move(stop)), inputs_(design.columns().inputs()) {
+    std::iota(inputs_.begin(), inputs_.end(), 0);
     const arma::uword cuts = design.classes.counts.n_elem - 1;
     const arma::vec below = arma::cumsum(design.classes.counts.head(cuts));
     const arma::vec plain_cuts = arma::log(below / (arma::accu(design.classes.counts) - below));
@@ -58,15 +61,15 @@ class OrderedLoss {
     if (cuts > 0) step_scales_[0] = design.constant_scale;
   }
 
-  [[nodiscard]] std::size_t size() const { return design_.basis.n_cols + plain_steps_.n_elem; }
+  [[nodiscard]] std::size_t size() const { return inputs_.n_elem + plain_steps_.n_elem; }
   [[nodiscard]] arma::vec weights(std::span<const double> point) const {
-    return design_.basis * arma::vec(point.data(), design_.basis.n_cols);
+    return design_.weights_at(point.data());
   }
   /// The first cut, then the gaps.
   [[nodiscard]] arma::vec steps(std::span<const double> point) const {
     arma::vec steps = plain_steps_;
     for (arma::uword cut = 0; cut < steps.n_elem; ++cut) {
-      const double change = step_scales_[cut] * point[design_.basis.n_cols + cut];
+      const double change = step_scales_[cut] * point[inputs_.n_elem + cut];
       steps[cut] = cut == 0 ? steps[cut] + change : steps[cut] * std::exp(std::clamp(change, -100.0, 100.0));
     }
     return steps;
@@ -77,7 +80,8 @@ class OrderedLoss {
     const arma::vec w = weights(point);
     const arma::vec gaps = steps(point);
     const arma::vec cuts = arma::cumsum(gaps);
-    const arma::vec scores = design_.x * w;
+    arma::vec scores(design_.classes.labels.n_elem);
+    design_.columns().add_scores(inputs_, w, scores);
     double loss = 0;
     arma::vec score_slopes(scores.n_elem);
     arma::vec cut_slopes(cuts.n_elem);
@@ -95,9 +99,7 @@ class OrderedLoss {
         score_slopes[row] -= pull;
       }
     }
-    arma::vec weight_slopes = design_.x.t() * score_slopes;
-    loss += design_.penalise(w, weight_slopes);
-    std::ranges::copy(arma::vec(design_.basis.t() * weight_slopes), gradient.begin());
+    loss += design_.penalise(w, design_.columns().products(inputs_, score_slopes), gradient.data());
     double later_cuts_slope = 0;  // A step moves its cut and all after it.
     for (arma::uword cut = cuts.n_elem; cut-- > 0;) {
       double slope = later_cuts_slope += cut_slopes[cut];
@@ -105,7 +107,7 @@ class OrderedLoss {
         loss -= design_.classes.counts[cut] * std::log(-std::expm1(-gaps[cut]));
         slope = gaps[cut] * (slope - design_.classes.counts[cut] / std::expm1(gaps[cut]));
       }
-      gradient[design_.basis.n_cols + cut] = step_scales_[cut] * slope;
+      gradient[inputs_.n_elem + cut] = step_scales_[cut] * slope;
     }
     return loss;
   }
@@ -113,6 +115,7 @@ class OrderedLoss {
  private:
   const LogisticDesign& design_;
   std::stop_token stop_;
+  arma::uvec inputs_;
   arma::vec plain_steps_;
   arma::vec step_scales_;
 };
@@ -132,7 +135,7 @@ class OrderedLogistic : public Model {
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random /*random*/) const override {
-    const LogisticDesign design(regression_rows(samples), samples.class_count, options_.ridge);
+    const LogisticDesign design(regression_rows(samples), samples.class_count, options_.ridge, samples.memo);
     const OrderedLoss loss(design, samples.stop);
     const Minimum minimum =
         minimize(loss, std::vector<double>(loss.size()), {.max_evaluations = options_.max_evaluations});

@@ -9,11 +9,17 @@
 
 namespace moviola {
 
-SamplePart::SamplePart(const Samples& samples, const Rows& positions) {
+SamplePart::SamplePart(const Samples& samples, const Rows& positions)
+    : SamplePart(without_inputs(samples, positions)) {
+  x = samples.x.rows(arma::conv_to<arma::uvec>::from(positions));
+}
+
+SamplePart SamplePart::without_inputs(const Samples& samples, const Rows& positions) {
   const auto chosen = arma::conv_to<arma::uvec>::from(positions);
-  x = samples.x.rows(chosen);
-  y = samples.y(chosen);
-  if (!samples.weights.empty()) weights = samples.weights(chosen);
+  SamplePart part;
+  part.y = samples.y(chosen);
+  if (!samples.weights.empty()) part.weights = samples.weights(chosen);
+  return part;
 }
 
 arma::vec SamplePart::squared_errors(const arma::mat& predictions, double spread) const {

@@ -15,6 +15,8 @@ inline RegressionRows regression_rows(const Samples& samples) {
 /// A copy of some of the training rows.
 struct SamplePart {
   SamplePart(const Samples& samples, const Rows& positions);
+  /// The same with `x` left empty.
+  static SamplePart without_inputs(const Samples& samples, const Rows& positions);
   [[nodiscard]] RegressionRows rows() const { return {x, y, weights}; }
   /// For each column of `predictions`, the weighted sum of squared errors, in units of `spread`.
   [[nodiscard]] arma::vec squared_errors(const arma::mat& predictions, double spread) const;
@@ -24,6 +26,9 @@ struct SamplePart {
   arma::mat x;
   arma::vec y;
   arma::vec weights;
+
+ private:
+  SamplePart() = default;
 };
 
 /// Inner folds: `most`, or fewer if there are few rows or groups. An error names `key` as the way out.

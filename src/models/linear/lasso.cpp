@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -11,7 +11,7 @@
 #include "models/linear/linear.hpp"
 #include "models/linear/linear_unit.hpp"
 #include "models/linear/softmax_unit.hpp"
-#include "numeric/regression/elastic_net.hpp"
+#include "numeric/glm/elastic_net.hpp"
 #include "numeric/spread.hpp"
 
 namespace moviola {
@@ -32,20 +32,18 @@ struct PenaltyLadder {
   [[nodiscard]] NetPenalty at(int rung) const {
     return {top * std::pow(10, -1.0 * rung / kRungsPerDecade), l1_ratio};
   }
-  [[nodiscard]] NetPoint descend(const ElasticNet& net, const NetPoint& from, int rung,
-                                 const std::stop_token& stop) const {
-    return net.solve(net.trimmed(from, l1_ratio), at(rung), stop);
-  }
 };
 
 /// The pipeline standardises by n - 1 and without weights. Papers state their penalties for glmnet, which
 /// does it by n and with them, so inputs that were standardised are standardised again in its way.
-bool were_standardised(const Samples& samples) {
+bool were_standardised(const Samples& samples, const ModelColumns& columns) {
+  const arma::vec spreads = samples.weights.empty() ? columns.centring().spread
+                                                    : centring_of(samples.x, {}, CentredUnits::own).spread;
+  const auto rows = static_cast<double>(samples.x.n_rows);
   bool any = false;
   for (arma::uword input = 0; input < samples.columns.size(); ++input) {
-    const arma::vec column = samples.x.unsafe_col(input);
-    if (is_constant(column)) continue;
-    if (std::abs(standard_deviation(column) - 1) > 1e-9) return false;
+    if (spreads[input] == 0) continue;
+    if (std::abs(spreads[input] * std::sqrt(rows / (rows - 1)) - 1) > 1e-9) return false;
     any = any || samples.columns[input].origin != 0 || samples.columns[input].unit != 1;
   }
   return any;
@@ -56,25 +54,46 @@ struct SharedNet {
   ElasticNet net;
 };
 
-std::size_t net_point_bytes(const NetPoint& point) {
-  return sizeof(NetPoint) + sizeof(double) * (2 * point.values.n_elem + 2 * point.curvature->n_elem);
+std::shared_ptr<const SharedNet> shared_net(const Samples& samples) {
+  return samples.memo.get<SharedNet>("", ElasticNet::bytes(samples.x, samples.class_count), [&] {
+    ModelColumns columns(samples.x, samples.weights);
+    const bool standardise = were_standardised(samples, columns);
+    return SharedNet{standardise,
+                     {std::move(columns), samples.y, samples.weights, samples.class_count, standardise}};
+  });
+}
+
+/// Short, since a cell asks for every rung above it.
+std::string rung_key(int rung, double l1_ratio) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(double)>>(l1_ratio);
+  return std::string(bytes.begin(), bytes.end()) + static_cast<char>(rung);
 }
 
 /// The rung with the least error in inner folds. All folds descend together, and stop well past that rung.
-double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, bool standardise, Random random) {
+double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, const SharedNet& whole,
+                      Random random) {
   struct Path {
     ElasticNet net;
     NetPoint point;
     SamplePart held;
+    ModelColumns held_inputs;
   };
   if (ladder.top == 0) return 0;
   const std::vector<Fold> folds = choice_folds(samples, 5, "penalty", random);
+  require_model_memory(sizeof(double) * whole.net.entries() * static_cast<double>(folds.size() + 1),
+                       "choosing the lasso's penalty");
   std::vector<Path> paths;
   paths.reserve(folds.size());
   for (const Fold& fold : folds) {
-    ElasticNet net(SamplePart(samples, fold.train).rows(), samples.class_count, standardise);
+    const auto inputs = [&](const Rows& rows, const arma::vec& weights) {
+      return ModelColumns(samples.x, arma::conv_to<arma::uvec>::from(rows), weights);
+    };
+    const SamplePart train = SamplePart::without_inputs(samples, fold.train);
+    ElasticNet net(inputs(fold.train, train.weights), train.y, train.weights, samples.class_count,
+                   whole.standardise);
     NetPoint origin = net.origin(ladder.l1_ratio);
-    paths.push_back({std::move(net), std::move(origin), SamplePart(samples, fold.test)});
+    paths.push_back({std::move(net), std::move(origin), SamplePart::without_inputs(samples, fold.test),
+                     inputs(fold.test, {})});
   }
   // Among collinear columns a number's error can rest for a decade and then fall again.
   const int patience = PenaltyLadder::kRungsPerDecade * (samples.class_count > 0 ? 1 : 2);
@@ -84,8 +103,8 @@ double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, bool 
   for (int rung = 0; rung <= std::min(ladder.rungs(), best + patience); ++rung) {
     double error = 0;
     for (Path& path : paths) {
-      path.point = ladder.descend(path.net, path.point, rung, samples.stop);
-      const arma::mat scores = linear_scores(path.held.x, path.net.weights(path.point));
+      path.point = path.net.advance(std::move(path.point), ladder.at(rung), samples.stop);
+      const arma::mat scores = path.held_inputs.scores_in_own_units(path.net.weights(path.point));
       error +=
           samples.class_count > 0 ? path.held.log_loss(scores) : path.held.squared_errors(scores, spread)[0];
     }
@@ -94,17 +113,16 @@ double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, bool 
   return ladder.at(best).strength;
 }
 
-NetPoint solve_from_ladder(const Samples& samples, const ElasticNet& net,
-                           std::shared_ptr<const NetPoint> origin, NetPenalty penalty) {
+NetSolution solve_from_ladder(const Samples& samples, const ElasticNet& net,
+                              std::shared_ptr<const NetPoint> origin, NetPenalty penalty) {
   const PenaltyLadder ladder{origin->strength, penalty.l1_ratio};
   std::shared_ptr<const NetPoint> above = std::move(origin);
-  for (int rung = 1; rung <= ladder.rungs() && above->strength > penalty.strength; ++rung) {
+  const int rungs = ladder.rungs();
+  for (int rung = 1; rung <= rungs && above->strength > penalty.strength; ++rung) {
     auto below =
-        samples.memo.get<NetPoint>(fmt::format("{} {}", rung, penalty.l1_ratio), net_point_bytes(*above),
-                                   [&] { return ladder.descend(net, *above, rung, samples.stop); });
-    if (below->strength < penalty.strength) {
-      return net.solve(net.between(*above, *below, penalty.strength), penalty, samples.stop);
-    }
+        samples.memo.get<NetPoint>(rung_key(rung, penalty.l1_ratio), ElasticNet::bytes_after(*above),
+                                   [&] { return net.waypoint(*above, ladder.at(rung), samples.stop); });
+    if (below->strength <= penalty.strength) return net.solve_between(*above, *below, penalty, samples.stop);
     above = std::move(below);
   }
   return net.solve(*above, penalty, samples.stop);
@@ -124,39 +142,30 @@ class Lasso : public Model {
     return traits;
   }
   void check(const TrainingShape& shape) const override {
-    const double copies = penalty_ ? 3 : 8;
     require_model_memory(
-        sizeof(double) * (copies * shape.rows * shape.inputs +
+        sizeof(double) * (2.0 * shape.rows * shape.inputs +
                           6.0 * shape.class_count * static_cast<double>(shape.rows + shape.inputs)),
         "the lasso");
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
-    const arma::uword inputs = samples.x.n_cols;
-    const arma::uword kept_rows =
-        samples.class_count > 0 ? samples.x.n_rows : std::min(samples.x.n_rows, inputs);
-    const auto shared = samples.memo.get<
-        SharedNet>("", sizeof(SharedNet) + sizeof(double) * kept_rows * (inputs + 3), [&] {
-      const bool standardise = were_standardised(samples);
-      return SharedNet{standardise, ElasticNet(regression_rows(samples), samples.class_count, standardise)};
-    });
-    const auto origin = samples.memo.get<NetPoint>(
-        fmt::format("0 {}", l1_ratio_), 2 * sizeof(double) * (inputs + 1) * (samples.class_count + 1),
-        [&] { return shared->net.origin(l1_ratio_); });
+    const auto shared = shared_net(samples);
+    const auto origin = samples.memo.get<NetPoint>(rung_key(0, l1_ratio_),
+                                                   sizeof(double) * (samples.x.n_rows + samples.x.n_cols) *
+                                                       std::max<arma::uword>(samples.class_count, 1),
+                                                   [&] { return shared->net.origin(l1_ratio_); });
     if (!std::isfinite(origin->strength)) {
       throw FitError("no penalty can be written for inputs and a target so large; standardize them");
     }
     const double penalty =
-        penalty_ ? *penalty_
-                 : chosen_penalty(samples, {origin->strength, l1_ratio_}, shared->standardise, random);
-    const NetPoint point = solve_from_ladder(samples, shared->net, origin, {penalty, l1_ratio_});
-    const arma::mat weights = shared->net.weights(point);
-    Fit fit = samples.class_count == 0 ? LinearUnit::named_fit("lasso", weights, samples)
-                                       : SoftmaxUnit::named_fit("lasso", weights, samples);
-    const arma::uword used = arma::accu(arma::any(weights.head_rows(inputs), 1));
-    fit.figures["inputs_used"] = {static_cast<double>(used)};
+        penalty_ ? *penalty_ : chosen_penalty(samples, {origin->strength, l1_ratio_}, *shared, random);
+    const NetSolution solution = solve_from_ladder(samples, shared->net, origin, {penalty, l1_ratio_});
+    arma::mat weights = shared->net.weights(solution);
+    Fit fit = samples.class_count == 0 ? LinearUnit::named_fit("lasso", std::move(weights), samples)
+                                       : SoftmaxUnit::named_fit("lasso", std::move(weights), samples);
+    fit.figures["inputs_used"] = {static_cast<double>(shared->net.inputs_used(solution))};
     if (!penalty_) fit.figures["chosen_penalty"] = {penalty};
-    if (!point.converged) fit.cap_reached = "the lasso's cap on steps reached";
+    if (!solution.converged) fit.cap_reached = "the lasso's cap on steps reached";
     return fit;
   }
 

@@ -7,7 +7,7 @@
 
 #include "core/cancellation.hpp"
 #include "core/error.hpp"
-#include "numeric/regression/multinomial.hpp"
+#include "numeric/glm/multinomial.hpp"
 
 namespace moviola {
 namespace {
@@ -132,7 +132,7 @@ class LogisticSubsets : public SubsetFits {
     constexpr int kEvaluations = 2000;
     const LogisticDesign design({x_.cols(columns_of(subset, features_)), y_, {}}, classes_, 0);
     return {2 * fit_multinomial(design, kEvaluations, stop_).loss,
-            static_cast<double>(design.x.n_cols * (classes_ - 1))};
+            static_cast<double>(design.columns().inputs() * (classes_ - 1))};
   }
 
   /// The likelihood-ratio test.

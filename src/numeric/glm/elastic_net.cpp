@@ -1,0 +1,239 @@
+#include "numeric/glm/elastic_net.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "numeric/glm/net_search.hpp"
+#include "numeric/glm/working_set.hpp"
+
+namespace moviola {
+namespace {
+
+constexpr int kMostWidenings = 100;
+/// A larger curvature is not kept: a path of them would fill the memo, and then nothing further is shared.
+constexpr arma::uword kLargestKeptCurvature = 400;
+
+arma::uvec positions_below(arma::uword count) {
+  return count == 0 ? arma::uvec() : arma::regspace<arma::uvec>(0, count - 1);
+}
+
+/// Takes in outsiders if one of them pulls by more than `slack` tolerances, and returns whether it did.
+bool widen_search(const NetProblem& problem, NetSearch& search, const NetPoint& point,
+                  const Outsiders& outsiders, NetPenalty penalty, double slack) {
+  constexpr double kNearlyIn = 0.9;  // Those come along, which saves a round.
+  const arma::uvec pulling = hardest_pulls(problem, outsiders, penalty, 1, point.working.n_elem);
+  if (problem.penalties(outsiders.variables(pulling), penalty)
+          .violation(arma::zeros(pulling.n_elem), outsiders.slopes(pulling)) <= slack) {
+    return false;
+  }
+  const arma::uvec chosen = hardest_pulls(problem, outsiders, penalty, kNearlyIn, point.working.n_elem);
+  search.regroup(positions_below(point.working.n_elem), outsiders.variables(chosen),
+                 outsiders.slopes(chosen));
+  return true;
+}
+
+bool is_in_use(const NetProblem& problem, const NetPoint& point, arma::uword at) {
+  return point.values[at] != 0 || (point.working[at] + 1) % problem.columns.width() == 0 ||
+         (point.curvature && point.curvature->quadratic.is_active(at));
+}
+
+/// Keeps the variables in use, and adds those likeliest to join them (Tibshirani and others 2012).
+void choose_working(const NetProblem& problem, NetSearch& search, const NetPoint& point, NetPenalty penalty) {
+  constexpr double kWithinReach = 0.75;
+  const arma::uword absent = point.working.n_elem;
+  std::vector<arma::uword> places(point.all_slopes.n_elem, absent);
+  std::vector<arma::uword> kept;
+  arma::vec slopes = point.all_slopes;
+  for (arma::uword at = 0; at < point.working.n_elem; ++at) {
+    places[point.working[at]] = at;
+    if (is_in_use(problem, point, at)) {
+      kept.push_back(at);
+      slopes[point.working[at]] = 0;
+    }
+  }
+  std::vector<arma::uword> added;
+  for (const arma::uword variable :
+       hardest_pulls(problem, {positions_below(slopes.n_elem), slopes}, penalty, kWithinReach, kept.size())) {
+    if (places[variable] == absent) {
+      added.push_back(variable);
+    } else {
+      kept.push_back(places[variable]);
+    }
+  }
+  std::ranges::sort(kept);
+  search.regroup(arma::uvec(kept), arma::uvec(added), slopes(arma::uvec(added)));
+}
+
+/// From `point`, which lies between `stronger` and `weaker`.
+NetSolution finish_search(const NetProblem& problem, NetPoint point, NetPenalty penalty, bool is_guess,
+                          const NetPoint& stronger, const NetPoint& weaker, double share,
+                          const std::stop_token& stop) {
+  // The last step is not checked, so it is taken only if no outsider is this near to coming in.
+  constexpr double kClear = 0.995;
+  NetSearch search(problem, point, penalty, is_guess, stop);
+  bool may_stop_short = penalty.l1_ratio > 0;
+  point.converged = false;
+  for (int round = 0; round < kMostWidenings && search.descend(1, may_stop_short); ++round) {
+    const Outsiders suspects =
+        suspect_outsiders(problem, point, kClear * problem.l1(penalty), stronger, weaker, share);
+    if (widen_search(problem, search, point, suspects, penalty, 1)) continue;
+    point.converged =
+        search.violation() <= 1 ||
+        (hardest_pulls(problem, suspects, penalty, kClear, 0).empty() && search.take_last_step());
+    if (point.converged) break;
+    may_stop_short = false;
+  }
+  return {std::move(point.working), std::move(point.values), point.converged};
+}
+
+}  // namespace
+
+ElasticNet::ElasticNet(ModelColumns columns, const arma::vec& y, const arma::vec& weights,
+                       arma::uword class_count, bool standardise)
+    : problem_(std::make_unique<NetProblem>(NetProblem{std::move(columns)})) {
+  NetProblem& problem = *problem_;
+  const arma::vec& factors = problem.columns.centring().factor;
+  problem.penalty_factors = standardise ? arma::vec(arma::sign(factors)) : factors;
+  problem.penalty_factors.resize(problem.columns.width());
+  const double total = weights.empty() ? static_cast<double>(y.n_elem) : arma::accu(weights);
+  if (class_count > 0) {
+    ClassRows classes(y, weights, class_count);
+    classes.weights /= total;
+    class_counts_ = classes.counts;
+    problem.scores = class_scores(class_count);
+    problem.constants = class_count - 1;
+    problem.loss = class_loss(problem.columns, classes);
+    return;
+  }
+  const Centring target = centring_of(y, weights, CentredUnits::spread);
+  target_mean_ = target.mean[0];
+  if (target.spread[0] > 0) problem.target_spread = target.spread[0];
+  problem.loss = squared_loss(problem.columns, target.apply(y),
+                              (weights.empty() ? arma::vec(y.n_elem, arma::fill::ones) : weights) / total);
+}
+
+std::size_t ElasticNet::bytes(const arma::mat& x, arma::uword class_count) {
+  return ModelColumns::bytes(x) +
+         (class_count > 0 ? 3 * sizeof(double) * x.n_rows : squared_loss_bytes(x.n_rows, x.n_cols));
+}
+
+std::size_t ElasticNet::bytes_after(const NetPoint& point) {
+  const arma::uword working = std::min(point.all_slopes.n_elem, point.working.n_elem * 5 / 4 + 16);
+  const arma::uword kept =
+      working > 3 * kLargestKeptCurvature / 2 ? 0 : std::min(working, kLargestKeptCurvature);
+  return sizeof(NetPoint) + sizeof(double) * (2 * point.loss.residuals.n_elem + point.all_slopes.n_elem +
+                                              5 * working + 3 * kept * kept / 2);
+}
+
+double ElasticNet::entries() const {
+  return problem_->columns.entries(positions_below(problem_->columns.inputs()));
+}
+
+NetPoint ElasticNet::origin(double l1_ratio) const {
+  const NetProblem& problem = *problem_;
+  const arma::uword width = problem.columns.width();
+  NetPoint point;
+  const arma::uword others = problem.constants;
+  point.working.set_size(others);
+  point.values.set_size(others);
+  for (arma::uword other = 0; other < others; ++other) {
+    point.working[other] = width * (problem.scores - others + other + 1) - 1;
+    point.values[other] = std::log(class_counts_[other + 1] / class_counts_[0]);
+  }
+  point.loss = problem.loss->at(point.working, point.values);
+  const Outsiders outsiders = all_outsiders(problem, point);
+  point.all_slopes.zeros(width * problem.scores);
+  point.all_slopes(outsiders.variables) = outsiders.slopes;
+  for (const arma::uword variable : outsiders.variables) {
+    const double factor = problem.penalty_factors[variable % width];
+    if (factor > 0) point.strength = std::max(point.strength, std::abs(point.all_slopes[variable]) / factor);
+  }
+  point.strength *= problem.target_spread / std::max(l1_ratio, 1e-3);
+  return point;
+}
+
+NetPoint ElasticNet::advance(NetPoint from, NetPenalty penalty, const std::stop_token& stop) const {
+  const double slack = problem_->loss->is_quadratic() ? 1000 : 100;
+  NetPoint point = std::move(from);
+  NetSearch search(*problem_, point, penalty, false, stop);
+  choose_working(*problem_, search, point, penalty);
+  const arma::vec start = point.values;
+  for (int round = 1;; ++round) {
+    point.converged = search.descend(slack, false);
+    const Outsiders outsiders = all_outsiders(*problem_, point);
+    point.all_slopes(outsiders.variables) = outsiders.slopes;
+    point.all_slopes(point.working) = point.loss.slopes;
+    if (round == kMostWidenings || !widen_search(*problem_, search, point, outsiders, penalty, slack)) break;
+  }
+  point.way_back = arma::resize(start, point.values.n_elem, 1) - point.values;
+  point.slopes_back.reset();
+  return point;
+}
+
+NetPoint ElasticNet::waypoint(const NetPoint& from, NetPenalty penalty, const std::stop_token& stop) const {
+  NetPoint point = advance(from, penalty, stop);
+  // Few variables come and go again between two points, so only those in use at either end stay.
+  std::vector<arma::uword> in_use;
+  for (arma::uword at = 0; at < point.working.n_elem; ++at) {
+    if (is_in_use(*problem_, point, at) || point.way_back[at] != 0) in_use.push_back(at);
+  }
+  if (in_use.size() > kLargestKeptCurvature) point.curvature.reset();
+  NetSearch search(*problem_, point, penalty, false, stop);
+  search.regroup(arma::uvec(in_use), {}, {});
+  point.way_back = point.way_back(arma::uvec(in_use)).eval();
+  if (in_use.size() <= kLargestKeptCurvature) search.prepare_way_back();
+  return point;
+}
+
+NetSolution ElasticNet::solve(const NetPoint& from, NetPenalty penalty, const std::stop_token& stop) const {
+  return finish_search(*problem_, from, penalty, false, from, from, 0, stop);
+}
+
+NetSolution ElasticNet::solve_between(const NetPoint& stronger, const NetPoint& weaker, NetPenalty penalty,
+                                      const std::stop_token& stop) const {
+  // For a number the lasso's path is straight until a weight enters or leaves, and for classes nearly so. On
+  // that line the loss, being convex, is at most the mixture of its two ends.
+  const double share = (penalty.strength - weaker.strength) / (stronger.strength - weaker.strength);
+  NetPoint point{{weaker.working, weaker.values + share * weaker.way_back}};
+  point.curvature = weaker.curvature;
+  point.loss.value = share * stronger.loss.value + (1 - share) * weaker.loss.value;
+  const arma::vec change = stronger.all_slopes(weaker.working) - weaker.loss.slopes;
+  point.loss.slopes = weaker.loss.slopes + share * change;
+  if (!weaker.slopes_back.empty()) point.loss.slopes += share * (1 - share) * (weaker.slopes_back - change);
+  return finish_search(*problem_, std::move(point), penalty, true, stronger, weaker, share, stop);
+}
+
+arma::mat ElasticNet::weights(const NetSolution& solution) const {
+  const Centring& centring = problem_->columns.centring();
+  const arma::uword inputs = centring.mean.n_elem;
+  arma::mat weights(inputs + 1, std::max<arma::uword>(class_counts_.n_elem, 1));
+  weights(inputs, 0) = target_mean_;
+  const arma::uword first = weights.n_cols - problem_->scores;
+  for (arma::uword at = 0; at < solution.working.n_elem; ++at) {
+    if (solution.values[at] == 0) continue;
+    const arma::uword column = solution.working[at] % (inputs + 1);
+    double* own = weights.colptr(first + solution.working[at] / (inputs + 1));
+    if (column == inputs) {
+      own[inputs] += solution.values[at];
+    } else {
+      own[column] = problem_->target_spread * solution.values[at] * centring.factor[column];
+      own[inputs] -= own[column] * centring.mean[column];
+    }
+  }
+  return weights;
+}
+
+std::size_t ElasticNet::inputs_used(const NetSolution& solution) const {
+  std::vector<char> is_used(problem_->columns.width());
+  std::size_t count = 0;
+  is_used.back() = 1;
+  for (arma::uword at = 0; at < solution.working.n_elem; ++at) {
+    if (solution.values[at] != 0 && std::exchange(is_used[solution.working[at] % is_used.size()], 1) == 0)
+      ++count;
+  }
+  return count;
+}
+
+}  // namespace moviola

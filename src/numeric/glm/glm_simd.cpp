@@ -1,0 +1,181 @@
+#include "numeric/glm/glm_simd.hpp"
+
+#include "numeric/aligned_vector.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/glm/glm_simd.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace moviola::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using LineTag = hn::CappedTag<double, kLineDoubles>;
+using LoneTag = hn::CappedTag<double, 1>;
+
+/// Calls act(tag, begin, end) for the rows that fill vectors, and then for the rest.
+template <class Act>
+HWY_INLINE void in_vectors_then_singly(std::size_t rows, const Act& act) {
+  const std::size_t filled = rows - rows % hn::Lanes(LineTag());
+  act(LineTag(), std::size_t{0}, filled);
+  if (filled < rows) act(LoneTag(), filled, rows);
+}
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> centred_at(Tag tag, const ColumnTerm& term, std::size_t row) {
+  return hn::Sub(hn::LoadU(tag, term.values + row), hn::Set(tag, term.mean));
+}
+
+template <class Tag>
+HWY_INLINE double total_of(Tag tag, hn::Vec<Tag> values) {
+  return hn::GetLane(hn::SumOfLanes(tag, values));
+}
+
+/// The terms come by value, so that they cannot alias `out` and stay in registers.
+template <class... Terms>
+HWY_INLINE void add_terms(std::size_t first, std::size_t rows, double* out, Terms... terms) {
+  in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
+    for (; row < end; row += hn::Lanes(tag)) {
+      auto sum = hn::LoadU(tag, out + row);
+      ((sum = hn::MulAdd(centred_at(tag, terms, first + row), hn::Set(tag, terms.weight), sum)), ...);
+      hn::StoreU(sum, tag, out + row);
+    }
+  });
+}
+
+void add_centred_columns(const ColumnTerm* terms, std::size_t count, std::size_t first, std::size_t rows,
+                         double* out) {
+  std::size_t at = 0;
+  for (; at + 4 <= count; at += 4)
+    add_terms(first, rows, out, terms[at], terms[at + 1], terms[at + 2], terms[at + 3]);
+  for (; at < count; ++at) add_terms(first, rows, out, terms[at]);
+}
+
+void add_centred_products(const ColumnTerm* terms, std::size_t count, std::size_t first, std::size_t rows,
+                          const double* with, double* sums) {
+  // Four sums are in flight. Past the last term, that one is read again and its sum is dropped.
+  for (std::size_t at = 0; at < count; at += 4) {
+    const auto term = [&](std::size_t next) { return terms[HWY_MIN(at + next, count - 1)]; };
+    const ColumnTerm term0 = term(0), term1 = term(1), term2 = term(2), term3 = term(3);
+    in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
+      auto sum0 = hn::Zero(tag), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+      for (; row < end; row += hn::Lanes(tag)) {
+        const auto other = hn::LoadU(tag, with + row);
+        sum0 = hn::MulAdd(centred_at(tag, term0, first + row), other, sum0);
+        sum1 = hn::MulAdd(centred_at(tag, term1, first + row), other, sum1);
+        sum2 = hn::MulAdd(centred_at(tag, term2, first + row), other, sum2);
+        sum3 = hn::MulAdd(centred_at(tag, term3, first + row), other, sum3);
+      }
+      sums[at] += total_of(tag, sum0);
+      if (at + 1 < count) sums[at + 1] += total_of(tag, sum1);
+      if (at + 2 < count) sums[at + 2] += total_of(tag, sum2);
+      if (at + 3 < count) sums[at + 3] += total_of(tag, sum3);
+    });
+  }
+}
+
+void scale_centred_column(ColumnTerm term, std::size_t first, std::size_t rows, const double* row_factors,
+                          double* out) {
+  in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
+    for (; row < end; row += hn::Lanes(tag)) {
+      const auto scaled = hn::Mul(centred_at(tag, term, first + row), hn::Set(tag, term.weight));
+      hn::StoreU(hn::Mul(scaled, hn::LoadU(tag, row_factors + row)), tag, out + row);
+    }
+  });
+}
+
+double two_class_loss(double* scores, const double* signs, const double* weights, std::size_t rows) {
+  double loss = 0;
+  in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
+    const auto one = hn::Set(tag, 1.0);
+    auto sum = hn::Zero(tag);
+    for (; row < end; row += hn::Lanes(tag)) {
+      const auto sign = hn::LoadU(tag, signs + row);
+      const auto weight = hn::LoadU(tag, weights + row);
+      const auto against = hn::Mul(sign, hn::LoadU(tag, scores + row));
+      const auto size = hn::Abs(against);
+      // The floor keeps subnormal numbers away, which processors handle slowly.
+      const auto tail = hn::Exp(tag, hn::Max(hn::Neg(size), hn::Set(tag, -100.0)));
+      const auto total = hn::Add(one, tail);
+      // Unlike Max, a sum passes on the NaN of a score that overflowed.
+      sum =
+          hn::MulAdd(weight, hn::MulAdd(hn::Add(against, size), hn::Set(tag, 0.5), hn::Log(tag, total)), sum);
+      const auto miss = hn::Div(hn::IfThenElse(hn::Gt(against, hn::Zero(tag)), one, tail), total);
+      hn::StoreU(hn::Mul(miss, hn::Mul(sign, weight)), tag, scores + row);
+    }
+    loss += total_of(tag, sum);
+  });
+  return loss;
+}
+
+void solve_unit_lower(const double* rows, std::size_t size, double* b) {
+  const LineTag tag;
+  // Only the terms within a line's own square wait for each other, so the long sums overlap.
+  for (std::size_t first = 0; first < size; first += kLineDoubles) {
+    const std::size_t end = HWY_MIN(size, first + kLineDoubles);
+    for (std::size_t row = first; row < end; rows += pad_to_lines(row++)) {
+      auto sum = hn::Zero(tag);
+      for (std::size_t at = 0; at < first; at += hn::Lanes(tag))
+        sum = hn::MulAdd(hn::LoadU(tag, rows + at), hn::LoadU(tag, b + at), sum);
+      double value = b[row] - total_of(tag, sum);
+      for (std::size_t at = first; at < row; ++at) value -= rows[at] * b[at];
+      b[row] = value;
+    }
+  }
+}
+
+void solve_unit_upper(const double* rows_end, std::size_t size, double* b) {
+  const LineTag tag;
+  for (std::size_t row = size; row-- > 1;) {
+    rows_end -= pad_to_lines(row);
+    const auto known = hn::Set(tag, b[row]);
+    for (std::size_t at = 0; at < row; at += hn::Lanes(tag))
+      hn::StoreU(hn::NegMulAdd(hn::LoadU(tag, rows_end + at), known, hn::LoadU(tag, b + at)), tag, b + at);
+  }
+}
+
+}  // namespace moviola::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace moviola {
+
+HWY_EXPORT(add_centred_columns);
+HWY_EXPORT(add_centred_products);
+HWY_EXPORT(scale_centred_column);
+HWY_EXPORT(two_class_loss);
+HWY_EXPORT(solve_unit_lower);
+HWY_EXPORT(solve_unit_upper);
+
+void add_centred_columns(std::span<const ColumnTerm> terms, std::size_t first, std::size_t rows,
+                         double* out) {
+  HWY_DYNAMIC_DISPATCH(add_centred_columns)(terms.data(), terms.size(), first, rows, out);
+}
+
+void add_centred_products(std::span<const ColumnTerm> terms, std::size_t first, std::size_t rows,
+                          const double* with, double* sums) {
+  HWY_DYNAMIC_DISPATCH(add_centred_products)(terms.data(), terms.size(), first, rows, with, sums);
+}
+
+void scale_centred_column(const ColumnTerm& term, std::size_t first, std::size_t rows,
+                          const double* row_factors, double* out) {
+  HWY_DYNAMIC_DISPATCH(scale_centred_column)(term, first, rows, row_factors, out);
+}
+
+double two_class_loss(double* scores, const double* signs, const double* weights, std::size_t rows) {
+  return HWY_DYNAMIC_DISPATCH(two_class_loss)(scores, signs, weights, rows);
+}
+
+void solve_unit_lower(const double* rows, std::size_t size, double* b) {
+  HWY_DYNAMIC_DISPATCH(solve_unit_lower)(rows, size, b);
+}
+
+void solve_unit_upper(const double* rows_end, std::size_t size, double* b) {
+  HWY_DYNAMIC_DISPATCH(solve_unit_upper)(rows_end, size, b);
+}
+
+}  // namespace moviola
+#endif

@@ -1,0 +1,147 @@
+#include "numeric/glm/penalised_quadratic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "core/cancellation.hpp"
+#include "numeric/regression/columns_simd.hpp"
+
+namespace moviola {
+namespace {
+
+/// Lets a singular curvature be factorised. A step then runs along the flat direction until a weight is zero.
+constexpr double kCurvatureFloor = 1e-11;
+
+}  // namespace
+
+PenalisedQuadratic::PenalisedQuadratic(arma::mat curvature) : is_active_(curvature.n_rows) {
+  curvature.diag() += kCurvatureFloor;
+  curvature_ = std::make_shared<const arma::mat>(std::move(curvature));
+}
+
+void PenalisedQuadratic::rearrange(const arma::uvec& kept, const arma::mat& added) {
+  const arma::uword size = kept.n_elem + added.n_cols;
+  arma::mat curvature(size, size, arma::fill::none);
+  std::vector<arma::uword> places(is_active_.size());
+  for (arma::uword column = 0; column < kept.n_elem; ++column) {
+    places[kept[column]] = column;
+    const double* from = curvature_->colptr(kept[column]);
+    double* to = curvature.colptr(column);
+    for (arma::uword row = 0; row < kept.n_elem; ++row) to[row] = from[kept[row]];
+    for (arma::uword row = kept.n_elem; row < size; ++row) to[row] = added.at(column, row - kept.n_elem);
+  }
+  for (arma::uword column = kept.n_elem; column < size; ++column) {
+    curvature.col(column) = added.col(column - kept.n_elem);
+    curvature(column, column) += kCurvatureFloor;
+  }
+  curvature_ = std::make_shared<const arma::mat>(std::move(curvature));
+  is_active_.assign(size, 0);
+  for (arma::uword& variable : active_) is_active_[variable = places[variable]] = 1;
+}
+
+void PenalisedQuadratic::activate(const std::vector<arma::uword>& variables) {
+  for (const arma::uword variable : variables) is_active_[variable] = 1;
+  active_.insert(active_.end(), variables.begin(), variables.end());
+  // LAPACK is several times quicker than adding one by one.
+  if (variables.size() > 32 + active_.size() / 4) {
+    const arma::uvec all(active_);
+    if (auto factor = GrowingFactor::of((*curvature_)(all, all))) factor_ = std::move(*factor);
+  }
+  while (factor_.size() < active_.size()) {
+    const double* products = curvature_->colptr(active_[factor_.size()]);
+    AlignedVector column;
+    column.reserve(pad_to_lines(factor_.size() + 1));
+    for (std::size_t at = 0; at <= factor_.size(); ++at) column.push_back(products[active_[at]]);
+    factor_.add(std::move(column), kCurvatureFloor);
+  }
+}
+
+void PenalisedQuadratic::deactivate(std::size_t position) {
+  is_active_[active_[position]] = 0;
+  active_.erase(active_.begin() + static_cast<std::ptrdiff_t>(position));
+  factor_.remove(position);
+}
+
+void PenalisedQuadratic::prepare(const arma::vec& values) {
+  for (std::size_t at = active_.size(); at-- > 0;) {
+    if (values[active_[at]] == 0) deactivate(at);
+  }
+  std::vector<arma::uword> missing;
+  for (arma::uword variable = 0; variable < values.n_elem; ++variable) {
+    if (values[variable] != 0 && !is_active(variable)) missing.push_back(variable);
+  }
+  // Small weights are the likeliest to leave, which costs least at the end of the factor.
+  std::ranges::stable_sort(missing, std::greater(), [&](arma::uword at) { return std::abs(values[at]); });
+  activate(missing);
+}
+
+void PenalisedQuadratic::stride(arma::vec& values, const arma::vec& slopes, const arma::vec& l1,
+                                const arma::vec& signs) {
+  AlignedVector step;
+  step.reserve(pad_to_lines(active_.size()));
+  double left = 1;  // Going straight towards the minimum shrinks every pull by the same share.
+  for (bool blocked = true; blocked;) {
+    step.resize(active_.size());
+    for (std::size_t at = 0; at < active_.size(); ++at)
+      step[at] = -left * (slopes[active_[at]] + l1[active_[at]] * signs[active_[at]]);
+    factor_.solve(step);
+    double length = 1;
+    std::optional<std::size_t> blocking;
+    for (std::size_t at = 0; at < active_.size(); ++at) {
+      const arma::uword variable = active_[at];
+      if (!std::isfinite(step[at])) return;
+      if (l1[variable] > 0 && signs[variable] * (values[variable] + length * step[at]) < 0) {
+        length = std::max(0.0, -values[variable] / step[at]);
+        blocking = at;
+      }
+    }
+    blocked = blocking.has_value();
+    for (std::size_t at = active_.size(); at-- > 0;) {
+      const arma::uword variable = active_[at];
+      double& value = values[variable] += length * step[at];
+      if (at == blocking ||
+          (l1[variable] > 0 && signs[variable] * value <= 0 && signs[variable] * step[at] < 0)) {
+        value = 0;
+        deactivate(at);
+      }
+    }
+    left *= 1 - length;
+  }
+}
+
+void PenalisedQuadratic::minimise(arma::vec& values, arma::vec& slopes, const arma::vec& l1,
+                                  const arma::vec& tolerances, const std::stop_token& stop) {
+  prepare(values);
+  arma::vec signs = arma::sign(values);
+  std::vector<arma::uword> entering;
+  std::size_t most_entering = 8;
+  for (arma::uword round = 0; round < 100 + 10 * values.n_elem; ++round) {
+    stop_if_requested(stop);
+    const arma::vec from = values;
+    stride(values, slopes, l1, signs);
+    const arma::vec change = values - from;
+    // Many enter at once for as long as they stay. Of correlated columns, few do.
+    const auto stayed = static_cast<std::size_t>(
+        std::ranges::count_if(entering, [&](arma::uword variable) { return is_active(variable); }));
+    if (stayed == 0 && entering.size() == 1) return;  // Only rounding can turn a lone one back.
+    if (!entering.empty()) most_entering = std::max<std::size_t>(1, 2 * stayed);
+    entering.clear();
+    for (arma::uword variable = 0; variable < values.n_elem; ++variable) {
+      if (is_active(variable)) {
+        slopes[variable] = -l1[variable] * signs[variable];
+        continue;
+      }
+      slopes[variable] += dot_product(curvature_->colptr(variable), change.memptr(), change.n_elem);
+      if (std::abs(slopes[variable]) - l1[variable] > tolerances[variable]) entering.push_back(variable);
+    }
+    if (entering.empty()) return;
+    std::ranges::stable_sort(entering, {}, [&](arma::uword at) { return l1[at] - std::abs(slopes[at]); });
+    entering.resize(std::min(entering.size(), most_entering));
+    for (const arma::uword variable : entering) signs[variable] = slopes[variable] > 0 ? -1 : 1;
+    activate(entering);
+  }
+}
+
+}  // namespace moviola

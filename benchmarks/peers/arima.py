@@ -1,12 +1,14 @@
-"""ARIMA(2,1,2) by exact likelihood, against R, statsmodels and statsforecast."""
+"""Plain and seasonal ARIMA by exact likelihood, against R, statsmodels and statsforecast."""
 
 import warnings
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from harness.job import Array, Contest, Job, program, read_column, write_spec, write_table
+from harness.job import Array, Contest, Job, Peer, program, read_column, write_spec, write_table
 from harness.native import PEERS
 
 SERIES = 100
@@ -50,10 +52,54 @@ def prepare(folder: Path) -> Contest:
     by_statsforecast(training[0])
     by_statsmodels(training[0])
     peers = {
-        "R": program("Rscript", PEERS / "arima.R", folder / "series.txt", str(STEPS)),
+        "R": program("Rscript", PEERS / "arima.R", folder / "series.txt", str(STEPS), "2", "1", "2"),
         "statsforecast": lambda: fmean(map(by_statsforecast, training)),
         "statsmodels": lambda: fmean(map(by_statsmodels, training)),
     }
+    return contest(folder, table, STEPS, {"order": [2, 1, 2]}, peers)
+
+
+def simulated_seasons(seed: int, rows: int, period: int, terms: int) -> Array:
+    """From a process of order (terms, 1, 1)(terms, 1, 1), with coefficients drawn at random."""
+    from scipy.signal import lfilter
+
+    random = np.random.default_rng(seed)
+    values = random.normal(size=2 * rows)
+    for lag in 1, period:
+        ar, ma, difference = (np.r_[1, np.zeros(lag)] for _ in range(3))
+        ar[lag], ma[lag], difference[lag] = terms * random.uniform(-0.3, 0.3), random.uniform(-0.8, -0.4), -1
+        values = lfilter(ma, np.convolve(ar, difference), values)
+    return np.asarray(np.round(values[rows:], 4))
+
+
+def prepare_seasonal(count: int, rows: int, period: int, terms: int, folder: Path) -> Contest:
+    """The peers are handed the differences, which halves their state and makes their likelihood exact."""
+    from statsforecast.models import ARIMA
+
+    table = np.column_stack([simulated_seasons(seed, rows + period, period, terms) for seed in range(count)])
+    differences = np.diff(table[period:rows] - table[: rows - period], axis=0)
+    np.savetxt(folder / "series.txt", differences)
+    order = (terms, 0, 1)
+
+    def by_statsforecast(series: Array, period: int = period) -> float:
+        model = ARIMA(order=order, seasonal_order=order, season_length=period, include_mean=False).fit(series)
+        model.predict(period)
+        return float(model.model_["loglik"])
+
+    warnings.simplefilter("ignore")
+    by_statsforecast(differences[:, 0].copy(), 2)
+    orders = map(str, (period, *order, *order, period))
+    peers = {
+        "R": program("Rscript", PEERS / "arima.R", folder / "series.txt", *orders),
+        "statsforecast": lambda: fmean(map(by_statsforecast, differences.T.copy())),
+    }
+    return contest(folder, table, period, {"order": [terms, 1, 1], "seasonal": [terms, 1, 1, period]}, peers)
+
+
+def contest(
+    folder: Path, table: Array, steps: int, orders: dict[str, list[int]], peers: Mapping[str, Peer]
+) -> Contest:
+    """Our side forecasts the last steps of each column."""
     datasets = [
         {
             "label": f"series {index}",
@@ -63,8 +109,8 @@ def prepare(folder: Path) -> Contest:
     ]
     spec = {
         "dataset": {"sweep": datasets},
-        "split": {"type": "holdout", "test": STEPS / len(table), "shuffle": False},
-        "model": {"type": "arima", "order": [2, 1, 2]},
+        "split": {"type": "holdout", "test_count": steps, "shuffle": False},
+        "model": {"type": "arima", **orders},
         "metrics": ["rmse"],
     }
     return Contest(
@@ -76,7 +122,7 @@ def prepare(folder: Path) -> Contest:
 
 JOBS = [
     Job(
-        "arima",
+        "arima/plain",
         f"ARIMA(2,1,2), {ROWS} points",
         f"{SERIES} series",
         5,
@@ -86,5 +132,23 @@ JOBS = [
         metric="log_likelihood",
         higher_is_better=True,
         slack=1e-8,
+    )
+] + [
+    Job(
+        f"arima/seasonal/{name}",
+        f"ARIMA({terms},1,1)({terms},1,1), {rows} points, season of {period}",
+        f"{count} series",
+        5,
+        partial(prepare_seasonal, count, rows, period, terms),
+        pypi=["scipy", "statsforecast"],
+        debian=["r-base-core"],
+        metric="log_likelihood",
+        higher_is_better=True,
+        slack=1e-8,
+    )
+    for name, count, rows, period, terms in (
+        ("airline", 100, 144, 12, 0),
+        ("months", 50, 360, 12, 1),
+        ("weeks", 5, 520, 52, 1),
     )
 ]

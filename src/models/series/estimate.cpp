@@ -9,10 +9,8 @@ namespace moviola::arima {
 namespace {
 
 /// Minus twice the log likelihood per value, less a constant, with the mean and the variance at their best.
-double deviance_of(const Process& process, const Filtered& filtered, double count) {
-  // So near a unit root of the AR part, the filter loses too many digits.
-  constexpr double kLargestVariance = 1e11;
-  if (!(process.autocovariances[0] < kLargestVariance)) return arma::datum::nan;
+double deviance_of(const Filtered& filtered, double count) {
+  if (!(filtered.variance < kLargestVariance)) return arma::datum::nan;
   // The 1 keeps the value away from zero, where a relative tolerance would never be met.
   return std::log(filtered.squares / count) + filtered.log_determinant / count - 1;
 }
@@ -33,7 +31,7 @@ void set_partials(const Shape& shape, std::span<const double> point, std::vector
 class Deviance {
  public:
   Deviance(const Likelihood& likelihood, const Shape& shape)
-      : likelihood_(likelihood), shape_(shape), processes_(2 * shape.terms()), filtered_(processes_.size()) {}
+      : likelihood_(likelihood), shape_(shape), moved_(2 * shape.terms()), filtered_(moved_.size()) {}
 
   /// Central differences cost one pass over the series, since their points fill the lanes of a vector. Their
   /// mean stands in for the value.
@@ -41,14 +39,13 @@ class Deviance {
     constexpr double kStep = 1e-5;
     if (point.empty()) return 0;
     set_partials(shape_, point, partials_);
-    for (std::size_t index = 0; index < processes_.size(); ++index) {
+    for (std::size_t index = 0; index < moved_.size(); ++index) {
       const std::size_t at = index / 2;
-      moved_ = partials_;
-      moved_[at] = partial_at(shape_, at, point[at] + (index % 2 == 0 ? kStep : -kStep));
-      partials_to_coefficients(shape_, moved_);
-      processes_[index].set(shape_, moved_);
+      moved_[index] = partials_;
+      moved_[index][at] = partial_at(shape_, at, point[at] + (index % 2 == 0 ? kStep : -kStep));
+      partials_to_coefficients(shape_, moved_[index]);
     }
-    likelihood_.filter(processes_, filtered_);
+    likelihood_.filter(shape_, moved_, filtered_);
     double sum = 0;
     for (std::size_t at = 0; at < point.size(); ++at) {
       const double above = value(2 * at);
@@ -56,7 +53,7 @@ class Deviance {
       gradient[at] = (above - below) / (2 * kStep);
       sum += above + below;
     }
-    if (std::isfinite(sum)) return sum / processes_.size();
+    if (std::isfinite(sum)) return sum / moved_.size();
     constexpr double kWall = 100;  // White noise has a value near -1.
     std::ranges::copy(point, gradient.begin());
     return kWall;
@@ -64,15 +61,14 @@ class Deviance {
 
  private:
   [[nodiscard]] double value(std::size_t index) const {
-    return deviance_of(processes_[index], filtered_[index], likelihood_.count());
+    return deviance_of(filtered_[index], likelihood_.count());
   }
 
   const Likelihood& likelihood_;
   Shape shape_;
-  std::vector<Process> processes_;
+  std::vector<std::vector<double>> moved_;
   std::vector<Filtered> filtered_;
   std::vector<double> partials_;
-  std::vector<double> moved_;
 };
 
 /// With MA terms the likelihood has several maxima, which differ in where an MA root nears the unit circle,
@@ -120,10 +116,8 @@ Estimate estimate(const Likelihood& likelihood, const Shape& shape) {
   const Minimum best = lowest_deviance(likelihood, shape);
   set_partials(shape, best.point, found.coefficients);
   partials_to_coefficients(shape, found.coefficients);
-  Process process;
-  process.set(shape, found.coefficients);
   Filtered filtered;
-  likelihood.filter({&process, 1}, {&filtered, 1});
+  likelihood.filter(shape, {&found.coefficients, 1}, {&filtered, 1});
   const double count = likelihood.count();
   found.mean += scale * filtered.mean;
   found.variance = scale * scale * (filtered.squares / count);
@@ -141,20 +135,17 @@ arma::vec standard_errors(const Likelihood& likelihood, const Estimate& found) {
 
   arma::mat information(terms, terms);
   arma::vec mean_slopes(terms);
-  std::vector<Process> corners(4);
+  std::vector<std::vector<double>> corners(4);
   std::vector<Filtered> filtered(corners.size());
   for (std::size_t one = 0; one < terms; ++one) {
     for (std::size_t other = 0; other <= one; ++other) {
       for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-        std::vector<double> moved = found.coefficients;
+        std::vector<double>& moved = corners[corner] = found.coefficients;
         moved[one] += corner < 2 ? kStep : -kStep;
         moved[other] += corner % 2 == 0 ? kStep : -kStep;
-        corners[corner].set(found.shape, moved);
       }
-      likelihood.filter(corners, filtered);
-      const auto at = [&](std::size_t corner) {
-        return deviance_of(corners[corner], filtered[corner], likelihood.count());
-      };
+      likelihood.filter(found.shape, corners, filtered);
+      const auto at = [&](std::size_t corner) { return deviance_of(filtered[corner], likelihood.count()); };
       information(one, other) = information(other, one) =
           likelihood.count() / 2 * (at(0) - at(1) - at(2) + at(3)) / (4 * kStep * kStep);
     }
@@ -165,8 +156,7 @@ arma::vec standard_errors(const Likelihood& likelihood, const Estimate& found) {
   errors.head(terms) = arma::sqrt(covariance.diag());
   if (found.shape.with_mean) {
     // The mean's variance at given coefficients, and what it takes on from their uncertainty.
-    corners[0].set(found.shape, found.coefficients);
-    likelihood.filter({corners.data(), 1}, {filtered.data(), 1});
+    likelihood.filter(found.shape, {&found.coefficients, 1}, {filtered.data(), 1});
     errors.back() = std::sqrt(found.variance / filtered[0].mean_precision +
                               arma::dot(mean_slopes, covariance * mean_slopes));
   }

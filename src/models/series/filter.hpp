@@ -12,7 +12,11 @@ struct Filtered {
   double mean = 0;             ///< By generalised least squares.
   double mean_precision = 0;   ///< One over its variance.
   double squares = 0;          ///< (series - mean)' inv(V) (series - mean).
+  double variance = 0;         ///< Of the process: any element of V's diagonal.
 };
+
+/// With a variance past this, a process is so near a unit root that the filters lose too many digits.
+inline constexpr double kLargestVariance = 1e11;
 
 /// Filters a differenced series without gaps through each process, several at once. They have the same
 /// memory. Without `with_mean` the mean is zero.

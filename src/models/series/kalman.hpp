@@ -11,6 +11,7 @@ namespace moviola::arima {
 /// likelihood: a diffuse step of Koopman (1997).
 struct DiffuseStep {
   std::size_t position = 0;   ///< In Stretch::levels.
+  double spread = 1;          ///< Its variance, if each of those levels had a variance of 1.
   std::vector<double> gains;  ///< How far its innovation moves each of the gaps then within reach.
 };
 

@@ -2,11 +2,9 @@
 // that of Belief. A level that was seen is known exactly, so only gaps add to its size.
 #include "models/series/kalman.hpp"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <cmath>
-#include <new>
+#include <type_traits>
 
 #include "numeric/fixed_width_targets.hpp"
 
@@ -19,8 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace moviola::arima::HWY_NAMESPACE {
 
-constexpr std::size_t triangle(std::size_t rows) { return rows * (rows + 1) / 2; }
-
 /// The positions of the elements that are not zero in every process.
 std::vector<std::size_t> in_use(std::span<const Process> processes, std::vector<double> Process::*member) {
   std::vector<std::size_t> positions;
@@ -31,92 +27,124 @@ std::vector<std::size_t> in_use(std::span<const Process> processes, std::vector<
   return positions;
 }
 
+HWY_INLINE Vector mul_add(Vector one, Vector other, Vector sum) { return hn::MulAdd(one, other, sum); }
+HWY_INLINE double mul_add(double one, double other, double sum) {
+  return hn::GetLane(mul_add(hn::Set(kTag, one), hn::Set(kTag, other), hn::Set(kTag, sum)));
+}
+HWY_INLINE Vector larger(Vector one, Vector other) { return hn::Max(one, other); }
+HWY_INLINE double larger(double one, double other) { return std::max(one, other); }
+
+/// to = from + multiple * column, where `to` may overlap `from` but is not after it. Returns the end of `to`.
+template <class Number>
+HWY_INLINE Number* add_multiple(const Number* from, Number multiple, const Number* column, std::size_t count,
+                                Number* to) {
+  std::size_t at = 0;
+  if constexpr (std::is_same_v<Number, double>) {
+    for (; at + kLanes <= count; at += kLanes) {
+      hn::StoreU(mul_add(hn::Set(kTag, multiple), hn::LoadU(kTag, column + at), hn::LoadU(kTag, from + at)),
+                 kTag, to + at);
+    }
+  }
+  for (; at < count; ++at) to[at] = mul_add(multiple, column[at], from[at]);
+  return to + count;
+}
+
+/// A Number is a Vector, with a process in each lane, or a double for one process.
+template <class Number>
 class LaneKalman {
  public:
   LaneKalman(const Stretch& stretch, std::span<const Process> processes, const Belief& belief)
-      : stretch_(stretch), memory_(processes[0].memory()), ar_in_use_(in_use(processes, &Process::ar)) {
+      : stretch_(stretch),
+        memory_(processes[0].memory()),
+        ar_in_use_(in_use(processes, &Process::ar)),
+        capacity_(std::min<std::size_t>(
+                      reach(),
+                      std::ranges::count_if(stretch.levels, [](double level) { return std::isnan(level); })) +
+                  memory_ + 1),
+        room_(5 * capacity_ + triangle(capacity_)) {
     for (std::size_t at = 0; at < reach(); ++at) {
       if (stretch.weights[at] != 0) weights_in_use_.push_back(at);
       if (std::isnan(stretch.levels[at])) gaps_.push_back(at);
     }
-    const std::size_t all_gaps =
-        std::ranges::count_if(stretch.levels, [](double level) { return std::isnan(level); });
-    const std::size_t capacity = std::min(all_gaps, reach()) + memory_ + 1;
-    room_ = hwy::AllocateAligned<Vector>(5 * capacity + triangle(capacity));
-    if (!room_) throw std::bad_alloc();
-    ar_ = room_.get();
-    from_shocks_ = ar_ + capacity;
-    column_ = from_shocks_ + capacity;
-    means_ = column_ + capacity;
-    ones_ = means_ + capacity;
-    covariances_ = ones_ + capacity;
+    ar_ = room_.data();
+    from_shocks_ = ar_ + capacity_;
+    column_ = from_shocks_ + capacity_;
+    means_ = column_ + capacity_;
+    ones_ = means_ + capacity_;
+    covariances_ = ones_ + capacity_;
     read_processes(processes);
     start(processes, belief);
   }
 
-  /// Calls `stepped(forecast, variance)` for each value.
-  template <class Stepped>
-  HWY_INLINE LikelihoodSums run(Stepped stepped) {
-    LikelihoodSums sums;
+  /// Calls `stepped(forecast, variance)` for each value, and for each that counts in the likelihood
+  /// `counted(innovation, that of the ones, variance, precision)`.
+  template <class Stepped, class Counted>
+  HWY_INLINE void run(Stepped stepped, Counted counted) {
     auto diffuse = stretch_.diffuse_steps.begin();
     for (std::size_t position = reach(); position < stretch_.levels.size(); ++position) {
       extend();
       const std::size_t now = gaps_.size();
       const double known = undo_differences(position);
       const double level = stretch_.levels[position];
-      const Vector innovation = hn::Set(kTag, level - known) - means_[now];
+      const Number innovation = all(level - known) - means_[now];
       // It is at least a shock's, unless rounding near a unit root says otherwise.
-      const Vector variance = hn::Max(at(now, now), hn::Set(kTag, 1.0));
+      const Number variance = larger(at(now, now), all(1.0));
       if (diffuse != stretch_.diffuse_steps.end() && diffuse->position == position) {
-        stepped(hn::Set(kTag, level), variance);
+        stepped(all(level), variance);
         spend_on_gaps((diffuse++)->gains, level - known);
-        move_on(position, hn::Zero(kTag), hn::Zero(kTag));
+        move_on(position, all(0), all(0));
       } else if (std::isnan(level)) {
-        means_[now] += hn::Set(kTag, known);
+        means_[now] += all(known);
         stepped(means_[now], variance);
-        move_on(position, hn::Zero(kTag), hn::Zero(kTag));
+        move_on(position, all(0), all(0));
       } else {
-        stepped(means_[now] + hn::Set(kTag, known), variance);
-        const Vector precision = hn::Set(kTag, 1.0) / variance;
-        sums.add(innovation, variance, precision);
-        sums.add_ones(hn::Neg(ones_[now]), innovation, precision);
+        stepped(means_[now] + all(known), variance);
+        const Number precision = all(1.0) / variance;
+        counted(innovation, all(0) - ones_[now], variance, precision);
         move_on(position, innovation, precision);
       }
-      if (position % kStepsAtOnce == 0) sums.take_logarithm();
     }
-    sums.take_logarithm();
-    return sums;
   }
 
-  /// Of the first process.
-  [[nodiscard]] Belief belief() const {
-    Belief result{std::vector<double>(size()), std::vector<double>(triangle(size()))};
-    for (std::size_t slot = 0; slot < size(); ++slot) result.means[slot] = hn::GetLane(means_[slot]);
-    for (std::size_t entry = 0; entry < triangle(size()); ++entry) {
-      result.covariances[entry] = hn::GetLane(covariances_[entry]);
-    }
-    return result;
+  [[nodiscard]] Belief belief() const requires std::is_same_v<Number, double> {
+    return {{means_, means_ + size()}, {covariances_, covariances_ + triangle(size())}};
   }
 
  private:
+  static HWY_INLINE Number all(double value) {
+    if constexpr (std::is_same_v<Number, double>) {
+      return value;
+    } else {
+      return hn::Set(kTag, value);
+    }
+  }
+  static HWY_INLINE Number read(std::span<const Process> processes, std::vector<double> Process::*member,
+                                std::size_t at) {
+    if constexpr (std::is_same_v<Number, double>) {
+      return (processes[0].*member)[at];
+    } else {
+      return across(processes, member, at);
+    }
+  }
+
   [[nodiscard]] std::size_t reach() const { return stretch_.weights.size(); }
   [[nodiscard]] std::size_t size() const { return gaps_.size() + memory_; }
-  HWY_INLINE Vector& at(std::size_t one, std::size_t other) {
+  HWY_INLINE Number& at(std::size_t one, std::size_t other) {
     return covariances_[triangle(std::max(one, other)) + std::min(one, other)];
   }
 
   void read_processes(std::span<const Process> processes) {
-    Vector* response = column_;  // To one shock: the psi weights of Box and Jenkins.
+    Number* response = column_;  // To one shock: the psi weights of Box and Jenkins.
     for (std::size_t lag = 0; lag <= memory_; ++lag) {
-      if (lag > 0) ar_[lag - 1] = across(processes, &Process::ar, lag - 1);
-      response[lag] = lag == 0 ? hn::Set(kTag, 1.0) : across(processes, &Process::ma, lag - 1);
+      if (lag > 0) ar_[lag - 1] = read(processes, &Process::ar, lag - 1);
+      response[lag] = lag == 0 ? all(1.0) : read(processes, &Process::ma, lag - 1);
       for (const std::size_t back : ar_in_use_) {
         if (back < lag) response[lag] += ar_[back] * response[lag - back - 1];
       }
-      from_shocks_[lag] = hn::Set(kTag, lag == 0 ? 1.0 : 0.0);
+      from_shocks_[lag] = all(lag == 0 ? 1.0 : 0.0);
     }
     for (const std::size_t back : in_use(processes, &Process::ma)) {
-      const Vector ma = across(processes, &Process::ma, back);
+      const Number ma = read(processes, &Process::ma, back);
       for (std::size_t lag = 0; lag <= back + 1; ++lag) from_shocks_[lag] += ma * response[back + 1 - lag];
     }
   }
@@ -124,13 +152,12 @@ class LaneKalman {
   void start(std::span<const Process> processes, const Belief& belief) {
     const bool first = belief.means.empty();
     for (std::size_t row = 0; row < size(); ++row) {
-      means_[row] = hn::Set(kTag, first ? 0 : belief.means[row]);
-      ones_[row] = hn::Zero(kTag);
+      means_[row] = all(first ? 0 : belief.means[row]);
+      ones_[row] = all(0);
       for (std::size_t column = 0; column <= row; ++column) {
-        at(row, column) = !first ? hn::Set(kTag, belief.covariances[triangle(row) + column])
-                          : column >= gaps_.size()
-                              ? across(processes, &Process::autocovariances, row - column)
-                              : hn::Zero(kTag);
+        at(row, column) = !first                   ? all(belief.covariances[triangle(row) + column])
+                          : column >= gaps_.size() ? read(processes, &Process::autocovariances, row - column)
+                                                   : all(0);
       }
     }
   }
@@ -138,15 +165,15 @@ class LaneKalman {
   /// Adds one more difference to the state. Its shocks all come after the values seen so far.
   HWY_INLINE void extend() {
     const std::size_t last = size();
-    Vector* row = covariances_ + triangle(last);
+    Number* row = covariances_ + triangle(last);
     for (std::size_t slot = 0; slot <= last; ++slot) {
-      row[slot] = slot < gaps_.size() ? hn::Zero(kTag) : from_shocks_[last - slot];
+      row[slot] = slot < gaps_.size() ? all(0) : from_shocks_[last - slot];
     }
-    means_[last] = ones_[last] = hn::Zero(kTag);
+    means_[last] = ones_[last] = all(0);
     for (const std::size_t back : ar_in_use_) {
       const std::size_t earlier = last - 1 - back;
       for (std::size_t slot = 0; slot < last; ++slot)
-        row[slot] = hn::MulAdd(ar_[back], at(earlier, slot), row[slot]);
+        row[slot] = mul_add(ar_[back], at(earlier, slot), row[slot]);
       means_[last] += ar_[back] * means_[earlier];
       ones_[last] += ar_[back] * ones_[earlier];
     }
@@ -156,7 +183,7 @@ class LaneKalman {
   /// Adds a multiple of one element of the extended state to another.
   HWY_INLINE void add(std::size_t to, double multiple, std::size_t from) {
     if (multiple == 0) return;
-    const Vector times = hn::Set(kTag, multiple);
+    const Number times = all(multiple);
     for (std::size_t slot = 0; slot <= size(); ++slot) column_[slot] = at(from, slot);
     for (std::size_t slot = 0; slot <= size(); ++slot) at(to, slot) += times * column_[slot];
     at(to, to) += times * at(to, from);
@@ -169,7 +196,7 @@ class LaneKalman {
     const std::size_t now = gaps_.size();
     for (std::size_t slot = 0; slot < now; ++slot)
       add(now, stretch_.weights[position - 1 - gaps_[slot]], slot);
-    ones_[now] -= hn::Set(kTag, 1.0);
+    ones_[now] -= all(1.0);
     double known = 0;
     for (const std::size_t back : weights_in_use_) {
       const double level = stretch_.levels[position - 1 - back];
@@ -181,12 +208,12 @@ class LaneKalman {
   HWY_INLINE void spend_on_gaps(const std::vector<double>& gains, double value) {
     for (std::size_t slot = 0; slot < gaps_.size(); ++slot) {
       add(slot, -gains[slot], gaps_.size());
-      means_[slot] += hn::Set(kTag, gains[slot] * value);
+      means_[slot] += all(gains[slot] * value);
     }
   }
 
   /// Conditions on the level at `position`, and drops what no later level depends on.
-  HWY_INLINE void move_on(std::size_t position, Vector innovation, Vector precision) {
+  HWY_INLINE void move_on(std::size_t position, Number innovation, Number precision) {
     const std::size_t now = gaps_.size();
     const std::size_t end = size() + 1;
     const bool gap = std::isnan(stretch_.levels[position]);
@@ -195,19 +222,21 @@ class LaneKalman {
     if (first == 1) gaps_.erase(gaps_.begin());
     const std::size_t seen = gap ? end : now;
 
-    const Vector of_ones = hn::Neg(ones_[now]);
-    Vector* column = column_;
+    const Number of_ones = all(0) - ones_[now];
+    Number* column = column_;
     for (std::size_t slot = 0; slot < end; ++slot) column[slot] = at(now, slot);
-    Vector* kept_entry = covariances_;
+    Number* kept_entry = covariances_;
     for (std::size_t slot = first, kept = 0; slot < end; ++slot) {
       if (slot == seen) continue;
-      const Vector gain = column[slot] * precision;
-      means_[kept] = hn::MulAdd(gain, innovation, means_[slot]);
-      ones_[kept++] = hn::MulAdd(gain, of_ones, ones_[slot]);
-      const Vector* row = covariances_ + triangle(slot);
-      for (std::size_t other = first; other <= slot; ++other) {
-        if (other != seen) *kept_entry++ = hn::NegMulAdd(gain, column[other], row[other]);
-      }
+      const Number gain = column[slot] * precision;
+      means_[kept] = mul_add(gain, innovation, means_[slot]);
+      ones_[kept++] = mul_add(gain, of_ones, ones_[slot]);
+      const Number* row = covariances_ + triangle(slot);
+      const auto keep = [&](std::size_t from, std::size_t until) HWY_ATTR {
+        kept_entry = add_multiple(row + from, all(0) - gain, column + from, until - from, kept_entry);
+      };
+      keep(first, std::min(seen, slot + 1));
+      if (slot > seen) keep(seen + 1, slot + 1);
     }
   }
 
@@ -216,30 +245,41 @@ class LaneKalman {
   std::vector<std::size_t> ar_in_use_;
   std::vector<std::size_t> weights_in_use_;
   std::vector<std::size_t> gaps_;  // Their positions among the levels.
-  hwy::AlignedFreeUniquePtr<Vector[]> room_;
-  Vector* ar_;
-  Vector* from_shocks_;  // By lag, the covariance of a difference's MA part with the difference at that lag.
-  Vector* column_;
-  Vector* means_;
-  Vector* ones_;  // The same for a series whose differences exceed their mean by 1.
-  Vector* covariances_;
+  std::size_t capacity_;
+  Zeros<Number> room_;
+  Number* ar_;
+  Number* from_shocks_;  // By lag, the covariance of a difference's MA part with the difference at that lag.
+  Number* column_;
+  Number* means_;
+  Number* ones_;  // The same for a series whose differences exceed their mean by 1.
+  Number* covariances_;
 };
 
 void filter_lanes_with_gaps(const Stretch& stretch, bool with_mean, std::span<const Process> processes,
                             std::span<Filtered> results) {
   for (std::size_t first = 0; first < processes.size(); first += kLanes) {
-    LaneKalman(stretch, processes.subspan(first), {})
-        .run([](Vector /*forecast*/, Vector /*variance*/) HWY_ATTR {})
-        .write(with_mean, results.subspan(first));
+    LikelihoodSums sums;
+    std::size_t steps = 0;
+    LaneKalman<Vector>(stretch, processes.subspan(first), {})
+        .run([](Vector /*forecast*/, Vector /*variance*/) HWY_ATTR {},
+             [&](Vector innovation, Vector of_ones, Vector variance, Vector precision) HWY_ATTR {
+               sums.add(innovation, variance, precision);
+               sums.add_ones(of_ones, innovation, precision);
+               if (++steps % kStepsAtOnce == 0) sums.take_logarithm();
+             });
+    sums.take_logarithm();
+    sums.write(with_mean, results.subspan(first));
   }
 }
 
 void follow_one_lane(const Stretch& stretch, const Process& process, Belief& belief, Forecasts& forecasts) {
-  LaneKalman kalman(stretch, {&process, 1}, belief);
-  kalman.run([&](Vector forecast, Vector variance) HWY_ATTR {
-    forecasts.means.push_back(hn::GetLane(forecast));
-    forecasts.variances.push_back(hn::GetLane(variance));
-  });
+  LaneKalman<double> kalman(stretch, {&process, 1}, belief);
+  kalman.run(
+      [&](double forecast, double variance) HWY_ATTR {
+        forecasts.means.push_back(forecast);
+        forecasts.variances.push_back(variance);
+      },
+      [](double, double, double, double) HWY_ATTR {});
   belief = kalman.belief();
 }
 

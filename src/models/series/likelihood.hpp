@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "models/series/kalman.hpp"
+#include "models/series/seasons.hpp"
 
 namespace moviola::arima {
 
@@ -16,13 +17,18 @@ arma::vec differenced(arma::vec series, const Differences& differences);
 std::optional<Stretch> stretch_of(const arma::vec& series, const Differences& differences);
 
 /// A series, ready to have its likelihood taken under many processes. It is first centred and scaled so that
-/// its differences, taken for white noise, have a variance of 1; what `filter` finds is in those units.
+/// its differences, taken for white noise, have a variance of 1; what `filter` finds is in those units. It
+/// serves one thread.
 class Likelihood {
  public:
   /// The series has more values than the differences use up.
   Likelihood(const arma::vec& series, const Differences& differences, bool with_mean, std::stop_token stop);
 
-  void filter(std::span<const Process> processes, std::span<Filtered> results) const;
+  enum class Method { quickest, by_steps, by_seasons };
+
+  /// Gives a result for each set of coefficients. The methods agree but for rounding.
+  void filter(const Shape& shape, std::span<const std::vector<double>> coefficients,
+              std::span<Filtered> results, Method method = Method::quickest) const;
 
   /// Of the values that count.
   [[nodiscard]] double count() const { return count_; }
@@ -31,6 +37,9 @@ class Likelihood {
   [[nodiscard]] double scale() const { return scale_; }
 
  private:
+  [[nodiscard]] bool is_quicker_by_seasons(const Shape& shape) const;
+  bool try_by_seasons(const Shape& shape, std::span<const std::vector<double>> coefficients,
+                      std::span<Filtered> results) const;
   void prepare_without_gaps(const arma::vec& differences);
   void prepare_with_gaps();
   void divide_stretch(double divisor);
@@ -40,8 +49,9 @@ class Likelihood {
   double count_;
   double centre_ = 0;
   double scale_ = 0;
-  arma::vec differences_;           // Of a series without gaps.
-  std::optional<Stretch> stretch_;  // Of any other.
+  std::optional<Stretch> stretch_;          // Of a series with gaps.
+  mutable FilledSeries filled_;             // With gaps, it is made when it is first needed.
+  mutable std::vector<Process> processes_;  // Room for `filter`.
 };
 
 }  // namespace moviola::arima

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/limits.hpp"
 #include "preprocess/affine.hpp"
+#include "preprocess/principal_axes.hpp"
 #include "preprocess/step_types.hpp"
 
 namespace moviola {
@@ -31,30 +32,28 @@ class Pca : public Step {
     }
     const auto step = std::make_shared<AffineStep>(fit_standardize(x));
     step->type = "pca";
+    const arma::vec varying = step->factor(arma::find(step->factor));
+    const double total =
+        static_cast<double>(x.n_rows - 1) *
+        (standardize_ ? static_cast<double>(varying.n_elem) : arma::accu(arma::square(1 / varying)));
     if (!standardize_) step->factor = arma::sign(step->factor);
-    const arma::mat centred = step->apply(x);
+    const ScaledTable scaled{x, step->centre, step->factor};
 
-    // The smaller of X'X and XX' has all the variances that are not zero.
-    const bool wide = x.n_cols > x.n_rows;
-    const double side = std::min(x.n_rows, x.n_cols);
-    require_model_memory(4 * sizeof(double) * side * side, "pca");
-    const arma::mat products = wide ? arma::mat(centred * centred.t()) : arma::mat(centred.t() * centred);
-    if (!products.is_finite()) throw FitError("the inputs' variances overflow; let pca standardize them");
-    arma::vec variances;
-    arma::mat vectors;
-    if (!arma::eig_sym(variances, vectors, products) || !(arma::accu(variances) > 0)) {
-      throw FitError("pca needs an input that varies in the training rows");
-    }
-    variances = arma::clamp(arma::reverse(variances), 0, arma::datum::inf);
-    const arma::vec cumulative = arma::cumsum(variances) / arma::accu(variances);
+    if (!std::isfinite(total) || !step->centre.is_finite() || !step->factor.is_finite())
+      throw FitError("the inputs' variances overflow; let pca standardize them");
+    if (total == 0) throw FitError("pca needs an input that varies in the training rows");
+    const PrincipalAxes axes =
+        principal_axes(scaled, components_ > 0 ? std::optional(components_) : std::nullopt, samples.stop);
+    const arma::vec variances = arma::clamp(axes.squares, 0, arma::datum::inf);
+    const bool has_all = variances.n_elem == std::min(x.n_rows, x.n_cols);
+    const arma::vec cumulative = arma::cumsum(variances) / (has_all ? arma::accu(variances) : total);
 
     constexpr double kRounding = 1e-12;
     const arma::uword reaching = 1 + arma::accu(cumulative < variance_ - kRounding);
     const arma::uword kept = components_ > 0 ? components_ : std::min(reaching, variances.n_elem);
     // An axis with no variance holds only rounding error, which a later scaling step would blow up.
     const arma::uword real = std::min<arma::uword>(kept, arma::accu(variances > kRounding * variances[0]));
-    step->rotation = arma::fliplr(vectors.tail_cols(real));
-    if (wide) step->rotation = arma::normalise(centred.t() * step->rotation);
+    step->rotation = loadings_of(scaled, axes.vectors.head_cols(real));
     step->rotation.each_col([](arma::vec& loadings) {
       if (loadings[arma::abs(loadings).index_max()] < 0) loadings *= -1;
     });

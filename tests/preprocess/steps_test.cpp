@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/random.hpp"
 #include "data/fetch/files.hpp"
 #include "numeric/matrix_json.hpp"
 #include "preprocess/encoder.hpp"
@@ -47,6 +48,46 @@ TEST(Pca, FindsAPlantedDirection) {
   const arma::mat x = arma::join_rows(3 * along, 7 - 4 * along);
   const StepFit pca = fitted_step("{type: pca, variance: 1, standardize: false}", x);
   EXPECT_TRUE(arma::approx_equal(pca.step->apply(x), -5 * along, "absdiff", 1e-12));
+}
+
+/// Centred, with these singular values.
+arma::mat table_of_spectrum(arma::uword rows, arma::uword columns, const arma::vec& singular) {
+  Random random(1);
+  const auto directions = [&](arma::uword length) {
+    arma::mat drawn(length, singular.n_elem);
+    drawn.imbue([&] { return random.normal(); });
+    return arma::mat(arma::orth(drawn.each_row() - arma::mean(drawn)));
+  };
+  const arma::mat left = directions(rows);
+  return left * arma::diagmat(singular) * directions(columns).t();
+}
+
+TEST(Pca, FindsAFewComponentsOfALargeTableAsIfItHadFoundAll) {
+  const arma::vec fading = 1 / arma::regspace(1, 150);
+  const arma::vec flat = arma::linspace(1, 0.9, 150);
+  const arma::vec steep = arma::logspace(0, -8, 9);
+  for (const arma::vec& singular : {fading, flat, steep}) {
+    for (const auto& [rows, columns] : {std::pair{160, 1100}, {1100, 160}, {400, 410}, {410, 400}}) {
+      const arma::mat x = 3 + table_of_spectrum(rows, columns, singular);
+      const StepFit few = fitted_step("{type: pca, components: 3, standardize: false}", x);
+      const StepFit all = fitted_step("{type: pca, variance: 1, standardize: false}", x);
+      EXPECT_TRUE(
+          arma::approx_equal(few.step->apply(x), all.step->apply(x).eval().head_cols(3), "absdiff", 1e-8));
+      EXPECT_NEAR(few.curves.at(0).values.at(2), all.curves.at(0).values.at(2), 1e-12);
+      EXPECT_NEAR(few.curves.at(0).values.back(),
+                  arma::accu(arma::square(singular.head(3))) / arma::dot(singular, singular), 1e-12);
+    }
+  }
+}
+
+TEST(Pca, FindsEqualVariancesAndLeavesAbsentOnesAtZero) {
+  for (const arma::uword rows : {200, 400}) {
+    const arma::mat x = table_of_spectrum(rows, 450, {2, 2, 2, 2, 1});
+    const arma::mat scores = fitted_step("{type: pca, components: 6, standardize: false}", x).step->apply(x);
+    EXPECT_TRUE(arma::approx_equal(scores.t() * scores, arma::diagmat(arma::vec{4, 4, 4, 4, 1, 0}), "absdiff",
+                                   1e-10));
+    EXPECT_TRUE(scores.col(5).is_zero());
+  }
 }
 
 TEST(Polynomial, MatchesScikitLearnAndNamesItsTerms) {

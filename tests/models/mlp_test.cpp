@@ -210,6 +210,24 @@ TEST(Mlp, PredictsTheSameOnceSavedAndLoadedAndRowByRow) {
   }
 }
 
+TEST(Mlp, ClassifiesLabelsUnlessItsOutputIsGiven) {
+  const Workspace workspace;
+  std::string table = "x,grade\n";
+  for (int row = 0; row < 60; ++row) table += fmt::format("{},{}\n", row * 7 % 60, 1 + row * 7 % 60 / 20);
+  workspace.write("t.csv", table);
+  workspace.write("s.yaml",
+                  "dataset: {path: t.csv, target: grade}\nmodel: {type: mlp, epochs: 2}\nsave: all");
+  for (const auto& [keys, output] :
+       {std::pair{"", "linear"},
+        {"--set 'dataset.classes=[1, 2, 3]'", "softmax"},
+        {"--set 'dataset.classes=[1, 2, 3]' --set model.output=linear", "linear"},
+        {"--set 'dataset.map={grade: {1: low, 2: high, 3: high}}'", "softmax"}}) {
+    const Outcome outcome = workspace.runner(std::string("s.yaml ") + keys);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(Json::parse(workspace.read("results/s/models/cell-1.json"))["model"]["output"], output) << keys;
+  }
+}
+
 TEST(Mlp, RefusesADamagedSavedModel) {
   const Json saved = trained("{type: mlp, hidden: [2], epochs: 1}", mlp_saddle(9, 0)).model->save();
   EXPECT_THROW(restore_model(saved, 4), InputError);

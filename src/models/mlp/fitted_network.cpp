@@ -12,6 +12,9 @@ namespace {
 template <class T>
 using Words = std::initializer_list<std::pair<std::string_view, T>>;
 
+const Words<Output> kOutputs = {
+    {"linear", Output::linear}, {"logistic", Output::logistic}, {"softmax", Output::softmax}};
+
 template <class T>
 std::string_view word_of(Words<T> words, T value) {
   return std::ranges::find(words, value, &std::pair<std::string_view, T>::second)->first;

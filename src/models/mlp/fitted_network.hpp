@@ -8,8 +8,6 @@ namespace moviola::mlp {
 /// The words of specs and of saved models. The first of each is the default.
 inline const std::initializer_list<std::pair<std::string_view, Activation>> kActivations = {
     {"relu", Activation::relu}, {"tanh", Activation::tanh}, {"logistic", Activation::logistic}};
-inline const std::initializer_list<std::pair<std::string_view, Output>> kOutputs = {
-    {"linear", Output::linear}, {"logistic", Output::logistic}, {"softmax", Output::softmax}};
 
 class FittedNetwork : public FittedModel {
  public:

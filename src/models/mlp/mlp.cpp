@@ -23,11 +23,12 @@ class Mlp : public Model {
 
   [[nodiscard]] Traits traits() const override {
     return {.wants_scaled_inputs = true,
-            .target_scaling = options_.output == Output::linear     ? Scaling::standardize
+            .target_scaling = options_.output == Output::softmax    ? Scaling::none
                               : options_.output == Output::logistic ? Scaling::minmax
-                                                                    : Scaling::none,
+                                                                    : Scaling::standardize,
             .classifies = options_.output == Output::softmax,
             .figures = {"epochs"},
+            .classifies_labels = !options_.output,
             .takes_weights = options_.schedule == Schedule::epochs,
             .restraints = {"weight_decay"}};
   }
@@ -47,10 +48,11 @@ class Mlp : public Model {
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
+    const Output output = output_for(samples.class_count);
     const Network blank(widths({samples.x.n_rows, samples.x.n_cols, samples.class_count}),
-                        options_.activation, options_.output);
-    const bool constant = options_.output != Output::softmax &&
-                          is_constant(samples.target.origin + samples.target.unit * samples.y);
+                        options_.activation, output);
+    const bool constant =
+        output != Output::softmax && is_constant(samples.target.origin + samples.target.unit * samples.y);
     Trained trained = constant ? giving_always(samples.y[0], blank) : train(blank, options_, samples, random);
     return {.model = std::make_shared<FittedNetwork>(std::move(trained.network)),
             .figures = {{"epochs", {static_cast<double>(trained.epochs)}}},
@@ -58,10 +60,14 @@ class Mlp : public Model {
   }
 
  private:
+  [[nodiscard]] Output output_for(arma::uword class_count) const {
+    return options_.output.value_or(class_count > 0 ? Output::softmax : Output::linear);
+  }
+
   [[nodiscard]] std::vector<std::size_t> widths(const TrainingShape& shape) const {
     std::vector<std::size_t> sizes{shape.inputs};
     sizes.insert(sizes.end(), options_.hidden.begin(), options_.hidden.end());
-    sizes.push_back(options_.output == Output::softmax ? shape.class_count : 1);
+    sizes.push_back(output_for(shape.class_count) == Output::softmax ? shape.class_count : 1);
     return sizes;
   }
 
@@ -130,9 +136,14 @@ ModelPtr read_mlp(Parameters& parameters) {
   Options options;
   options.hidden = parameters.integers("hidden", {64}, Range::at_least(1), "Units in each hidden layer.");
   options.activation = parameters.choice("activation", kActivations, "Of the hidden units.");
-  options.output = parameters.choice(
-      "output", kOutputs,
-      "logistic scales the target to [0, 1]; softmax predicts the probabilities of classes.");
+  options.output = parameters.choice<std::optional<Output>>(
+      "output",
+      {{"auto", std::nullopt},
+       {"linear", Output::linear},
+       {"logistic", Output::logistic},
+       {"softmax", Output::softmax}},
+      "logistic scales the target to [0, 1]; softmax predicts the probabilities of classes. auto is softmax "
+      "if the target is text or has `classes`, and otherwise linear.");
   options.init_range = parameters.optional_real(
       "init_range", Range::above(0),
       "Weights and biases start uniform between minus this and this. By default the range suits each layer.");
@@ -147,8 +158,8 @@ ModelPtr read_mlp(Parameters& parameters) {
 namespace moviola {
 
 ModelType mlp_type() {
-  return {"mlp", "A multilayer perceptron trained by back-propagation.", mlp::read_mlp,
-          mlp::FittedNetwork::restore};
+  return {"mlp", "A multilayer perceptron trained by back-propagation, for numbers or classes.",
+          mlp::read_mlp, mlp::FittedNetwork::restore};
 }
 
 }  // namespace moviola

@@ -13,7 +13,7 @@ enum class Schedule { epochs, one_at_a_time };
 struct Options {
   std::vector<int> hidden;
   Activation activation = Activation::relu;
-  Output output = Output::linear;
+  std::optional<Output> output;  ///< Without one, the kind of target decides.
   Descent descent;
   double learning_rate = 0;
   std::size_t batch_size = 0;

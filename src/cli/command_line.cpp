@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/console/progress_line.hpp"
 #include "cli/console/terminal.hpp"
 #include "cli/pairings.hpp"
 #include "cli/predict.hpp"
@@ -50,6 +51,7 @@ class CommandLine {
     if (arguments_.inputs.empty())
       throw InputError("give a spec to run, or a command; runner --help lists them");
     refuse_misspelt_command(arguments_.inputs.front());
+    show_activity("reading and checking the data");
     return run_command(arguments_, cluster_);
   }
 
@@ -109,13 +111,19 @@ class CommandLine {
         ->check(CLI::PositiveNumber);
     add_out(report, "FILE", "The page (default: DIR/report.html; with several folders, comparison.html)");
     report.add_option("--figures", figures_, "Write every chart there, as SVG and PDF")->type_name("FOLDER");
-    report.callback([this] { report_command(arguments_.inputs, cell_, arguments_.out, figures_); });
+    report.callback([this] {
+      show_activity("writing the report");
+      report_command(arguments_.inputs, cell_, arguments_.out, figures_);
+    });
 
     CLI::App& rerun = *app_.add_subcommand("rerun", "Repeat an experiment from its manifest, and compare");
     rerun.add_option("DIR", arguments_.inputs, "Its output folder")->required()->expected(1);
     add_out(rerun, "DIR", "The folder for the new results (default: DIR/rerun)");
     add_training(rerun);
-    rerun.callback([this] { status_ = rerun_command(arguments_, cluster_); });
+    rerun.callback([this] {
+      show_activity("reading and checking the data");
+      status_ = rerun_command(arguments_, cluster_);
+    });
 
     CLI::App& merge =
         *app_.add_subcommand("merge", "Join the folders of shards into an experiment's results");
@@ -123,7 +131,10 @@ class CommandLine {
     add_out(merge, "DIR", "The output folder (default: results/NAME)");
     add_loading(merge);
     add_junit(merge);
-    merge.callback([this] { status_ = merge_command(arguments_); });
+    merge.callback([this] {
+      show_activity("reading and checking the data");
+      status_ = merge_command(arguments_);
+    });
   }
 
   void add_data_commands() {
@@ -131,14 +142,20 @@ class CommandLine {
     CLI::App& inspect = *app_.add_subcommand("inspect", "Show how a data file is read");
     inspect.add_option("DATA", arguments_.inputs, "CSV files or workbooks")->required();
     add_set(inspect, reading_help);
-    inspect.callback([this] { inspect_command(arguments_.inputs, reading()); });
+    inspect.callback([this] {
+      show_activity("reading the data");
+      inspect_command(arguments_.inputs, reading());
+    });
 
     CLI::App& init = *app_.add_subcommand("init", "Write a spec that compares models on a data file");
     init.add_option("DATA", arguments_.inputs, "CSV files or workbooks")->required();
     init.add_option("--target", name_, "The column to predict")->required()->type_name("COLUMN");
     add_out(init, "FILE", "The spec to write (default: the data's name, with .yaml)");
     add_set(init, reading_help);
-    init.callback([this] { init_command(arguments_.inputs, name_, reading(), arguments_.out); });
+    init.callback([this] {
+      show_activity("reading the data");
+      init_command(arguments_.inputs, name_, reading(), arguments_.out);
+    });
 
     CLI::App& predict = *app_.add_subcommand("predict", "Apply a saved model; writes CSV to standard output");
     predict.add_option("MODEL", name_, "A file of models/")->required();
@@ -146,8 +163,10 @@ class CommandLine {
     predict.add_flag("--sd", with_sd_, "Add each prediction's standard deviation");
     add_set(predict, reading_help);
     add_loading(predict);
-    predict.callback(
-        [this] { predict_command(name_, data_, reading(), with_sd_, arguments_.options.allow_commands); });
+    predict.callback([this] {
+      show_activity("predicting");
+      predict_command(name_, data_, reading(), with_sd_, arguments_.options.allow_commands);
+    });
   }
 
   void add_describe() {
@@ -188,6 +207,7 @@ int status_of(Cluster& cluster, int argc, const char* const* argv) {
       cluster.follow();
       return 0;
     }
+    const ProgressLine progress;
     const int status = CommandLine(cluster).run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw OutputError("cannot write to standard output: " + std::generic_category().message(errno));

@@ -18,6 +18,14 @@ void print_line(std::string_view text);
 /// Such as CSV: byte for byte, unless standard output is a terminal.
 void print_data(std::string_view bytes);
 
+/// A line for a reader, to standard error.
+void print_message(std::string_view text);
+
+/// Writes over the last line of standard error, which is a terminal. Whatever else is printed there erases it
+/// first. Any thread may call it.
+void show_status(std::string_view line);
+void erase_status();
+
 /// Makes spdlog write its messages, escaped and with nothing added, to standard error.
 void log_to_standard_error();
 

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "cli/console/progress_line.hpp"
+
 namespace moviola {
 namespace {
 
@@ -22,14 +24,13 @@ Watch::~Watch() {
   std::signal(SIGINT, on_interrupt_);
   std::signal(SIGTERM, on_terminate_);
   if (caught_signal != 0) end_process();
+  show_activity("working");
 }
 
 RunOptions Watch::attach(RunOptions options) {
   options.on_progress = [this](const RunProgress& progress) { notice(progress); };
-  options.on_message = [this](const std::string& message) {
-    line_.clear();
-    spdlog::info("{}", message);
-  };
+  options.on_message = [](const std::string& message) { spdlog::info("{}", message); };
+  show_activity("looking for stored runs");
   options.stop = stop_.get_token();
   return options;
 }
@@ -37,7 +38,7 @@ RunOptions Watch::attach(RunOptions options) {
 void Watch::notice(const RunProgress& progress) {
   constexpr std::chrono::milliseconds kPatience(250);  // A model need not heed the request.
   if (progress.stage == RunProgress::Stage::training) runs_stored_ = progress.done;
-  line_.update(progress);
+  show_progress(progress);
   if (caught_signal != 0) stop_.request_stop();
   if (!progress.stopping) return;
   const auto now = std::chrono::steady_clock::now();
@@ -46,7 +47,6 @@ void Watch::notice(const RunProgress& progress) {
 }
 
 void Watch::end_process() {
-  line_.clear();
   spdlog::warn("interrupted with {} more runs stored; the same command resumes", runs_stored_);
   std::fflush(stdout);
   std::signal(caught_signal, SIG_DFL);

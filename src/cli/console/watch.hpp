@@ -3,7 +3,6 @@
 #include <chrono>
 #include <optional>
 
-#include "cli/console/progress_line.hpp"
 #include "experiment/run_experiment.hpp"
 
 namespace moviola {
@@ -25,7 +24,6 @@ class Watch {
   void notice(const RunProgress& progress);
   [[noreturn]] void end_process();
 
-  ProgressLine line_;
   std::stop_source stop_;
   std::size_t runs_stored_ = 0;
   std::optional<std::chrono::steady_clock::time_point> stopping_since_;

@@ -31,6 +31,15 @@ std::string list_in_words(const Node& list) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string phrases_in_words(std::vector<std::string> phrases) {
+  std::erase(phrases, "");
+  return fmt::format("{}", fmt::join(phrases, ", "));
+}
+
+bool uses_features(const Pipeline& pipeline) {
+  return pipeline.traits.uses_features || std::ranges::any_of(pipeline.members, uses_features);
+}
+
 CellSettings settings_of(const Plan& plan, std::size_t cell) {
   const CellSpec keys = plan.spec.cell(cell);
   const Learner learner = plan.learner(cell);
@@ -42,16 +51,24 @@ CellSettings settings_of(const Plan& plan, std::size_t cell) {
     settings.model += " of " + list_in_words(*members);
     model = model.without("models");
   }
-  if (model.find("type") != nullptr) settings.options = keys_in_words(model.without("type"));
+  std::vector<std::string> options;
+  if (model.find("type") != nullptr) options.push_back(keys_in_words(model.without("type")));
+  Node before_fit = keys.pipeline.without("model").without("preprocess").without("features");
+  for (const char* after_fit : {"clip", "threshold", "prediction_interval"}) {
+    const Node* value = keys.pipeline.find(after_fit);
+    if (value == nullptr) continue;
+    options.push_back(fmt::format("{} {}", after_fit, value_in_words(*value)));
+    before_fit = before_fit.without(after_fit);
+  }
+  settings.options = phrases_in_words(std::move(options));
 
   std::vector<std::string> steps;
-  if (const Node* listed = keys.pipeline.find("preprocess"); listed != nullptr && !listed->is_null()) {
+  const Node* listed = keys.pipeline.find("preprocess");
+  if (listed != nullptr && !listed->is_null() && uses_features(pipeline))
     steps.push_back(list_in_words(*listed));
-  }
   if (pipeline.standardizes_itself) steps.emplace_back("standardize");
-  steps.push_back(keys_in_words(keys.pipeline.without("model").without("preprocess").without("features")));
-  std::erase_if(steps, [](const std::string& text) { return text.empty(); });
-  settings.preprocessing = fmt::format("{}", fmt::join(steps, ", "));
+  steps.push_back(keys_in_words(before_fit));
+  settings.preprocessing = phrases_in_words(std::move(steps));
 
   const TuningOptions& tuning = learner.tuning;
   if (learner.keys.empty()) return settings;

@@ -90,8 +90,8 @@ class SubgroupAnalysis : public Analysis {
             confidence_interval(scores.assessor.estimate(metric, value, repeats), plan_.design(cell).blocks));
         row.number(value);
         shown.push_back(std::isnan(value) ? ""
-                        : std::isnan(low) ? fmt::format("{:.4g}", value)
-                                          : fmt::format("{:.4g} [{:.3g}, {:.3g}]", value, low, high));
+                        : std::isnan(low) ? fmt::format("{}", value)
+                                          : fmt::format("{} [{}, {}]", value, low, high));
       }
       for (const auto& [low, high] : intervals) row.number(low).number(high);
       csv_.end_row();

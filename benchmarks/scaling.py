@@ -1,96 +1,95 @@
-"""Times each command at a usual size and at larger ones: python3 benchmarks/scaling.py [RUNNER]."""
+"""Times every model, step, split, search, metric, analysis and command at a usual size, and then at ten times
+the rows and ten times the columns. It prints a Markdown table, and fails if a row has a verdict."""
 
+import argparse
+import json
 import os
-import random
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
 from pathlib import Path
 
+from growth.cases import Case, Job, all_cases
+from growth.measure import Cost, measure
+
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS = 3
+# Growth is taken from at least this many seconds, since less is mostly noise.
+SHORTEST = 0.01
+# Caches, and solvers that take more steps on more data, may cost this much beyond what the job needs.
+ALLOWANCE = 2.5
+LONGEST_SILENCE = 3.0
 
 
-def write_table(path: Path, rows: int) -> None:
-    draw = random.Random(rows)
-    with path.open("w") as file:
-        file.write(",".join(f"x{column}" for column in range(9)) + ",y\n")
-        for _ in range(rows):
-            inputs = [draw.gauss(0, 1) for _ in range(9)]
-            file.write(",".join(f"{value:.3f}" for value in [*inputs, sum(inputs) + draw.gauss(0, 1)]) + "\n")
+def cost_of(job: Job, runner: str, limit: int) -> Cost:
+    shutil.rmtree("results", ignore_errors=True)
+    Path("results").mkdir()
+    Path("s.yaml").write_text(json.dumps(job.spec))
+    for arguments in [*job.before, job.timed]:
+        cost = measure([runner, *arguments], limit)
+        if cost.complaint or cost.cut_short:
+            break
+    return cost
 
 
-def sweep(cells: int, repeats: int, split: str = "kfold") -> list[str]:
-    """Arguments for a grid of cheap runs."""
-    ridges = f"{{sweep: {{log: [0.001, 1000], count: {cells}}}}}"
-    return [
-        "s.yaml",
-        "--set",
-        f"model.ridge={ridges}",
-        "--set",
-        f"repeats={repeats}",
-        "--set",
-        f"split={split}",
+def time_case(case: Case, runner: str, limit: int, start_up: float) -> tuple[list[str], list[str]]:
+    """The row's figures, and what is wrong with them."""
+    first, second = case.usual
+    usual = cost_of(case.job(first, second), runner, limit)
+    size = f"{first:,} {case.units[0]}, {second:,} {case.units[1]}" if any(case.powers) else ""
+    figures, faults, costs = [size, f"{usual.seconds:.2f}", f"{usual.megabytes:.0f}"], [], [usual]
+    for sizes, power, unit in zip(
+        [(10 * first, second), (first, 10 * second)], case.powers, case.units, strict=True
+    ):
+        if power == 0 or usual.complaint or usual.cut_short:
+            figures += ["", "", ""]
+            continue
+        costs.append(cost := cost_of(case.job(*sizes), runner, limit))
+        growth = max(cost.seconds - start_up, SHORTEST) / max(usual.seconds - start_up, SHORTEST)
+        over = "over " * cost.cut_short
+        figures += [f"{over}{cost.seconds:.2f}", f"{cost.megabytes:.0f}", f"{over}{growth:.1f}x"]
+        if growth > ALLOWANCE * 10**power:
+            faults.append(f"grows too fast with the {unit}")
+    silence = max(cost.silence for cost in costs)
+    faults += ["past the time limit"] * any(cost.cut_short for cost in costs)
+    faults += ["silent for too long"] * (silence > LONGEST_SILENCE)
+    faults += [f"failed: {cost.complaint[:200]}" for cost in costs if cost.complaint]
+    return [*figures, f"{silence:.1f}"], faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="parts of the cases' names, such as step, pca or lda/wide")
+    parser.add_argument("--runner", type=Path, default=ROOT / "build/runner")
+    parser.add_argument("--limit", type=int, default=10, help="CPU seconds for one command (default: 10)")
+    parser.add_argument("--list", action="store_true", help="only name the cases")
+    options = parser.parse_args()
+    runner = str(options.runner.resolve())
+    cases = [
+        case
+        for case in all_cases(runner)
+        if not options.names or any(f"/{name}/" in f"/{case.name}/" for name in options.names)
     ]
+    if not cases:
+        parser.error("no case has such a name; --list shows them")
+    if options.list:
+        print(*(case.name for case in cases), sep="\n")
+        return 0
 
-
-def jobs() -> Iterator[tuple[str, list[str], bool]]:
-    """A title, the arguments, and whether to start without the results of the job before."""
-    yield "Start-up (`--version`)", ["--version"], True
-    for cells, repeats in (100, 20), (100, 200), (1000, 200):
-        runs = f"{5 * cells * repeats:,} runs"
-        yield f"Sweep of ridge on 50 rows, {runs}", sweep(cells, repeats), True
-        yield f"Resumed with nothing to train, {runs}", sweep(cells, repeats), False
-        yield f"`report`, {runs}", ["report", "results/s"], False
-    yield "Sweep of 1,000,000 cells of one run", sweep(1_000_000, 1, "holdout"), True
-    for cells in 100_000, 1_000_000:
-        yield f"`--dry-run`, {cells:,} cells", [*sweep(cells, 1), "--dry-run"], True
-    for rows in 100_000, 1_000_000:
-        yield f"`inspect`, {rows:,} rows of 10 columns", ["inspect", f"{rows}.csv"], True
-    for rows in 1, 100_000, 1_000_000:
-        yield (
-            f"`predict` with a linear model, {rows:,} row{'s' * (rows > 1)}",
-            ["predict", "saved/models/cell-1.json", f"{rows}.csv"],
-            True,
-        )
-    for threads in "1", "2":
-        prueba = [str(ROOT / "configs/prueba2.yaml"), "--jobs", threads]
-        yield f"Prueba 2, `--jobs {threads}`", prueba, True
-        yield f"Prueba 2 with 10,000 repeats, `--jobs {threads}`", [*prueba, "--set", "repeats=10000"], True
-
-
-def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
-
-
-def main(runner: str) -> None:
-    for rows in 1, 50, 100_000, 1_000_000:
-        write_table(Path(f"{rows}.csv"), rows)
-    Path("s.yaml").write_text("dataset: {path: 50.csv, target: y}\nmodel: linear\n")
-    measure([runner, "s.yaml", "--set", "save=all", "--out", "saved"])
-    print("| Job | Seconds | Peak MB |\n|---|---|---|")
-    for title, arguments, from_scratch in jobs():
-        figures = []
-        for _ in range(ROUNDS):
-            if from_scratch:
-                shutil.rmtree("results", ignore_errors=True)
-            figures.append(measure([runner, *arguments]))
-        seconds, megabytes = map(statistics.median, zip(*figures, strict=True))
-        print(f"| {title} | {seconds:.3f} | {megabytes:.0f} |", flush=True)
+    start_up = min(measure([runner, "--version"], options.limit).seconds for _ in range(5))
+    print(f"CPU seconds on one thread, and peak megabytes. Growth leaves out {start_up:.3f} s of start-up.\n")
+    larger = [f"{size} size x 10: s | MB | Growth" for size in ("First", "Second")]
+    print(f"| Case | Usual size | s | MB | {' | '.join(larger)} | Longest silence, s | Verdict |")
+    print("|---|---|" + "--:|" * 9 + "---|")
+    any_fault = False
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "examples/outside-models", folder, dirs_exist_ok=True)
+        os.chdir(folder)
+        for case in cases:
+            figures, faults = time_case(case, runner, options.limit, start_up)
+            print(f"| {case.name} | {' | '.join(figures)} | {'; '.join(faults)} |", flush=True)
+            any_fault |= bool(faults)
+    return int(any_fault)
 
 
 if __name__ == "__main__":
-    program = str(Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/runner").resolve())
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        main(program)
+    sys.exit(main())

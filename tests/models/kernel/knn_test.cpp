@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
+
+#include <cmath>
 
 #include "kernel_cases.hpp"
 #include "models/kernel/neighbours/neighbour_index.hpp"
@@ -23,20 +26,66 @@ TEST(Knn, MatchesTheReference) {
   }
 }
 
-// Whole numbers make many ties, and distances without rounding.
-TEST(NeighbourIndex, FindsWhatSortingAllDistancesFinds) {
-  for (const arma::uword inputs : {1, 3, 20}) {
-    Random random(inputs);
-    const arma::mat x = arma::mat(1003, inputs).imbue([&] { return random.below(8); });
-    const arma::mat queries = arma::mat(70, inputs).imbue([&] { return random.below(10); });
-    for (const arma::uword count : {1, 33, 1003}) {
-      const Neighbours found = NeighbourIndex(x).search(queries, count);
-      for (arma::uword query = 0; query < 70; query += 3) {
-        const arma::vec distances = arma::sum(arma::square(x.each_row() - queries.row(query)), 1);
-        const arma::uvec order = arma::stable_sort_index(distances);
-        for (arma::uword rank = 0; rank < count; ++rank) ASSERT_EQ(found.rows(query, rank), order[rank]);
-      }
+/// Compares the index with a sort of all distances, on every instruction set. The rows are whole numbers, so
+/// that the distances which matter have no rounding.
+void expect_what_sorting_finds(const arma::mat& points, const arma::mat& queries) {
+  const NeighbourIndex index(points);
+  arma::mat distances(points.n_cols, queries.n_cols);
+  arma::umat order(arma::size(distances));
+  for (arma::uword query = 0; query < queries.n_cols; ++query) {
+    distances.col(query) = arma::sum(arma::square(points.each_col() - queries.col(query)), 0).t();
+    order.col(query) = arma::stable_sort_index(distances.col(query));
+  }
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const arma::uword count : {arma::uword{1}, arma::uword{33}, arma::uword{300}, points.n_cols}) {
+      arma::umat rows(count, queries.n_cols);
+      index.search(queries, count, [&](const Neighbours& found) {
+        rows.cols(found.queries) = arma::conv_to<arma::umat>::from(found.rows);
+        const arma::uword last = found.rows(count - 1, 0);
+        EXPECT_EQ(found.squared_distances(count - 1, 0), distances(last, found.queries[0]));
+      });
+      EXPECT_EQ(arma::accu(rows != order.head_rows(count)), 0)
+          << count << " of " << points.n_rows << " inputs with " << hwy::TargetName(target);
     }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+arma::mat whole_points(arma::uword inputs, arma::uword count, std::uint64_t values) {
+  Random random(inputs + count);
+  return arma::mat(inputs, count).imbue([&] { return random.below(values); });
+}
+
+// Up to 3 inputs are searched by a tree.
+TEST(NeighbourIndex, FindsWhatSortingAllDistancesFinds) {
+  for (const arma::uword inputs : {1, 3, 5, 20}) {
+    for (const std::uint64_t values : {1, 2, 8, 100'000}) {
+      expect_what_sorting_finds(whole_points(inputs, 1003, values), whole_points(inputs, 53, values + 2));
+    }
+  }
+}
+
+TEST(NeighbourIndex, IsExactWhereSinglePrecisionCannotTellRowsApart) {
+  for (const double apart : {3e2, 1e4, 1e7}) {
+    arma::mat points = whole_points(20, 700, 8);
+    arma::mat queries = whole_points(20, 20, 8);
+    points.tail_cols(340) += apart;
+    queries.tail_cols(10) += apart;
+    expect_what_sorting_finds(points, queries);
+  }
+}
+
+TEST(NeighbourIndex, IsExactAtAnyScale) {
+  for (const arma::uword inputs : {2, 20}) {
+    const arma::mat points = whole_points(inputs, 400, 50);
+    const arma::mat queries = whole_points(inputs, 7, 50);
+    for (const int power : {-400, -100, 100, 400, 600}) {
+      expect_what_sorting_finds(points * std::ldexp(1.0, power), queries * std::ldexp(1.0, power));
+    }
+    const double far = std::ldexp(1.0, 200);
+    expect_what_sorting_finds(arma::join_rows(points, far * arma::ones(inputs)), queries);
+    expect_what_sorting_finds(points, far * arma::ones(inputs));
   }
 }
 

@@ -21,20 +21,19 @@ std::uint64_t next_known_rows_serial() {
 
 /// More neighbours than were asked for, so that a sweep's values meet in few searches. With many inputs the
 /// distances take nearly all the time, and a longer list costs little.
-arma::uword search_depth(arma::uword neighbours, const arma::mat& x) {
-  return std::min(x.n_rows,
-                  std::bit_ceil(std::max(neighbours, std::clamp<arma::uword>(x.n_cols / 2, 32, 128))));
+arma::uword search_depth(arma::uword neighbours, const arma::mat& points) {
+  return std::min(points.n_cols,
+                  std::bit_ceil(std::max(neighbours, std::clamp<arma::uword>(points.n_rows / 2, 32, 128))));
 }
 
 }  // namespace
 
-KnownRows::KnownRows(arma::mat inputs, arma::vec targets, arma::vec row_weights, arma::uword classes)
-    : x(std::move(inputs)),
-      y(std::move(targets)),
+KnownRows::KnownRows(arma::mat points, arma::vec targets, arma::vec row_weights, arma::uword classes)
+    : y(std::move(targets)),
       weights(std::move(row_weights)),
       is_weighted(arma::any(weights != 1)),
       class_shares(classes),
-      index(x),
+      index(std::move(points)),
       serial(next_known_rows_serial()) {
   if (classes == 0) return;
   for (arma::uword row = 0; row < y.n_elem; ++row)
@@ -44,50 +43,58 @@ KnownRows::KnownRows(arma::mat inputs, arma::vec targets, arma::vec row_weights,
 }
 
 /// A row per query and a column per neighbour, so that a sweep's cell reads only the columns that it needs.
+/// For a number, a column has the sums over its neighbour and all nearer ones, and a cell needs no other.
 struct NeighbourVote::Ballots {
-  arma::mat targets;
-  arma::mat says;  ///< Empty if all count alike.
+  arma::uvec queries;  ///< Whose each row is.
+  arma::mat targets;   ///< For a number, times their says.
+  arma::mat says;      ///< Empty if all count alike.
 };
 
 NeighbourVote::Ballots NeighbourVote::ballots(const arma::mat& queries, arma::uword depth) const {
-  const Neighbours found = known_->index.search(queries, depth, stop_);
-  const auto of_neighbours = [&](const arma::vec& values) {
-    arma::mat gathered(queries.n_rows, depth, arma::fill::none);
-    std::ranges::transform(found.rows, gathered.begin(), [&](std::uint32_t row) { return values[row]; });
-    return gathered;
+  const bool alike = !rule_.by_distance && !known_->is_weighted;
+  const bool is_number = known_->class_shares.is_empty();
+  Ballots ballots{arma::uvec(queries.n_cols), arma::mat(queries.n_cols, depth, arma::fill::none),
+                  arma::mat(alike ? 0 : queries.n_cols, depth, arma::fill::none)};
+  arma::uword done = 0;
+  const auto say_of = [&](const Neighbours& found, arma::uword rank, arma::uword at) {
+    const double weight = known_->weights[found.rows.at(rank, at)];
+    // Rows that match exactly leave the others no say.
+    const double own = found.squared_distances.at(rank, at);
+    return rule_.by_distance && own > 0 ? weight * std::sqrt(found.squared_distances.at(0, at) / own) : weight;
   };
-  Ballots ballots{of_neighbours(known_->y)};
-  if (rule_.by_distance || known_->is_weighted) ballots.says = of_neighbours(known_->weights);
-  for (arma::uword rank = 0; rule_.by_distance && rank < depth; ++rank) {
-    for (arma::uword query = 0; query < queries.n_rows; ++query) {
-      // Rows that match exactly leave the others no say.
-      const double own = found.squared_distances.at(query, rank);
-      if (own > 0) ballots.says.at(query, rank) *= std::sqrt(found.squared_distances.at(query, 0) / own);
+  const auto record = [&](const Neighbours& found) {
+    const arma::uword count = found.queries.n_elem;
+    const double* y = known_->y.memptr();
+    ballots.queries.subvec(done, arma::size(found.queries)) = found.queries;
+    for (arma::uword rank = 0; rank < depth; ++rank) {
+      double* targets = &ballots.targets.at(done, rank);
+      for (arma::uword at = 0; at < count; ++at) targets[at] = y[found.rows.at(rank, at)];
+      for (arma::uword at = 0; !alike && at < count; ++at) {
+        const double say = ballots.says.at(done + at, rank) = say_of(found, rank, at);
+        if (is_number) targets[at] *= say;
+        if (is_number && rank > 0) ballots.says.at(done + at, rank) += ballots.says.at(done + at, rank - 1);
+      }
+      if (!is_number || rank == 0) continue;
+      const double* nearer = &ballots.targets.at(done, rank - 1);
+      for (arma::uword at = 0; at < count; ++at) targets[at] += nearer[at];
     }
-  }
+    done += count;
+  };
+  known_->index.search(queries, depth, record, stop_);
   return ballots;
 }
 
-arma::mat NeighbourVote::tally(const Ballots& ballots) const {
+arma::mat NeighbourVote::tally_votes(const Ballots& ballots) const {
   const arma::uword queries = ballots.targets.n_rows;
   const arma::vec& shares = known_->class_shares;
   const bool alike = ballots.says.is_empty();
-  arma::mat sums(queries, std::max<arma::uword>(1, shares.n_elem));
+  arma::mat sums(queries, shares.n_elem);
   arma::vec voters(queries, arma::fill::value(alike ? rule_.neighbours : 0));
   arma::vec totals = voters;
   for (arma::uword rank = 0; rank < rule_.neighbours; ++rank) {
-    if (shares.is_empty() && alike) {
-      sums += ballots.targets.col(rank);
-      continue;
-    }
     for (arma::uword query = 0; query < queries; ++query) {
       const double say = alike ? 1 : ballots.says.at(query, rank);
-      const double target = ballots.targets.at(query, rank);
-      if (shares.is_empty()) {
-        sums[query] += say * target;
-      } else {
-        sums.at(query, static_cast<arma::uword>(target)) += say;
-      }
+      sums.at(query, static_cast<int>(ballots.targets.at(query, rank))) += say;
       if (alike) continue;
       totals[query] += say;
       voters[query] += say > 0 ? 1 : 0;
@@ -101,20 +108,35 @@ arma::mat NeighbourVote::tally(const Ballots& ballots) const {
 }
 
 Predictions NeighbourVote::predict(const Inputs& inputs) const {
+  constexpr arma::uword kBallotsAtOnce = 1'000'000;
   const arma::uword rows = inputs.x.n_rows;
-  arma::mat tallies(rows, std::max<arma::uword>(1, known_->class_shares.n_elem));
-  const arma::uword depth = search_depth(rule_.neighbours, known_->x);
-  const arma::uword block = std::max<arma::uword>(64, 16'384 / depth);
+  const arma::uword classes = known_->class_shares.n_elem;
+  Predictions predictions;
+  if (classes == 0) {
+    predictions.value.set_size(rows);
+  } else {
+    predictions.probabilities.set_size(rows, classes);
+  }
+  const arma::uword depth = search_depth(rule_.neighbours, known_->index.points());
+  const arma::uword block = std::max<arma::uword>(64, kBallotsAtOnce / std::max(depth, inputs.x.n_cols));
   for (arma::uword first = 0; first < rows; first += block) {
     const arma::span some(first, std::min(first + block, rows) - 1);
     const std::size_t bytes =
-        sizeof(double) * (some.b + 1 - first) * depth * (rule_.by_distance || known_->is_weighted ? 2 : 1);
-    tallies.rows(some) = tally(
-        *inputs.memo.get<Ballots>(fmt::format("{} {} {} {}", known_->serial, depth, rule_.by_distance, first),
-                                  bytes, [&] { return ballots(inputs.x.rows(some), depth); }));
+        sizeof(double) * (some.b + 1 - first) * (1 + depth * (rule_.by_distance || known_->is_weighted ? 2 : 1));
+    const auto cast =
+        inputs.memo.get<Ballots>(fmt::format("{} {} {} {}", known_->serial, depth, rule_.by_distance, first),
+                                 bytes, [&] { return ballots(inputs.x.rows(some).t(), depth); });
+    if (classes > 0) {
+      predictions.probabilities.rows(first + cast->queries) = tally_votes(*cast);
+      continue;
+    }
+    const arma::uword last = rule_.neighbours - 1;
+    for (arma::uword at = 0; at < cast->queries.n_elem; ++at) {
+      const double total = cast->says.is_empty() ? static_cast<double>(rule_.neighbours) : cast->says.at(at, last);
+      predictions.value[first + cast->queries[at]] = cast->targets.at(at, last) / total;
+    }
   }
-  if (known_->class_shares.is_empty()) return {.value = tallies};
-  return {.probabilities = std::move(tallies)};
+  return predictions;
 }
 
 Json NeighbourVote::save() const {
@@ -122,7 +144,7 @@ Json NeighbourVote::save() const {
           {"neighbours", rule_.neighbours},
           {"by_distance", rule_.by_distance},
           {"smoothing", rule_.smoothing},
-          {"rows", matrix_to_json(known_->x)},
+          {"rows", matrix_to_json(known_->index.points().t())},
           {"targets", vector_to_json(known_->y)},
           {"weights", vector_to_json(known_->weights)},
           {"class_shares", vector_to_json(known_->class_shares)}};
@@ -139,7 +161,7 @@ FittedModelPtr NeighbourVote::restore(const Json& saved, arma::uword inputs) {
   if (rule.neighbours == 0 || rule.smoothing < 0 || arma::any(weights <= 0) || arma::any(class_shares < 0)) {
     throw InputError("neighbours and weights must be above 0, and smoothing and class_shares at least 0");
   }
-  auto known = std::make_shared<KnownRows>(x, y, weights, 0);
+  auto known = std::make_shared<KnownRows>(x.t(), y, weights, 0);
   known->class_shares = class_shares;
   return std::make_shared<NeighbourVote>(std::move(known), rule);
 }

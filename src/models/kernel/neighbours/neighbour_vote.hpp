@@ -7,10 +7,9 @@ namespace moviola {
 
 /// Training rows, ready to be searched. Fits that differ only in their VoteRule share one.
 struct KnownRows {
-  /// `classes` is 0 for a number. `row_weights` has one for each row.
-  KnownRows(arma::mat inputs, arma::vec targets, arma::vec row_weights, arma::uword classes);
+  /// `points` has a column for each row, and `row_weights` a number. `classes` is 0 for a number.
+  KnownRows(arma::mat points, arma::vec targets, arma::vec row_weights, arma::uword classes);
 
-  arma::mat x;
   arma::vec y;
   arma::vec weights;
   bool is_weighted;
@@ -39,8 +38,8 @@ class NeighbourVote : public FittedModel {
  private:
   struct Ballots;
   [[nodiscard]] Ballots ballots(const arma::mat& queries, arma::uword depth) const;
-  /// A row per query, and a column for the number or for each class.
-  [[nodiscard]] arma::mat tally(const Ballots& ballots) const;
+  /// A row per ballot, and a column per class.
+  [[nodiscard]] arma::mat tally_votes(const Ballots& ballots) const;
 
   std::shared_ptr<const KnownRows> known_;
   VoteRule rule_;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "models/kernel/neighbours/kd_tree.hpp"
+#include "models/kernel/neighbours/rough_rows.hpp"
+
+// Two ways to the same answer, bit for bit: the rows in order of squared distance and then of number.
+namespace moviola {
+
+/// Some queries, and where their answers go. Each array has the first query's numbers, then the second's...
+struct NeighbourQuest {
+  const double* queries;
+  std::size_t query_count;
+  std::size_t neighbours;  ///< From 1 to the number of rows.
+  std::uint32_t* rows;
+  double* squared_distances;
+};
+
+void search_tree(const KdTree& tree, const NeighbourQuest& quest);
+
+/// Scores every row roughly, and measures those that may be neighbours. `rough` was made of `points`.
+void search_all_rows(const RoughRows& rough, const double* points, const NeighbourQuest& quest);
+
+}  // namespace moviola

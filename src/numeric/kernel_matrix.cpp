@@ -1,7 +1,9 @@
 #include "numeric/kernel_matrix.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <numeric>
 
 #include "core/cancellation.hpp"
 #include "core/error.hpp"
@@ -10,21 +12,30 @@
 namespace moviola {
 namespace {
 
-/// A tile's dot products, distances and values fit in a level 2 cache together.
-constexpr arma::uword kKernelTile = 96;
-/// Past a level 3 cache, computing a tile again is about as quick as reading it back.
+/// A tile fits in a level 1 cache.
+constexpr arma::uword kKernelTile = 64;
+/// Past a level 3 cache, computing a tile of few inputs again is about as quick as reading it back.
 constexpr std::size_t kKeptTileBytes = 16 * kMiB;
 /// With fewer inputs, computing a distance takes less time than fetching it from memory.
 constexpr arma::uword kInputsWorthSharing = 24;
 constexpr std::size_t kSharedMeasureBytes = 256 * kMiB;
 
+using MatrixSightings = std::unique_ptr<std::atomic<int>>;
+
+arma::uvec consecutive_columns(arma::uword first, arma::uword count) {
+  arma::uvec which(count, arma::fill::none);
+  std::iota(which.begin(), which.end(), first);
+  return which;
+}
+
 }  // namespace
 
 PackedRows::PackedRows(const arma::mat& x)
-    : panels_(kPanelRows * x.n_cols, whole_panel_rows(x.n_rows) / kPanelRows) {
-  for (arma::uword input = 0; input < x.n_cols; ++input) {
-    for (arma::uword row = 0; row < x.n_rows; ++row) {
-      panels_.at(input * kPanelRows + row % kPanelRows, row / kPanelRows) = x.at(row, input);
+    : inputs_(x.n_cols), panels_(whole_panel_rows(x.n_rows) * x.n_cols) {
+  for (arma::uword first = 0; first < x.n_rows; first += kPanelRows) {
+    for (arma::uword input = 0; input < x.n_cols; ++input) {
+      std::copy_n(x.colptr(input) + first, std::min<arma::uword>(kPanelRows, x.n_rows - first),
+                  &panels_[first * x.n_cols + input * kPanelRows]);
     }
   }
 }
@@ -32,8 +43,13 @@ PackedRows::PackedRows(const arma::mat& x)
 void PackedRows::measure(PairMeasure measure, arma::uword first, arma::uword count, const arma::mat& points,
                          arma::mat& out) const {
   out.set_size(whole_panel_rows(count), points.n_cols);
-  measure_pairs(measure, panels_.memptr() + first * points.n_rows, out.n_rows, points.n_rows, points.memptr(),
-                points.n_cols, out.memptr());
+  this->measure(measure, first, count, points.memptr(), points.n_cols, out.memptr(), out.n_rows);
+}
+
+void PackedRows::measure(PairMeasure measure, arma::uword first, arma::uword count, const double* points,
+                         arma::uword point_count, double* out, arma::uword stride) const {
+  measure_pairs(measure, panels_.data() + first * inputs_, whole_panel_rows(count), inputs_, points,
+                point_count, out, stride);
 }
 
 Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
@@ -54,40 +70,61 @@ Kernel kernel_for(const KernelOptions& options, const arma::mat& x) {
 
 void for_each_kernel_block(const Kernel& kernel, const arma::mat& x, const arma::mat& points,
                            const std::function<void(arma::uword, arma::uword, const arma::mat&)>& use) {
-  constexpr arma::uword kBlockRows = 2 * kPanelRows;
+  constexpr arma::uword kPointsAtOnce = 128;  // Their distances are still in the cache when they are used.
   const PackedRows packed(x);
-  arma::mat dots;
-  arma::mat distances;
-  arma::mat design;
-  for (arma::uword first = 0; first < x.n_rows; first += kBlockRows) {
-    const arma::uword count = std::min(kBlockRows, x.n_rows - first);
-    if (kernel.rho1 != 0) packed.measure(PairMeasure::dot_product, first, count, points, dots);
-    if (kernel.rho2 != 0) packed.measure(PairMeasure::squared_distance, first, count, points, distances);
-    design.set_size(whole_panel_rows(count), points.n_cols + 1);
-    kernel_values(kernel, dots.memptr(), distances.memptr(), design.n_rows * points.n_cols, design.memptr());
-    design.tail_cols(1).ones();
-    use(first, count, design);
+  AlignedVector memory(kPanelRows * (points.n_cols + 1), 1.0);
+  const arma::mat design(memory.data(), kPanelRows, points.n_cols + 1, false, true);
+  AlignedVector dots(kPanelRows * kPointsAtOnce);
+  AlignedVector distances(dots.size());
+  for (arma::uword first = 0; first < x.n_rows; first += kPanelRows) {
+    for (arma::uword point = 0; point < points.n_cols; point += kPointsAtOnce) {
+      const arma::uword count = std::min(kPointsAtOnce, points.n_cols - point);
+      const auto measure = [&](PairMeasure what, AlignedVector& out) {
+        packed.measure(what, first, kPanelRows, points.colptr(point), count, out.data(), kPanelRows);
+      };
+      if (kernel.rho1 != 0) measure(PairMeasure::dot_product, dots);
+      if (kernel.rho2 != 0) measure(PairMeasure::squared_distance, distances);
+      kernel_values(kernel, dots.data(), distances.data(), kPanelRows * count, &memory[kPanelRows * point]);
+    }
+    use(first, std::min<arma::uword>(kPanelRows, x.n_rows - first), design);
   }
 }
 
 KernelMatrix::KernelMatrix(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop)
-    : kernel_(kernel), stop_(std::move(stop)), rows_(x), points_(x.t()) {
-  const std::size_t bytes = sizeof(double) * whole_panel_rows(size()) * size();
+    : kernel_(kernel),
+      stop_(std::move(stop)),
+      size_(x.n_rows),
+      rows_(x),
+      points_(x.n_cols, whole_panel_rows(size_)) {
+  arma::mat(points_.memptr(), x.n_cols, size_, false, true) = x.t();
+  const std::size_t bytes = sizeof(double) * padded_size() * padded_size();
   if (x.n_cols < kInputsWorthSharing || bytes > kSharedMeasureBytes) return;
+  // A lone fit does not need them all, or keeps its kernel's values instead.
+  const auto sightings =
+      memo.get<MatrixSightings>("kernel matrices", 0, [] { return std::make_unique<std::atomic<int>>(); });
+  if (++**sightings == 1) return;
   const auto shared = [&](const char* key, PairMeasure measure) {
-    return memo.get<arma::mat>(key, bytes, [&] {
-      arma::mat all(whole_panel_rows(size()), size(), arma::fill::none);
-      for (arma::uword first = 0; first < size(); first += kKernelTile) {
-        const arma::uword count = std::min(kKernelTile, size() - first);
-        stop_if_requested(stop_);
-        arma::mat part(all.colptr(first), all.n_rows, count, false, true);
-        rows_.measure(measure, 0, size(), points_.cols(first, first + count - 1), part);
-      }
-      return all;
-    });
+    return memo.get<KernelMemory>(key, bytes, [&] { return measure_all(measure); });
   };
   if (kernel.rho1 != 0) all_dots_ = shared("dot products", PairMeasure::dot_product);
   if (kernel.rho2 != 0) all_distances_ = shared("squared distances", PairMeasure::squared_distance);
+}
+
+KernelMemory KernelMatrix::measure_all(PairMeasure measure) const {
+  const arma::uword size = padded_size();
+  KernelMemory memory(sizeof(double) * size * size, KernelMemory::Use::shared);
+  auto* all = memory.as<double>();
+  for (arma::uword left = 0; left < size; left += kKernelTile) {
+    stop_if_requested(stop_);
+    const arma::uword right = std::min(left + kKernelTile, size);
+    rows_.measure(measure, left, size - left, points_.colptr(left), right - left, all + left * size + left,
+                  size);
+    for (arma::uword row = right; row < size; ++row) {
+      for (arma::uword column = left; column < right; ++column)
+        all[row * size + column] = all[column * size + row];
+    }
+  }
+  return memory;
 }
 
 arma::uword KernelMatrix::columns_at_the_cost_of_one() const {
@@ -95,72 +132,122 @@ arma::uword KernelMatrix::columns_at_the_cost_of_one() const {
 }
 
 arma::vec KernelMatrix::diagonal() const {
-  arma::vec lengths(whole_panel_rows(size()));
-  if (kernel_.rho1 != 0 && !points_.is_empty())
-    lengths.head(size()) = arma::sum(arma::square(points_), 0).t();
+  arma::vec lengths(padded_size());
+  if (kernel_.rho1 != 0 && !points_.is_empty()) lengths = arma::sum(arma::square(points_), 0).t();
   const arma::vec distances(lengths.n_elem);
   arma::vec values(size());
   kernel_values(kernel_, lengths.memptr(), distances.memptr(), size(), values.memptr());
   return values;
 }
 
-void KernelMatrix::block(arma::uword first, arma::uword count, const arma::uvec& which, double* out,
-                         arma::uword stride) {
+template <class Number>
+void KernelMatrix::block(arma::uword first, arma::uword count, const arma::uvec& which, const double* points,
+                         Number* out, arma::uword stride) {
   stop_if_requested(stop_);
-  if (!all_dots_ && !all_distances_) {
-    const arma::mat points = points_.cols(which);
-    if (kernel_.rho1 != 0) rows_.measure(PairMeasure::dot_product, first, count, points, dots_);
-    if (kernel_.rho2 != 0) rows_.measure(PairMeasure::squared_distance, first, count, points, distances_);
+  const arma::uword rows = whole_panel_rows(count);
+  if (all_dots_ || all_distances_) {
+    for (arma::uword column = 0; column < which.n_elem; ++column) {
+      const auto source = [&](const Measures& all) {
+        return all ? all->as<double>() + which[column] * padded_size() + first : nullptr;
+      };
+      kernel_values(kernel_, source(all_dots_), source(all_distances_), count, out + column * stride);
+    }
+    return;
   }
-  for (arma::uword column = 0; column < which.n_elem; ++column) {
-    const auto source = [&](const std::shared_ptr<const arma::mat>& all, const arma::mat& latest) {
-      return all ? all->colptr(which[column]) + first : latest.memptr() + column * latest.n_rows;
-    };
-    kernel_values(kernel_, source(all_dots_, dots_), source(all_distances_, distances_), count,
+  dots_.resize(std::max<std::size_t>(dots_.size(), rows * which.n_elem));
+  distances_.resize(dots_.size());
+  if (kernel_.rho1 != 0)
+    rows_.measure(PairMeasure::dot_product, first, count, points, which.n_elem, dots_.data(), rows);
+  if (kernel_.rho2 != 0)
+    rows_.measure(PairMeasure::squared_distance, first, count, points, which.n_elem, distances_.data(), rows);
+  const arma::uword together = count == rows && stride == rows ? which.n_elem : 1;
+  for (arma::uword column = 0; column < which.n_elem; column += together) {
+    kernel_values(kernel_, &dots_[column * rows], &distances_[column * rows], count * together,
                   out + column * stride);
   }
 }
 
-void KernelMatrix::columns(const arma::uvec& which, double* out) {
-  constexpr arma::uword kColumns = 16;
-  constexpr arma::uword kRows = kKernelTile * kKernelTile / kColumns;
-  for (arma::uword column = 0; column < which.n_elem; column += kColumns) {
-    const arma::uvec some = which.subvec(column, std::min(column + kColumns, which.n_elem) - 1);
-    for (arma::uword row = 0; row < size(); row += kRows) {
-      block(row, std::min(kRows, size() - row), some, out + column * size() + row, size());
+std::size_t KernelMatrix::tile_place(arma::uword top, arma::uword left) const {
+  return left * (2 * padded_size() + kKernelTile - left) / 2 +
+         (top - left) * std::min(kKernelTile, padded_size() - left);
+}
+
+void KernelMatrix::copy_from_tiles(arma::uword column, double* out) const {
+  const arma::uword offset = column % kKernelTile;
+  const arma::uword own = column - offset;
+  for (arma::uword first = 0; first < size(); first += kKernelTile) {
+    const arma::uword top = std::max(first, own);
+    const arma::uword height = std::min(kKernelTile, padded_size() - top);
+    const double* tile = tiles_.as<double>() + tile_place(top, std::min(first, own));
+    const arma::uword count = std::min(kKernelTile, size() - first);
+    if (first >= own) {
+      std::copy_n(tile + offset * height, count, out + first);
+    } else {
+      for (arma::uword row = 0; row < count; ++row) out[first + row] = tile[row * height + offset];
     }
   }
 }
 
-arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared_norms) {
-  if (squared_norms != nullptr) squared_norms->zeros(size());
-  arma::mat product(vectors.n_rows, size());
-  const arma::uword triangle = size() * (size() + kKernelTile) / 2;
-  const bool keep = triangle * sizeof(double) <= kKeptTileBytes;
-  const bool compute = !keep || tiles_.is_empty();
-  tiles_.set_size(keep ? triangle : kKernelTile * kKernelTile);
-  double* memory = tiles_.memptr();
-  for (arma::uword left = 0; left < size(); left += kKernelTile) {
-    const arma::uword width = std::min(kKernelTile, size() - left);
-    const arma::uvec which = arma::regspace<arma::uvec>(left, left + width - 1);
-    arma::mat left_product(product.colptr(left), vectors.n_rows, width, false, true);
-    // Each tile below the diagonal also serves, transposed, for its mirror image.
-    for (arma::uword top = left; top < size(); top += kKernelTile) {
-      const arma::uword height = std::min(kKernelTile, size() - top);
-      if (compute) block(top, height, which, memory, height);
-      const arma::mat tile(memory, height, width, false, true);
-      if (keep) memory += tile.n_elem;
-      left_product += vectors.cols(top, top + height - 1) * tile;
-      if (top != left) {
-        arma::mat top_product(product.colptr(top), vectors.n_rows, height, false, true);
-        top_product += vectors.cols(left, left + width - 1) * tile.t();
-      }
-      if (squared_norms == nullptr) continue;
-      add_squares(tile.memptr(), height, width, squared_norms->memptr() + left,
-                  top != left ? squared_norms->memptr() + top : nullptr);
+void KernelMatrix::columns(const arma::uvec& which, double* out) {
+  if (has_all_tiles_ && columns_at_the_cost_of_one() > 1) {
+    for (arma::uword at = 0; at < which.n_elem; ++at) copy_from_tiles(which[at], out + at * size());
+    return;
+  }
+  constexpr arma::uword kColumns = 32;
+  constexpr arma::uword kRows = kKernelTile * kKernelTile / kColumns;
+  for (arma::uword column = 0; column < which.n_elem; column += kColumns) {
+    const arma::uvec some = which.subvec(column, std::min(column + kColumns, which.n_elem) - 1);
+    const arma::mat points = points_.cols(some);
+    for (arma::uword row = 0; row < size(); row += kRows) {
+      block(row, std::min(kRows, size() - row), some, points.memptr(), out + column * size() + row, size());
     }
   }
-  return product;
+}
+
+void KernelMatrix::rounded_columns(arma::uword first, arma::uword count, float* out) {
+  constexpr arma::uword kRows = 1024;
+  const arma::uvec which = consecutive_columns(first, count);
+  for (arma::uword row = 0; row < padded_size(); row += kRows) {
+    block(row, std::min(kRows, padded_size() - row), which, points_.colptr(first), out + row, padded_size());
+  }
+}
+
+arma::mat KernelMatrix::premultiply(const arma::mat& vectors, arma::vec* squared_norms,
+                                    const arma::vec& weights) {
+  const arma::uword padded = padded_size();
+  // The padding has factors and weights of zero.
+  const arma::uword stride = pad_to_lines(vectors.n_rows);
+  AlignedVector factors(stride * padded);
+  AlignedVector product(factors.size());
+  arma::mat(factors.data(), stride, size(), false, true).head_rows(vectors.n_rows) = vectors;
+  AlignedVector row_weights(padded);
+  AlignedVector squares(padded);
+  arma::vec(row_weights.data(), size(), false, true) =
+      weights.is_empty() ? arma::vec(size(), arma::fill::ones) : weights;
+
+  const std::size_t kept_bytes = columns_at_the_cost_of_one() > 1 ? kSharedMeasureBytes : kKeptTileBytes;
+  const std::size_t kept =
+      std::min<std::size_t>(padded * (padded + kKernelTile) / 2, kept_bytes / sizeof(double));
+  const bool is_first = tiles_.as<double>() == nullptr;
+  if (is_first) tiles_ = {sizeof(double) * (kept + kKernelTile * kKernelTile), KernelMemory::Use::by_one_fit};
+  for (arma::uword left = 0; left < padded; left += kKernelTile) {
+    stop_if_requested(stop_);
+    const arma::uword width = std::min(kKernelTile, padded - left);
+    const arma::uvec which = consecutive_columns(left, width);
+    for (arma::uword top = left; top < padded; top += kKernelTile) {
+      const arma::uword height = std::min(kKernelTile, padded - top);
+      const std::size_t place = tile_place(top, left);
+      const bool is_kept = place + width * height <= kept;
+      double* values = tiles_.as<double>() + (is_kept ? place : kept);
+      has_all_tiles_ = is_kept && left + width == padded;
+      if (is_first || !is_kept) block(top, height, which, points_.colptr(left), values, height);
+      const KernelTile tile{values, top, left, height, width, is_kept ? values + width * height : values};
+      add_tile_product(tile, factors.data(), vectors.n_rows, product.data());
+      if (squared_norms != nullptr) add_tile_squares(tile, row_weights.data(), squares.data());
+    }
+  }
+  if (squared_norms != nullptr) *squared_norms = arma::vec(squares.data(), size());
+  return arma::mat(product.data(), stride, size(), false, true).head_rows(vectors.n_rows);
 }
 
 }  // namespace moviola

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include <nlohmann/json.hpp>
 
@@ -45,6 +46,29 @@ TEST(Kernels, MatchTheirFormulasAtEveryShape) {
   }
 }
 
+TEST(Kernels, RbfIsAsExactAsTheStandardExponential) {
+  arma::vec distances = arma::linspace(0, 79.99, 1000 * kPanelRows);
+  distances.tail(4) = {1e-300, 80.1, 1e300, arma::datum::inf};
+  const arma::vec expected = arma::exp(-distances) % (distances < 80);
+  arma::vec values(distances.n_elem);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    kernel_values({.rho2 = 1}, nullptr, distances.memptr(), values.n_elem, values.memptr());
+    EXPECT_TRUE(arma::all(arma::abs(values - expected) <= arma::datum::eps * expected))
+        << hwy::TargetName(target);
+    EXPECT_EQ(values[0], 1);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(KernelMemory, GoesToOneFitAtATime) {
+  const auto block = [] { return KernelMemory(4 * kMiB, KernelMemory::Use::by_one_fit); };
+  const void* first = block().as<void>();
+  const KernelMemory second = block();
+  EXPECT_EQ(second.as<void>(), first);
+  EXPECT_NE(block().as<void>(), first);
+}
+
 TEST(Kernels, RbfIgnoresWhereTheInputsLie) {
   const arma::mat x = arma::round(4 * normal_rows(20, 3));
   EXPECT_TRUE(arma::approx_equal(whole_kernel_matrix("{type: rbf, gamma: 0.1}", x),
@@ -67,22 +91,41 @@ TEST(KernelMatrix, GivesTheSameBitsWhateverTheMemoKept) {
   const arma::mat x = normal_rows(130, 40);
   const Memo memo(64 * kMiB);
   whole_kernel_matrix("{type: combined, gamma: 9, degree: 1}", x, memo);
+  const arma::mat vectors = normal_rows(5, 130);
+  const Kernel kernel = kernel_of("combined", x);
+  EXPECT_TRUE(arma::approx_equal(KernelMatrix(kernel, x, memo).premultiply(vectors),
+                                 KernelMatrix(kernel, x, Memo()).premultiply(vectors), "absdiff", 0));
   EXPECT_TRUE(arma::approx_equal(whole_kernel_matrix("combined", x, memo), whole_kernel_matrix("combined", x),
                                  "absdiff", 0));
 }
 
+TEST(KernelMatrix, GivesTheSameColumnsFromTheTilesThatItKept) {
+  for (const arma::uword rows : {5, 64, 150}) {
+    const arma::mat x = normal_rows(rows, 40);
+    KernelMatrix matrix(kernel_of("combined", x), x, Memo());
+    matrix.premultiply(normal_rows(1, rows));
+    arma::mat values(rows, rows);
+    matrix.columns(arma::regspace<arma::uvec>(0, rows - 1), values.memptr());
+    EXPECT_TRUE(arma::approx_equal(values, whole_kernel_matrix("combined", x), "absdiff", 0)) << rows;
+  }
+}
+
 TEST(KernelMatrix, MultipliesByTilesAsByTheWholeMatrix) {
-  for (const arma::uword rows : {301, 2101}) {  // The tiles of the first are kept, and of the second not.
+  for (const arma::uword rows : {301, 2101}) {  // All tiles of the first are kept, and most of the second.
     const arma::mat x = normal_rows(rows, 4);
     const arma::mat whole = whole_kernel_matrix("combined", x);
     KernelMatrix matrix(kernel_of("combined", x), x, Memo());
-    for (const arma::uword count : {1, 3, 21}) {
+    for (const arma::uword count : {1, 11, 29}) {
       const arma::mat vectors = normal_rows(count, rows);
       arma::vec squared_norms;
       EXPECT_TRUE(
           arma::approx_equal(matrix.premultiply(vectors, &squared_norms), vectors * whole, "absdiff", 1e-9));
       EXPECT_TRUE(arma::approx_equal(squared_norms, arma::sum(arma::square(whole), 1), "reldiff", 1e-12));
     }
+    const arma::vec weights = arma::linspace(1, 9, rows);
+    arma::vec squared_norms;
+    matrix.premultiply(normal_rows(1, rows), &squared_norms, weights);
+    EXPECT_TRUE(arma::approx_equal(squared_norms, arma::square(whole) * weights, "reldiff", 1e-12));
   }
 }
 

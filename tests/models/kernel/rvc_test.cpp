@@ -68,6 +68,17 @@ TEST(Rvc, SettlesOnClassesThatAreFarApart) {
   }
 }
 
+TEST(Rvc, LearnsClassesOfEqualSizeWithAWideKernel) {
+  Random random(1);
+  Samples samples;
+  samples.class_count = 2;
+  samples.y = arma::repmat(arma::vec{0, 1}, 40, 1);
+  samples.x = arma::mat(80, 10).imbue([&] { return random.normal(); });
+  samples.x.col(0) += 4 * samples.y;
+  const Fit fit = trained("{type: rvc, kernel: {type: rbf, gamma: 0.002}}", samples);
+  EXPECT_LT(kernel_log_loss(fit.model->predict(samples).probabilities, samples.y), 0.2);
+}
+
 TEST(Rvc, SaysWhichCapItReached) {
   const Samples samples = curved_classes(200, 2, {0.5}, 1);
   EXPECT_EQ(trained("{type: rvc, max_iterations: 2}", samples).cap_reached,

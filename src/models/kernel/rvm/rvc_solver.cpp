@@ -25,6 +25,16 @@ class LaplaceRegression {
   [[nodiscard]] RvmCandidates candidates(const arma::mat& scaled_design) const {
     return RvmCandidates::of(scaled_design, members_, targets_);
   }
+  /// Every basis, the bias last.
+  [[nodiscard]] RvmCandidates all_candidates(KernelMatrix& matrix) const {
+    const arma::mat vectors = scaled(arma::join_rows(members_, targets_)).t();
+    const arma::vec weights = arma::square(scales_);
+    arma::vec squared_norms;
+    const arma::mat products =
+        arma::join_rows(matrix.premultiply(vectors, &squared_norms, weights), arma::sum(vectors, 1));
+    return {arma::join_cols(squared_norms, arma::vec{arma::accu(weights)}), products.tail_rows(1).t(),
+            products.head_rows(members_.n_cols).t()};
+  }
   [[nodiscard]] RvmAscent ascent(RvmCandidates candidates, const arma::uvec& members,
                                  const arma::vec& precisions) const {
     return {std::move(candidates), members, precisions, targets_, RvmNoise::one};
@@ -35,6 +45,9 @@ class LaplaceRegression {
   arma::vec targets_;
   arma::mat members_;
 };
+
+/// A held bias must be the first of the pool.
+enum class RvcBias { free, held };
 
 class RvcSearch {
  public:
@@ -48,7 +61,8 @@ class RvcSearch {
 
   /// Takes turns at finding the mode and stepping from it, until no step gains. A step moves the mode, which
   /// it cannot foresee, so steps can go round in a circle. Then the best model on the way is kept.
-  [[nodiscard]] RvcSolution climb(const arma::uvec& pool, RvcSolution solution) {
+  [[nodiscard]] RvcSolution climb(const arma::uvec& pool, RvcSolution solution,
+                                  RvcBias bias = RvcBias::free) {
     constexpr int kTurnsWithoutGain = 20;
     const arma::mat design = rvm_design(matrix_, pool);
     arma::uvec members = pool_members(solution.bases);
@@ -65,6 +79,7 @@ class RvcSearch {
       const LaplaceRegression regression(mode, kept);
       const arma::mat scaled = regression.scaled(design);
       RvmAscent ascent = regression.ascent(regression.candidates(scaled), members, solution.precisions);
+      if (bias == RvcBias::held) ascent.hold(0);
       // One step of many hardly moves the mode, so a large model takes more steps from each.
       const int allowed = std::min<int>(steps_left_, 1 + members.n_elem / 2);
       int unused = allowed;
@@ -83,17 +98,8 @@ class RvcSearch {
     const arma::mat kept = rvm_design(matrix_, solution.bases);
     const LaplaceRegression regression({kept, targets_, row_weights_, solution.precisions, solution.weights},
                                        kept);
-    const arma::uword count = matrix_.size() + 1;
-    RvmCandidates all{arma::vec(count), arma::vec(count), arma::mat(count, kept.n_cols)};
-    constexpr arma::uword kBasesAtOnce = 32;
-    for (arma::uword first = 0; first < count; first += kBasesAtOnce) {
-      const auto bases = arma::regspace<arma::uvec>(first, std::min(first + kBasesAtOnce, count) - 1);
-      const RvmCandidates some = regression.candidates(regression.scaled(rvm_design(matrix_, bases)));
-      all.squared_norms(bases) = some.squared_norms;
-      all.projections(bases) = some.projections;
-      all.cross.rows(bases) = some.cross;
-    }
-    return regression.ascent(std::move(all), solution.bases, solution.precisions).prospects();
+    return regression.ascent(regression.all_candidates(matrix_), solution.bases, solution.precisions)
+        .prospects();
   }
 
  private:
@@ -110,7 +116,15 @@ RvcSolution solve_rvc(KernelMatrix& matrix, const arma::vec& targets, const arma
                       const RvmStopping& stopping) {
   const arma::uword rows = targets.n_elem;
   RvcSearch search(matrix, targets, row_weights, stopping);
-  RvcSolution solution = search.climb(first_rvm_pool(rows), {{rows}, {kFirstBiasPenalty}, {0.0}});
+  // Classes of about equal size need no bias, so the first step would delete it. But a wide kernel's bases
+  // are nearly constant, and with no bias to cancel that, none is worth adding. So it is held until they are
+  // in.
+  const arma::uvec pool = first_rvm_pool(rows);
+  RvcSolution solution = search.climb(pool, {{rows}, {kFirstBiasPenalty}, {0.0}}, RvcBias::held);
+  arma::vec in_pool(rows + 1, arma::fill::value(-arma::datum::inf));
+  in_pool(pool).zeros();
+  in_pool(solution.bases).fill(-arma::datum::inf);
+  solution = search.climb(refilled_rvm_pool(solution.bases, in_pool), solution);
   while (rows > kLeastPoolRows && solution.cap_reached.empty()) {  // Every round but the last uses up steps.
     const arma::vec prospects = search.survey(solution);
     if (prospects.max() <= stopping.tolerance) break;

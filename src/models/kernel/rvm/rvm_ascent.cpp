@@ -36,11 +36,42 @@ struct BasisEvidence {
   }
 };
 
+/// The inner products of one candidate with all. Each takes a pass over the design, at the speed of memory,
+/// so once many have been wanted they are all worked out at once, at the speed of arithmetic.
+class CandidateProducts {
+ public:
+  /// Those of the members at the head of the design are in `cross` already.
+  CandidateProducts(const arma::mat& design, const arma::mat& cross, const arma::uvec& members)
+      : design_(design) {
+    arma::uword count = 0;
+    while (count < members.n_elem && members[count] == count) ++count;
+    known_ = cross.head_cols(count);
+  }
+
+  arma::vec of(arma::uword candidate) {
+    constexpr arma::uword kSpeedUp = 12;
+    if (candidate < known_.n_cols) return known_.col(candidate);
+    const auto others = design_.tail_cols(design_.n_cols - known_.n_cols);
+    if (among_others_.is_empty() && ++wanted_ * kSpeedUp > others.n_cols) among_others_ = others.t() * others;
+    const arma::vec rest = among_others_.is_empty() ? arma::vec(others.t() * design_.col(candidate))
+                                                    : among_others_.col(candidate - known_.n_cols);
+    return arma::join_cols(known_.row(candidate).t(), rest);
+  }
+
+ private:
+  const arma::mat& design_;
+  arma::mat known_;
+  arma::uword wanted_ = 0;
+  arma::mat among_others_;
+};
+
 }  // namespace
 
 RvmCandidates RvmCandidates::of(const arma::mat& design, const arma::mat& members, const arma::vec& targets) {
   RvmCandidates candidates{arma::vec(design.n_cols), design.t() * targets, design.t() * members};
-  add_squares(design.memptr(), design.n_rows, design.n_cols, candidates.squared_norms.memptr(), nullptr);
+  for (arma::uword column = 0; column < design.n_cols; ++column) {
+    candidates.squared_norms[column] = arma::dot(design.col(column), design.col(column));
+  }
   return candidates;
 }
 
@@ -104,6 +135,7 @@ arma::vec RvmAscent::prospects() const {
 RvmAscent::Step RvmAscent::best_step(bool may_add) const {
   Step best;
   for (arma::uword member = 0; member < members_.n_elem; ++member) {
+    if (members_[member] == held_) continue;
     Step step = revision(member);
     // A deletion never loses, and makes every later step cheaper.
     if (std::isinf(step.penalty)) step.gain = arma::datum::inf;
@@ -126,9 +158,8 @@ RvmAscent::Step RvmAscent::best_step(bool may_add) const {
 }
 
 // The updates in the paper's appendix, with the new weight's row and column folded into one outer product.
-void RvmAscent::add(const Step& step, const arma::mat& design) {
+void RvmAscent::add(const Step& step, const arma::vec& column) {
   const arma::uword size = members_.n_elem;
-  const arma::vec column = design.t() * design.col(step.candidate);
   arma::vec direction = arma::symmatu(covariance_) * candidates_.cross.row(step.candidate).t();
   const arma::vec overlap = column - candidates_.cross * direction;
   const double variance = 1 / (step.penalty + sparsity_[step.candidate]);
@@ -187,6 +218,7 @@ void RvmAscent::reestimate_noise() {
 void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int& steps_left) {
   // Steps go in bursts between refreshes. A burst that rounding has led downhill is undone and tried shorter.
   arma::uword longest_burst = kOutside;
+  CandidateProducts products(design, candidates_.cross, members_);
   while (steps_left > 0 && longest_burst > 0) {
     const RvmAscent before = *this;
     const arma::uword burst = std::min(longest_burst, 64 + 2 * members_.n_elem);
@@ -196,7 +228,7 @@ void RvmAscent::climb(const arma::mat& design, const RvmStopping& stopping, int&
       const Step step = best_step(members_.n_elem < stopping.max_vectors);
       if (step.gain <= stopping.tolerance) break;
       if (places_[step.candidate] == kOutside) {
-        add(step, design);
+        add(step, products.of(step.candidate));
       } else {
         revise(step);
       }

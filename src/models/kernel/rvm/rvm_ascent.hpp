@@ -29,6 +29,9 @@ class RvmAscent {
   /// Steps until none gains the tolerance or `steps_left` runs out. `design` has a column per candidate.
   void climb(const arma::mat& design, const RvmStopping& stopping, int& steps_left);
 
+  /// From now on this candidate's penalty stays as it is.
+  void hold(arma::uword candidate) { held_ = candidate; }
+
   /// What adding each candidate would gain. For one not worth adding, a negative number that is nearer zero
   /// the nearer it comes; for members, minus infinity.
   [[nodiscard]] arma::vec prospects() const;
@@ -55,7 +58,8 @@ class RvmAscent {
   [[nodiscard]] Step addition(arma::uword candidate) const;
   [[nodiscard]] Step revision(arma::uword member) const;
   [[nodiscard]] Step best_step(bool may_add) const;
-  void add(const Step& step, const arma::mat& design);
+  /// `column` has the newcomer's inner product with every candidate.
+  void add(const Step& step, const arma::vec& column);
   void revise(const Step& step);
   /// Leaves the posterior stale until the next refresh.
   void reestimate_noise();
@@ -69,6 +73,7 @@ class RvmAscent {
   RvmNoise noise_;
 
   static constexpr arma::uword kOutside = -1;
+  arma::uword held_ = kOutside;
   arma::uvec places_;  // Of each candidate among the members, or kOutside.
   // The paper's Sigma (its upper triangle), S and Q at a noise variance of 1.
   arma::mat covariance_;

@@ -1,5 +1,6 @@
 #include "models/kernel/rvm/rvm_posterior.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "core/error.hpp"
@@ -28,10 +29,11 @@ double RvmPosterior::log_marginal_likelihood(arma::uword rows, double noise_vari
          2;
 }
 
-arma::mat rvm_design(KernelMatrix& matrix, const arma::uvec& bases) {
+arma::mat rvm_design(KernelMatrix& matrix, const arma::uvec& bases, const arma::mat& known) {
   arma::mat design(matrix.size(), bases.n_elem, arma::fill::none);
   // The bias borrows the last row's column, which is then overwritten.
-  matrix.columns(arma::clamp(bases, 0, matrix.size() - 1), design.memptr());
+  matrix.columns(arma::clamp(bases.tail(bases.n_elem - known.n_cols), 0, matrix.size() - 1),
+                 std::copy(known.begin(), known.end(), design.memptr()));
   design.cols(arma::find(bases == matrix.size())).ones();
   return design;
 }

@@ -36,8 +36,8 @@ struct RvmSolution {
   std::string cap_reached;
 };
 
-/// A column per basis.
-arma::mat rvm_design(KernelMatrix& matrix, const arma::uvec& bases);
+/// A column per basis. `known` has those of the first bases, or none.
+arma::mat rvm_design(KernelMatrix& matrix, const arma::uvec& bases, const arma::mat& known = {});
 
 /// Targets without noise would drive the estimate to zero and the likelihood to infinity.
 double least_noise_variance(const arma::vec& targets);

@@ -70,13 +70,13 @@ RvmSolution solve_rvm_sequentially(KernelMatrix& matrix, const arma::vec& target
     if (rows <= kLeastPoolRows || (!first && ascent.log_marginal_likelihood() <= start)) break;
 
     survey.update(solution.bases, design, ascent.members());
-    design.reset();
+    design = design.cols(ascent.members()).eval();
     RvmAscent overall(std::move(survey.all), solution.bases, solution.penalties, targets);
     const arma::vec prospects = overall.prospects();
     survey.all = overall.release();
     if (prospects.max() <= stopping.tolerance) break;
     pool = refilled_rvm_pool(solution.bases, prospects);
-    design = rvm_design(matrix, pool);
+    design = rvm_design(matrix, pool, design);
     candidates = {survey.all.squared_norms(pool), survey.all.projections(pool), survey.all.cross.rows(pool)};
   }
   return solution;

@@ -1,16 +1,13 @@
 #include "models/kernel/svm/kernel_rows.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <new>
 #include <utility>
 
 #include "core/limits.hpp"
-#include "models/kernel/svm/smo_simd.hpp"
 
 namespace moviola {
 namespace {
@@ -25,33 +22,19 @@ using KernelSightings = std::unique_ptr<std::atomic<int>>;
 
 struct KernelRows::Shared {
   explicit Shared(std::size_t rows)
-      : values(allocate(rows * whole_panel_rows(rows))), computed(rows), locks(rows) {}
+      : values(sizeof(float) * rows * whole_panel_rows(rows), KernelMemory::Use::shared),
+        computed(rows),
+        locks(rows) {}
 
-  Floats values;
+  KernelMemory values;
   // Not std::call_once, which makes a system call for each row.
   mutable std::vector<std::atomic<bool>> computed;
   mutable std::vector<std::mutex> locks;
 };
 
-// Not cleared, so that rows which are never wanted take no memory. Touching an ordinary page for the first
-// time takes longer than computing its values, so a large block asks for huge pages.
-KernelRows::Floats KernelRows::allocate(std::size_t count) {
-  constexpr std::size_t kHugePage = 2 * kMiB;
-  const std::size_t unit =
-      sizeof(float) * count >= kHugePage * 3 / 4 ? kHugePage : sizeof(float) * kPanelRows;
-  const std::size_t bytes = (sizeof(float) * count + unit - 1) / unit * unit;
-  Floats floats(static_cast<float*>(std::aligned_alloc(unit, bytes)));
-  if (!floats) throw std::bad_alloc();
-  if (unit == kHugePage) madvise(floats.get(), bytes, MADV_HUGEPAGE);
-  return floats;
-}
-
 KernelRows::KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop,
                        std::size_t cache_bytes)
-    : size_(x.n_rows),
-      cache_bytes_(cache_bytes),
-      matrix_(std::in_place, kernel, x, memo, std::move(stop)),
-      exact_(matrix_->columns_at_the_cost_of_one() * stride()) {
+    : size_(x.n_rows), cache_bytes_(cache_bytes), matrix_(std::in_place, kernel, x, memo, std::move(stop)) {
   diagonal_ = arma::conv_to<arma::vec>::from(arma::conv_to<arma::fvec>::from(matrix_->diagonal()));
   const std::size_t bytes = sizeof(float) * size_ * stride();
   const std::string key = fmt::format("kernel rows {} {} {} {} {} {}", kernel.rho1, kernel.scale,
@@ -78,7 +61,7 @@ KernelRows::KernelRows(KernelRows& whole, arma::uvec members)
 void KernelRows::make_cache() {
   const std::size_t slots =
       std::max<std::size_t>(2, std::min<std::size_t>(size_, cache_bytes_ / sizeof(float) / stride()));
-  slots_ = allocate(slots * stride());
+  slots_ = {sizeof(float) * slots * stride(), KernelMemory::Use::by_one_fit};
   slot_of_row_.assign(size_, kNotCached);
   row_of_slot_.assign(slots, kNotCached);
   used_again_.assign(slots, false);
@@ -86,13 +69,15 @@ void KernelRows::make_cache() {
 
 void KernelRows::compute(arma::uword row, float* out) {
   if (matrix_) {
-    if (row < exact_first_ || row >= exact_end_) {
-      const arma::uword together = exact_.n_elem / stride();
-      exact_first_ = row - row % together;
-      exact_end_ = std::min(exact_first_ + together, size_);
-      matrix_->columns(arma::regspace<arma::uvec>(exact_first_, exact_end_ - 1), exact_.memptr());
+    const arma::uword together = matrix_->columns_at_the_cost_of_one();
+    if (together == 1) return matrix_->rounded_columns(row, 1, out);
+    if (row < batch_first_ || row >= batch_end_) {
+      batch_first_ = row - row % together;
+      batch_end_ = std::min(batch_first_ + together, size_);
+      batch_.resize(together * stride());
+      matrix_->rounded_columns(batch_first_, batch_end_ - batch_first_, batch_.data());
     }
-    round_to_floats(&exact_[(row - exact_first_) * size_], stride(), out);
+    std::copy_n(&batch_[(row - batch_first_) * stride()], stride(), out);
     return;
   }
   const float* all = (*whole_)[members_[row]];
@@ -102,7 +87,7 @@ void KernelRows::compute(arma::uword row, float* out) {
 
 const float* KernelRows::operator[](arma::uword row) {
   if (shared_) {
-    float* values = &shared_->values[row * stride()];
+    float* values = shared_->values.as<float>() + row * stride();
     if (shared_->computed[row]) return values;
     const std::scoped_lock lock(shared_->locks[row]);
     if (!shared_->computed[row]) compute(row, values);
@@ -114,13 +99,13 @@ const float* KernelRows::operator[](arma::uword row) {
   } else {
     compute(row, claim_slot(row));
     // Rows that came with it are kept too, while there is room.
-    for (arma::uword other = exact_first_; other < exact_end_ && row_of_slot_[next_slot_] == kNotCached;
+    for (arma::uword other = batch_first_; other < batch_end_ && row_of_slot_[next_slot_] == kNotCached;
          ++other) {
       if (slot_of_row_[other] == kNotCached) compute(other, claim_slot(other));
     }
   }
   latest_slot_ = slot_of_row_[row];
-  return &slots_[latest_slot_ * stride()];
+  return slots_.as<float>() + latest_slot_ * stride();
 }
 
 // The clock rule: slots are reused in turn, but a row that was wanted again is passed over once.
@@ -131,7 +116,7 @@ float* KernelRows::claim_slot(arma::uword row) {
   if (row_of_slot_[slot] != kNotCached) slot_of_row_[row_of_slot_[slot]] = kNotCached;
   row_of_slot_[slot] = row;
   slot_of_row_[row] = slot;
-  return &slots_[slot * stride()];
+  return slots_.as<float>() + slot * stride();
 }
 
 }  // namespace moviola

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <armadillo>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -31,13 +30,8 @@ class KernelRows {
   const float* operator[](arma::uword row);
 
  private:
-  struct FreeFloats {
-    void operator()(float* memory) const { std::free(memory); }
-  };
-  using Floats = std::unique_ptr<float[], FreeFloats>;
   struct Shared;
 
-  static Floats allocate(std::size_t count);
   void make_cache();
   void compute(arma::uword row, float* out);
   /// Gives `row` a slot, which is never that of the latest row to be asked for.
@@ -48,14 +42,15 @@ class KernelRows {
   arma::vec diagonal_;
   // Values come from the matrix, or else from the members' places in the whole.
   std::optional<KernelMatrix> matrix_;
-  arma::vec exact_;  // The latest rows computed, from `exact_first_` to before `exact_end_`.
-  arma::uword exact_first_ = 0;
-  arma::uword exact_end_ = 0;
+  // If it computes several rows at once: the latest, from `batch_first_` to before `batch_end_`.
+  std::vector<float> batch_;
+  arma::uword batch_first_ = 0;
+  arma::uword batch_end_ = 0;
   KernelRows* whole_ = nullptr;
   arma::uvec members_;
   // They are kept in the shared rows, or else in the cache's slots.
   std::shared_ptr<const Shared> shared_;
-  Floats slots_;
+  KernelMemory slots_;
   std::vector<arma::uword> slot_of_row_;
   std::vector<arma::uword> row_of_slot_;
   std::vector<bool> used_again_;

@@ -83,13 +83,6 @@ void subtract_row(double weight, const float* row, std::size_t count, double* va
   }
 }
 
-void round_to_floats(const double* values, std::size_t count, float* out) {
-  const Tag tag;
-  for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
-    hn::StoreU(hn::DemoteTo(FloatTag(), hn::LoadU(tag, values + at)), FloatTag(), out + at);
-  }
-}
-
 }  // namespace moviola::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -99,7 +92,6 @@ namespace moviola {
 HWY_EXPORT(step_and_find_riser);
 HWY_EXPORT(find_faller);
 HWY_EXPORT(subtract_row);
-HWY_EXPORT(round_to_floats);
 
 SmoChoice step_and_find_riser(const SmoArrays& arrays, double step, const float* rising,
                               const float* falling) {
@@ -112,10 +104,6 @@ SmoChoice find_faller(const SmoArrays& arrays, const SmoChoice& riser, const flo
 
 void subtract_row(double weight, const float* row, std::size_t count, double* values) {
   HWY_DYNAMIC_DISPATCH(subtract_row)(weight, row, count, values);
-}
-
-void round_to_floats(const double* values, std::size_t count, float* out) {
-  HWY_DYNAMIC_DISPATCH(round_to_floats)(values, count, out);
 }
 
 }  // namespace moviola

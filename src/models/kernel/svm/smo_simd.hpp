@@ -34,6 +34,4 @@ SmoChoice find_faller(const SmoArrays& arrays, const SmoChoice& riser, const flo
 /// values -= weight * row.
 void subtract_row(double weight, const float* row, std::size_t count, double* values);
 
-void round_to_floats(const double* values, std::size_t count, float* out);
-
 }  // namespace moviola

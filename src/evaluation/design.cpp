@@ -12,22 +12,25 @@ namespace {
 /// Takes the rows that some cell cannot predict out of the test sets, and drops the folds that this empties.
 Partition testable_part(const Problem& problem, Partition whole) {
   if (problem.all_are_testable()) return whole;
-  const auto fold = [&problem, all = std::move(whole.fold)](std::size_t index) {
-    Fold parts = all(index);
-    std::erase_if(parts.test, [&](std::uint32_t row) { return !problem.is_testable(row); });
-    return parts;
+  const auto testable = [&problem](Rows rows) {
+    std::erase_if(rows, [&](std::uint32_t row) { return !problem.is_testable(row); });
+    return rows;
   };
   Partition partition;
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < whole.test_sizes.size(); ++index) {
-    const std::size_t tested = fold(index).test.size();
+    const std::size_t tested = testable(whole.test(index)).size();
     if (tested == 0) continue;
     kept.push_back(index);
     partition.train_sizes.push_back(whole.train_sizes[index]);
     partition.test_sizes.push_back(tested);
   }
   if (kept.empty()) throw FitError("no test row has all the columns that the models need");
-  partition.fold = [fold, kept](std::size_t index) { return fold(kept[index]); };
+  partition.fold = [all = std::move(whole.fold), kept, testable](std::size_t index) {
+    Fold fold = all(kept[index]);
+    fold.test = testable(std::move(fold.test));
+    return fold;
+  };
   return partition;
 }
 

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "data/shape/value_map.hpp"
 #include "data/values/field_text.hpp"
+#include "numeric/regression/columns_simd.hpp"
 
 namespace moviola {
 namespace {
@@ -31,6 +32,22 @@ std::vector<double> few_whole_values(const std::vector<double>& values) {
     if (value != std::floor(value) || distinct.size() > kMostNumericClasses) return {};
   }
   return {distinct.begin(), distinct.end()};
+}
+
+using HashedRow = std::pair<std::uint64_t, std::uint32_t>;
+
+/// Drops rows whose hash is certainly theirs alone. It keeps a few more, for a small part of a sort's time.
+void keep_repeated(std::vector<HashedRow>& rows) {
+  for (const unsigned shift : {0U, 32U}) {
+    const std::size_t mask = std::bit_ceil(16 * rows.size()) - 1;
+    std::vector<bool> seen(mask + 1);
+    std::vector<bool> repeated(mask + 1);
+    for (const HashedRow& row : rows) {
+      const std::size_t slot = (row.first >> shift) & mask;
+      (seen[slot] ? repeated : seen)[slot] = true;
+    }
+    std::erase_if(rows, [&](const HashedRow& row) { return !repeated[(row.first >> shift) & mask]; });
+  }
 }
 
 }  // namespace
@@ -63,6 +80,7 @@ Problem::Problem(std::shared_ptr<const Dataset> dataset, const std::vector<Name>
       takes_part_(table().row_count()),
       notes_(dataset_->notes) {
   const std::size_t own_rows = table().row_count() - dataset_->test_file_rows;
+  rows_.reserve(own_rows);
   for (std::uint32_t row = 0; row < table().row_count(); ++row) {
     takes_part_[row] = timeline().has_history(row);
     if (takes_part_[row]) (row < own_rows ? rows_ : test_file_rows_).push_back(row);
@@ -99,7 +117,8 @@ void Problem::number_rows() {
 void Problem::find_copies() {
   if (default_features_.empty()) return;
   // Rows that differ mostly do so in the first few columns, and are then out of the running.
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> alike;
+  std::vector<HashedRow> alike;
+  alike.reserve(truth_.size());
   for (std::uint32_t row = 0; row < truth_.size(); ++row) {
     if (!std::isnan(truth_[row])) alike.emplace_back(std::bit_cast<std::uint64_t>(truth_[row] + 0.0), row);
   }
@@ -111,17 +130,10 @@ void Problem::find_copies() {
                       std::bit_cast<std::uint64_t>(std::isnan(values[row]) ? kMissing : values[row] + 0.0))();
       }
     }
-    std::ranges::sort(alike);
-    decltype(alike) repeated;
-    for (std::size_t at = 0; at < alike.size(); ++at) {
-      const auto same = [&](std::size_t other) {
-        return other < alike.size() && alike[other].first == alike[at].first;
-      };
-      if (same(at - 1) || same(at + 1)) repeated.push_back(alike[at]);
-    }
-    alike = std::move(repeated);
+    keep_repeated(alike);
   }
-  if (alike.empty()) return;
+  std::ranges::sort(alike);
+  if (std::ranges::adjacent_find(alike, {}, &HashedRow::first) == alike.end()) return;
   first_copies_.resize(truth_.size());
   std::iota(first_copies_.begin(), first_copies_.end(), 0);
   for (std::size_t at = 1; at < alike.size(); ++at) {
@@ -226,6 +238,8 @@ void Problem::require_for_testing(const Column& column) {
 
 void Problem::drop_incomplete(Rows& rows, const Column& column, bool could_impute) {
   const auto is_missing = [&](std::uint32_t row) { return std::isnan(column.values[row]); };
+  // A sum is a quicker look than a test of each value.
+  if (!std::isnan(column_moments(column.values.data(), nullptr, column.values.size(), 0, 1).sum)) return;
   const auto first = std::ranges::find_if(rows, is_missing);
   if (first == rows.end()) return;
   const auto count = static_cast<std::size_t>(std::ranges::count_if(rows, is_missing));

@@ -62,6 +62,8 @@ void Trial::fill(RunRecord& record, bool with_detail) {
 
   const bool differs_by_repeat = design_.traits.is_random || pipeline.resampling.shuffle;
   const bool recurs = options_.folds_recur || (!differs_by_repeat && design_.repeats > 1);
+  const std::size_t deal = design_.traits.is_random ? repeat : 0;
+  if (std::exchange(family_repeat_, deal) != deal) of_family_ = Memo(kMaxModelBytes);
   const FoldTask task{.design = design_,
                       .path = {repeat, index},
                       .rows = rows,
@@ -71,7 +73,9 @@ void Trial::fill(RunRecord& record, bool with_detail) {
                       .forecasts = design_.forecasts,
                       .width = learner_.width,
                       .wants_parameters = options_.wants_parameters,
-                      .wants_probes = options_.wants_probes && repeat == 0};
+                      .wants_probes = options_.wants_probes && repeat == 0,
+                      .family = {[this, deal]() -> const Partition& { return partition(deal); }, index,
+                                 &of_family_, deal == 0 || recurs ? fmt::to_string(deal) : ""}};
   FoldFit fit = (is_shared_ ? fit_shared_fold : fit_fold)(task, pipeline, model_root_);
   add_intervals(task, pipeline, model_root_, fit);
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/limits.hpp"
 #include "evaluation/record.hpp"
 #include "evaluation/tuning/tuning.hpp"
 
@@ -41,6 +42,8 @@ class Trial {
   Memo unshared_;
   std::size_t partition_repeat_ = 0;
   Partition partition_;
+  std::size_t family_repeat_ = 0;
+  Memo of_family_{kMaxModelBytes};
 };
 
 }  // namespace moviola

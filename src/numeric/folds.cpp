@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "numeric/fold_layout.hpp"
 
 namespace moviola {
 namespace {
@@ -29,6 +30,7 @@ struct Deck {
 
 Deck deck_of(Rows unit_of_row) {
   Deck deck{.unit_of_row = std::move(unit_of_row)};
+  if (!deck.unit_of_row.empty()) deck.units.reserve(std::ranges::max(deck.unit_of_row) + std::size_t{1});
   for (const auto id : deck.unit_of_row) {
     while (deck.units.size() <= id) deck.units.push_back({static_cast<std::uint32_t>(deck.units.size())});
     ++deck.units[id].size;
@@ -68,24 +70,24 @@ void require_units(const Deck& deck, std::size_t needed, std::string_view kind) 
 
 std::string_view unit_name(const RowIdentity& identity) { return identity.group.empty() ? "rows" : "groups"; }
 
+/// The rows are laid out fold by fold, after those that are never tested.
 Partition partition_by(const Deck& deck, const std::vector<int>& fold_of_unit, std::size_t folds) {
-  Partition partition{.test_sizes = std::vector<std::uint32_t>(folds)};
-  std::vector<int> fold_of_row;
-  fold_of_row.reserve(deck.unit_of_row.size());
-  for (const auto unit : deck.unit_of_row) {
-    fold_of_row.push_back(fold_of_unit[unit]);
-    if (fold_of_row.back() != kNeverTested) ++partition.test_sizes[fold_of_row.back()];
+  const auto count = static_cast<std::uint32_t>(deck.unit_of_row.size());
+  const auto part_of = [&](std::uint32_t row) { return fold_of_unit[deck.unit_of_row[row]] - kNeverTested; };
+  Rows next(folds + 1);
+  for (std::uint32_t row = 0; row < count; ++row) ++next[part_of(row)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+  FoldLayout layout{.rows = Rows(count), .places = Rows(count)};
+  for (std::uint32_t row = 0; row < count; ++row)
+    layout.rows[layout.places[row] = next[part_of(row)]++] = row;
+  if (std::ranges::is_sorted(layout.places)) layout.places.clear();
+  layout.tested = layout.rows;
+  layout.folds.reserve(folds);
+  for (std::size_t fold = 0; fold < folds; ++fold) {
+    const Stretch test{next[fold], next[fold + 1]};
+    layout.folds.push_back({{{{0, test.begin}, {test.end, count}}}, test});
   }
-  for (const auto size : partition.test_sizes) partition.train_sizes.push_back(fold_of_row.size() - size);
-  partition.fold = [fold_of_row = std::move(fold_of_row)](std::size_t index) {
-    Fold fold;
-    fold.train.reserve(fold_of_row.size());
-    for (std::uint32_t row = 0; row < fold_of_row.size(); ++row) {
-      (fold_of_row[row] == static_cast<int>(index) ? fold.test : fold.train).push_back(row);
-    }
-    return fold;
-  };
-  return partition;
+  return partition_of(std::move(layout));
 }
 
 /// The first folds take the odd rows.
@@ -198,8 +200,6 @@ List select_from(const List& list, const Rows& positions) {
 }
 
 }  // namespace
-
-Rows Partition::test(std::size_t index) const { return fold(index).test; }
 
 RowIdentity RowIdentity::select(const Rows& positions) const {
   return {source.empty() ? positions : select_from(source, positions),

@@ -3,38 +3,17 @@
 #include <nlohmann/json.hpp>
 
 #include "numeric/matrix_json.hpp"
+#include "numeric/regression/columns_simd.hpp"
 #include "numeric/spread.hpp"
 #include "preprocess/step_types.hpp"
 
 namespace moviola {
 namespace {
 
-class ColumnScaling : public Step {
- public:
-  explicit ColumnScaling(std::function<AffineStep(const arma::mat&)> fit) : fit_(std::move(fit)) {}
-  [[nodiscard]] StepTraits traits() const override { return {.scales = true}; }
-
-  [[nodiscard]] StepFit fit(const StepSamples& samples) const override {
-    const auto step = std::make_shared<const AffineStep>(fit_(samples.x));
-    std::vector<InputColumn> columns = samples.columns;
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      InputColumn& column = columns[at];
-      const double spread = step->factor[at] == 0 ? 1 : 1 / step->factor[at];
-      column.origin += column.unit * (step->centre[at] - step->shift[at] * spread);
-      column.unit *= spread;
-    }
-    return {step, std::move(columns)};
-  }
-
- private:
-  std::function<AffineStep(const arma::mat&)> fit_;
-};
-
 StepPtr read_minmax(Parameters& parameters) {
   const auto range = parameters.reals("range", {0, 1}, {}, "Where the training minimum and maximum go.");
   parameters.require(range.size() == 2 && range[0] < range[1], "range", "'range' must be [low, high]");
-  return std::make_shared<ColumnScaling>(
-      [range](const arma::mat& x) { return fit_minmax(x, range[0], range[1]); });
+  return std::make_shared<ColumnScaling>(std::pair(range[0], range[1]));
 }
 
 }  // namespace
@@ -70,31 +49,50 @@ FittedStepPtr AffineStep::restore(const Json& saved, arma::uword inputs) {
   return step;
 }
 
-AffineStep fit_standardize(const arma::mat& x) {
-  AffineStep step("standardize", x.n_cols);
-  for (arma::uword input = 0; input < x.n_cols; ++input) {
-    const arma::vec column = x.unsafe_col(input);
-    step.centre[input] = arma::mean(column);
-    if (!is_constant(column)) step.factor[input] = 1 / standard_deviation(column);
+AffineStep ColumnScaling::fit(const std::vector<ColumnFacts>& columns) const {
+  AffineStep step(range_ ? "minmax" : "standardize", columns.size());
+  for (arma::uword input = 0; input < columns.size(); ++input) {
+    const auto& [mean, deviation, low, high] = columns[input];
+    step.centre[input] = range_ ? low : mean;
+    if (is_constant({low, high})) continue;
+    step.factor[input] = range_ ? (range_->second - range_->first) / (high - low) : 1 / deviation;
+    if (range_) step.shift[input] = range_->first;
   }
   return step;
 }
 
-AffineStep fit_minmax(const arma::mat& x, double low, double high) {
-  AffineStep step("minmax", x.n_cols);
+AffineStep ColumnScaling::fit(const arma::mat& x) const {
+  std::vector<ColumnFacts> columns(x.n_cols);
   for (arma::uword input = 0; input < x.n_cols; ++input) {
     const arma::vec column = x.unsafe_col(input);
-    step.centre[input] = column.min();
-    if (is_constant(column)) continue;
-    step.factor[input] = (high - low) / (column.max() - step.centre[input]);
-    step.shift[input] = low;
+    ColumnFacts& facts = columns[input];
+    if (!range_) facts = {arma::mean(column), standard_deviation(column)};
+    std::tie(facts.low, facts.high) = column_range(column.memptr(), column.n_elem);
   }
-  return step;
+  return fit(columns);
+}
+
+StepFit ColumnScaling::fit(const StepSamples& samples) const {
+  const auto step = std::make_shared<const AffineStep>(fit(samples.x));
+  std::vector<InputColumn> columns = samples.columns;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    InputColumn& column = columns[at];
+    const double spread = step->factor[at] == 0 ? 1 : 1 / step->factor[at];
+    column.origin += column.unit * (step->centre[at] - step->shift[at] * spread);
+    column.unit *= spread;
+  }
+  return {step, std::move(columns)};
+}
+
+AffineStep fit_standardize(const arma::mat& x) { return ColumnScaling(std::nullopt).fit(x); }
+
+AffineStep fit_minmax(const arma::mat& x, double low, double high) {
+  return ColumnScaling(std::pair(low, high)).fit(x);
 }
 
 StepType standardize_step_type() {
   return {"standardize", "Scales each input to mean 0 and standard deviation 1.",
-          [](Parameters&) { return std::make_shared<ColumnScaling>(fit_standardize); }, AffineStep::restore};
+          [](Parameters&) { return std::make_shared<ColumnScaling>(std::nullopt); }, AffineStep::restore};
 }
 
 StepType minmax_step_type() {

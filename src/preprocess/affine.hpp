@@ -22,6 +22,29 @@ struct AffineStep : FittedStep {
   arma::mat rotation;  ///< Empty for none.
 };
 
+/// What a scaling goes by.
+struct ColumnFacts {
+  double mean = 0;
+  double deviation = 0;  ///< With n - 1 degrees of freedom.
+  double low = 0;
+  double high = 0;
+};
+
+/// The steps that scale each column by itself.
+class ColumnScaling : public Step {
+ public:
+  /// Onto the range, or without one to mean 0 and standard deviation 1.
+  explicit ColumnScaling(std::optional<std::pair<double, double>> range) : range_(range) {}
+
+  [[nodiscard]] StepTraits traits() const override { return {.scales = true}; }
+  [[nodiscard]] StepFit fit(const StepSamples& samples) const override;
+  [[nodiscard]] AffineStep fit(const arma::mat& x) const;
+  [[nodiscard]] AffineStep fit(const std::vector<ColumnFacts>& columns) const;
+
+ private:
+  std::optional<std::pair<double, double>> range_;
+};
+
 /// To mean 0 and standard deviation 1, with n - 1 degrees of freedom.
 AffineStep fit_standardize(const arma::mat& x);
 AffineStep fit_minmax(const arma::mat& x, double low, double high);

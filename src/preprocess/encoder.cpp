@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
-#include <unordered_set>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "data/table/map_pages.hpp"
+#include "numeric/regression/columns_simd.hpp"
 #include "numeric/spread.hpp"
 
 namespace moviola {
@@ -21,12 +21,31 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ColumnKind, {{ColumnKind::number, "number"},
 
 namespace {
 
+/// A value for each of a category's levels that is met, found by its position where the column is text.
+template <class Value>
+class ByLevel {
+ public:
+  /// A few rows of many levels are not worth a list of them all.
+  ByLevel(const Column& column, std::size_t rows)
+      : listed_(column.kind == ColumnKind::text && column.levels.size() <= 8 * rows ? column.levels.size()
+                                                                                    : 0) {}
+
+  std::optional<Value>& operator[](double level) {
+    return listed_.empty() ? hashed_[level] : listed_[static_cast<std::size_t>(level)];
+  }
+
+ private:
+  std::vector<std::optional<Value>> listed_;
+  std::unordered_map<double, std::optional<Value>> hashed_;
+};
+
 std::vector<std::string> levels_seen(const Column& column, const Rows& rows) {
-  std::unordered_set<double> seen;
+  ByLevel<bool> seen(column, rows.size());
   std::vector<std::string> levels;
   for (const auto row : rows) {
     const double value = column.values[row];
-    if (!std::isnan(value) && seen.insert(value).second) levels.push_back(column.text(row));
+    if (!std::isnan(value) && !std::exchange(seen[value], true).has_value())
+      levels.push_back(column.text(row));
   }
   std::ranges::sort(levels);
   return levels;
@@ -43,38 +62,41 @@ double typical_value(const Column& column, const Rows& rows, Imputation imputati
   return imputation == Imputation::mean ? arma::mean(arma::vec(present)) : arma::median(arma::vec(present));
 }
 
-/// NaN is passed over. Four ranges are kept, so that a comparison need not wait for the one before.
-std::pair<double, double> range_in_rows(const double* values, const Rows& rows) {
-  constexpr std::size_t kLanes = 4;
-  std::array<double, kLanes> lowest{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  std::array<double, kLanes> highest{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-  for (std::size_t at = 0; at < rows.size(); at += kLanes) {
-#pragma GCC unroll 4
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const double value = values[rows[std::min(at + lane, rows.size() - 1)]];
-      lowest[lane] = value < lowest[lane] ? value : lowest[lane];
-      highest[lane] = value > highest[lane] ? value : highest[lane];
-    }
+bool are_consecutive(const Rows& rows) {
+  return !rows.empty() && std::ranges::adjacent_find(rows, [](std::uint32_t row, std::uint32_t next) {
+                            return next != row + 1;
+                          }) == rows.end();
+}
+
+void gather(const Column& column, const Rows& rows, bool consecutive, double* out) {
+  const double* values = column.values.data();
+  if (consecutive) {
+    std::copy_n(values + rows.front(), rows.size(), out);
+  } else {
+    std::ranges::transform(rows, out, [&](std::uint32_t row) { return values[row]; });
   }
-  return {std::ranges::min(lowest), std::ranges::max(highest)};
+}
+
+std::size_t encoded_width(const Encoder::Input& input, bool whole) {
+  return input.categorical && !whole ? input.levels.size() : 1;
 }
 
 /// Each row's position among `levels`, or NaN.
 std::vector<double> level_positions(const std::vector<std::string>& levels, const Column& column,
                                     const Rows& rows) {
-  std::unordered_map<double, double> known;
+  ByLevel<double> known(column, rows.size());
   std::vector<double> positions(rows.size(), kMissing);
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const double value = column.values[rows[at]];
     if (std::isnan(value)) continue;
-    const auto [found, added] = known.try_emplace(value, kMissing);
-    if (added) {
+    std::optional<double>& position = known[value];
+    if (!position) {
       const std::string text = column.text(rows[at]);
       const auto level = std::ranges::lower_bound(levels, text);
-      if (level != levels.end() && *level == text)
-        found->second = static_cast<double>(level - levels.begin());
+      position =
+          level != levels.end() && *level == text ? static_cast<double>(level - levels.begin()) : kMissing;
     }
-    positions[at] = found->second;
+    positions[at] = *position;
   }
   return positions;
 }
@@ -85,6 +107,9 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
   Encoder encoder;
   encoder.whole_categories_ = options.whole_categories;
   encoder.keeps_missing_ = options.keeps_missing;
+  encoder.inputs_.reserve(features.size());
+  const bool consecutive = are_consecutive(rows);
+  std::vector<double> gathered(consecutive ? 0 : rows.size());
   for (const auto& [column, categorical, transform] : features) {
     Input& input = encoder.inputs_.emplace_back(Input{column->name, column->kind, categorical});
     if (options.imputation) input.fill = categorical ? 0 : typical_value(*column, rows, *options.imputation);
@@ -93,19 +118,17 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
       continue;
     }
     input.transform = transform;
-    const auto [lowest, highest] = range_in_rows(column->values.data(), rows);
+    if (!consecutive) gather(*column, rows, false, gathered.data());
+    const auto [lowest, highest] =
+        column_range(consecutive ? column->values.data() + rows.front() : gathered.data(), rows.size());
     if (lowest <= highest) std::tie(input.lowest, input.highest) = std::pair(lowest, highest);
   }
   return encoder;
 }
 
-arma::uword Encoder::width_of(const Input& input) const {
-  return input.categorical && !whole_categories_ ? input.levels.size() : 1;
-}
-
 arma::uword Encoder::width() const {
   arma::uword width = 0;
-  for (const Input& input : inputs_) width += width_of(input);
+  for (const Input& input : inputs_) width += encoded_width(input, whole_categories_);
   return width;
 }
 
@@ -126,24 +149,34 @@ std::vector<InputColumn> Encoder::columns() const {
 }
 
 arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows& rows) const {
-  require_model_memory(1.0 * sizeof(double) * rows.size() * width(), "the matrix of inputs");
-  arma::mat x(rows.size(), width(), arma::fill::none);
+  return encode(columns, rows, whole_categories_);
+}
+
+arma::mat Encoder::encode_whole(const std::vector<const Column*>& columns, const Rows& rows) const {
+  return encode(columns, rows, true);
+}
+
+arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows& rows, bool whole) const {
+  const arma::uword count = whole ? inputs_.size() : width();
+  require_model_memory(1.0 * sizeof(double) * rows.size() * count, "the matrix of inputs");
+  arma::mat x(rows.size(), count, arma::fill::none);
   // A small matrix mostly lies in pages that are in use already.
   if (const std::size_t bytes = sizeof(double) * x.n_elem; bytes >= kMiB) map_pages(x.memptr(), bytes);
+  const bool consecutive = are_consecutive(rows);
   arma::uword next = 0;
-  for (std::size_t at = 0; at < inputs_.size() && !rows.empty(); next += width_of(inputs_[at++])) {
+  for (std::size_t at = 0; at < inputs_.size() && !rows.empty();
+       next += encoded_width(inputs_[at++], whole)) {
     const Input& input = inputs_[at];
     if (input.categorical) {
       const std::vector<double> positions = level_positions(input.levels, *columns[at], rows);
-      std::fill_n(x.memptr() + next * x.n_rows, width_of(input) * x.n_rows, 0);
-      if (whole_categories_) std::ranges::copy(positions, x.colptr(next));
-      for (std::size_t row = 0; row < rows.size() && !whole_categories_; ++row) {
+      std::fill_n(x.memptr() + next * x.n_rows, encoded_width(input, whole) * x.n_rows, 0);
+      if (whole) std::ranges::copy(positions, x.colptr(next));
+      for (std::size_t row = 0; row < rows.size() && !whole; ++row) {
         if (!std::isnan(positions[row])) x(row, next + static_cast<arma::uword>(positions[row])) = 1;
       }
       continue;
     }
-    const double* values = columns[at]->values.data();
-    std::ranges::transform(rows, x.colptr(next), [&](std::uint32_t row) { return values[row]; });
+    gather(*columns[at], rows, consecutive, x.colptr(next));
     if (input.fill) x.col(next).replace(arma::datum::nan, *input.fill);
     // Rounding noise is no signal, so no model gets to see it.
     if (input.lowest < input.highest && is_constant({input.lowest, input.highest})) {

@@ -54,9 +54,12 @@ class Encoder {
   [[nodiscard]] arma::uword width() const;
   /// `columns` holds one for each of inputs().
   [[nodiscard]] arma::mat encode(const std::vector<const Column*>& columns, const Rows& rows) const;
+  /// The same, but with each category as one input, as if `whole_categories` were set.
+  [[nodiscard]] arma::mat encode_whole(const std::vector<const Column*>& columns, const Rows& rows) const;
 
  private:
-  [[nodiscard]] arma::uword width_of(const Input& input) const;
+  [[nodiscard]] arma::mat encode(const std::vector<const Column*>& columns, const Rows& rows,
+                                 bool whole) const;
 
   std::vector<Input> inputs_;
   bool whole_categories_ = false;

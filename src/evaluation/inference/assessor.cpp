@@ -15,7 +15,7 @@ Blocks blocks_of(const Design& design) {
   // A split may draw only its training rows.
   const bool varies =
       design.traits.is_random && (design.folds() > 1 || design.repeats == 1 ||
-                                  design.partition(1).fold(0).test != design.first_partition.fold(0).test);
+                                  design.partition(1).test(0) != design.first_partition.test(0));
   return deal_blocks(design.identity(used, false), problem.table().row_count(), used,
                      {design.first_partition, design.repeats, varies, design.runs_in_time(false)},
                      Random(design.seed).child("blocks"));

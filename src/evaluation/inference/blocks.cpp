@@ -42,7 +42,7 @@ void deal_at_random(Blocks& blocks, const Rows& units, const Rows& used, const P
   const std::size_t folds = nested ? first.test_sizes.size() : kMostBlocks;
   const std::size_t each = kMostBlocks / folds;
   for (std::size_t fold = 0; fold < folds; ++fold) {
-    if (nested) deal(first.fold(fold).test, fold * each, each);
+    if (nested) deal(first.test(fold), fold * each, each);
     blocks.fold.insert(blocks.fold.end(), each, fold);
   }
   const std::size_t first_tested = dealt;
@@ -61,7 +61,7 @@ void cut_in_time(Blocks& blocks, const std::vector<double>& time, const Partitio
   std::vector<bool> seen(blocks.of_row.size());
   std::vector<double> dates;
   for (std::size_t fold = 0; fold < first.test_sizes.size(); ++fold) {
-    Rows rows = first.fold(fold).test;
+    Rows rows = first.test(fold);
     std::erase_if(rows, [&](std::uint32_t row) { return seen[row]; });
     for (const auto row : rows) {
       seen[row] = true;

@@ -43,22 +43,21 @@ Score score_rows(const Metric& metric, const ScoredRows& rows) {
   return metric.of_rows(rows);
 }
 
+BlockSums kept_rows(const Rows& test_rows, const Forecast& forecast) {
+  BlockSums sums{.rows = test_rows};
+  sums.forecasts.reserve(2 * test_rows.size());
+  for (std::size_t at = 0; at < test_rows.size(); ++at)
+    sums.forecasts.insert(sums.forecasts.end(), {forecast.value[at], forecast.label[at]});
+  return sums;
+}
+
 BlockSums sums_by_block(const Design& design, const Rows& test_rows, const arma::vec& truth,
                         const Forecast& forecast) {
-  constexpr std::size_t kMostRowsKept = 4 * kMostBlocks;
-  BlockSums sums;
-  if (test_rows.size() <= kMostRowsKept && forecast.probabilities.empty()) {
-    sums.rows = test_rows;
-    sums.forecasts.reserve(2 * test_rows.size());
-    for (std::size_t at = 0; at < test_rows.size(); ++at)
-      sums.forecasts.insert(sums.forecasts.end(), {forecast.value[at], forecast.label[at]});
-    return sums;
-  }
   std::array<Tally, kMostBlocks> tallies;
-  add_rows(design.problem->target(), truth, forecast,
-           [&](arma::uword at) -> Tally& { return tallies[design.blocks.of_row[test_rows[at]]]; });
+  add_rows(design.problem->target(), truth, forecast, test_rows, design.blocks.of_row, tallies);
+  BlockSums sums;
   for (std::size_t block = 0; block < kMostBlocks; ++block) {
-    if (tallies[block].rows == 0) continue;
+    if (tallies[block].rows + tallies[block].unscored_rows == 0) continue;
     sums.blocks.push_back(block);
     sums.tallies.push_back(tallies[block]);
   }
@@ -74,9 +73,16 @@ bool need_rows(std::span<const Metric> metrics) {
 void score_run(const Design& design, const Rows& test_rows, const Forecast& forecast, bool with_rows,
                RunRecord& record) {
   const arma::vec truth = design.problem->truth_of(test_rows);
-  record.tally = tally_of(design.problem->target(), truth, forecast);
-  if (record.run / design.folds() < design.blocks.repeats)
+  constexpr std::size_t kMostRowsKept = 4 * kMostBlocks;
+  const bool by_block = record.run / design.folds() < design.blocks.repeats;
+  if (by_block && (test_rows.size() > kMostRowsKept || !forecast.probabilities.empty())) {
     record.by_block = sums_by_block(design, test_rows, truth, forecast);
+    record.tally = {};
+    for (const Tally& part : record.by_block.tallies) record.tally += part;
+  } else {
+    if (by_block) record.by_block = kept_rows(test_rows, forecast);
+    record.tally = tally_of(design.problem->target(), truth, forecast);
+  }
   if (!with_rows) return;
   record.detail = {.rows = test_rows,
                    .truth = to_list(truth),

@@ -20,6 +20,53 @@ void add_probabilities(Tally& tally, std::span<const double> probabilities, std:
   }
 }
 
+[[gnu::always_inline]] inline void add_one_row(Tally& tally, const Target& target, double actual,
+                                               double value, double label,
+                                               std::span<const double> probabilities) {
+  tally.prediction += value;
+  if (std::isnan(actual)) {
+    ++tally.unscored_rows;
+    return;
+  }
+  // Welford's update, by which equal targets have no scatter at all.
+  const double gap = actual - tally.truth_mean;
+  tally.truth_mean += gap / ++tally.rows;
+  tally.truth_scatter += gap * (actual - tally.truth_mean);
+  const double error = std::abs(value - actual);
+  tally.absolute_error += error;
+  tally.relative_error += actual == 0 ? 0 : error / std::abs(actual);
+  tally.zero_targets += actual == 0 ? 1 : 0;
+  tally.hits += label == actual ? 1 : 0;
+  if (probabilities.empty()) {
+    tally.squared_error += error * error;
+    tally.ranked_probability = tally.log_loss = tally.brier = kUndefined;
+    return;
+  }
+  // Squared error is least at the mean of a classifier's probabilities, so its pick would be no fair entry.
+  const double miss =
+      std::inner_product(probabilities.begin(), probabilities.end(), target.class_values.begin(), 0.0) -
+      actual;
+  tally.squared_error += miss * miss;
+  add_probabilities(tally, probabilities, target.class_of(actual));
+}
+
+/// Adds each row to the Tally that `tally_for` gives for its position.
+template <class TallyFor>
+void add_each_row(const Target& target, const arma::vec& truth, const Forecast& forecast,
+                  const TallyFor& tally_for) {
+  const double* values = forecast.value.memptr();
+  const double* labels = forecast.label.memptr();
+  if (forecast.probabilities.empty()) {
+    for (arma::uword row = 0; row < truth.n_elem; ++row)
+      add_one_row(tally_for(row), target, truth[row], values[row], labels[row], {});
+    return;
+  }
+  const arma::mat by_row = forecast.probabilities.t();
+  for (arma::uword row = 0; row < truth.n_elem; ++row)
+    add_one_row(tally_for(row), target, truth[row], values[row], labels[row],
+                {by_row.colptr(row), by_row.n_rows});
+}
+
 }  // namespace
 
 Tally& Tally::operator+=(const Tally& other) {
@@ -39,36 +86,19 @@ Tally& Tally::operator+=(const Tally& other) {
 
 void Tally::add(const Target& target, double actual, double value, double label,
                 std::span<const double> probabilities) {
-  prediction += value;
-  if (std::isnan(actual)) {
-    ++unscored_rows;
-    return;
-  }
-  // Welford's update, by which equal targets have no scatter at all.
-  const double gap = actual - truth_mean;
-  truth_mean += gap / ++rows;
-  truth_scatter += gap * (actual - truth_mean);
-  const double error = std::abs(value - actual);
-  absolute_error += error;
-  relative_error += actual == 0 ? 0 : error / std::abs(actual);
-  zero_targets += actual == 0 ? 1 : 0;
-  hits += label == actual ? 1 : 0;
-  if (probabilities.empty()) {
-    squared_error += error * error;
-    ranked_probability = log_loss = brier = kUndefined;
-    return;
-  }
-  // Squared error is least at the mean of a classifier's probabilities, so its pick would be no fair entry.
-  const double miss =
-      std::inner_product(probabilities.begin(), probabilities.end(), target.class_values.begin(), 0.0) -
-      actual;
-  squared_error += miss * miss;
-  add_probabilities(*this, probabilities, target.class_of(actual));
+  add_one_row(*this, target, actual, value, label, probabilities);
+}
+
+void add_rows(const Target& target, const arma::vec& truth, const Forecast& forecast,
+              std::span<const std::uint32_t> rows, std::span<const std::uint8_t> block_of_row,
+              std::span<Tally> tallies) {
+  add_each_row(target, truth, forecast,
+               [&](arma::uword at) -> Tally& { return tallies[block_of_row[rows[at]]]; });
 }
 
 Tally tally_of(const Target& target, const arma::vec& truth, const Forecast& forecast) {
   Tally tally;
-  add_rows(target, truth, forecast, [&](arma::uword /*row*/) -> Tally& { return tally; });
+  add_each_row(target, truth, forecast, [&](arma::uword /*row*/) -> Tally& { return tally; });
   return tally;
 }
 

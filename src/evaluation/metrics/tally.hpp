@@ -29,17 +29,10 @@ struct Tally {
   Tally& operator+=(const Tally& other);
 };
 
-/// Adds each row to the Tally that `tally_for` gives for its position.
-template <class TallyFor>
+/// Adds each row to the tally of its block, which `block_of_row` gives by its entry in `rows`.
 void add_rows(const Target& target, const arma::vec& truth, const Forecast& forecast,
-              const TallyFor& tally_for) {
-  arma::rowvec probabilities;
-  for (arma::uword row = 0; row < truth.n_elem; ++row) {
-    if (!forecast.probabilities.empty()) probabilities = forecast.probabilities.row(row);
-    tally_for(row).add(target, truth[row], forecast.value[row], forecast.label[row],
-                       {probabilities.memptr(), probabilities.n_elem});
-  }
-}
+              std::span<const std::uint32_t> rows, std::span<const std::uint8_t> block_of_row,
+              std::span<Tally> tallies);
 
 /// A `truth` of NaN is a row without a target.
 Tally tally_of(const Target& target, const arma::vec& truth, const Forecast& forecast);

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/limits.hpp"
+#include "evaluation/shortcuts/shortcut.hpp"
 
 namespace moviola {
 namespace {
@@ -140,6 +141,31 @@ FoldFit fit_with_members(const FoldTask& task, const Pipeline& pipeline, const P
   return result;
 }
 
+std::shared_ptr<const PreparedFold> prepared_fold(const FoldTask& task, const Pipeline& pipeline) {
+  const std::size_t bytes = sizeof(PreparedFold) + sizeof(InputColumn) * task.width +
+                            sizeof(double) * task.design.problem->table().row_count() * (task.width + 4);
+  return task.folds.get<PreparedFold>(task.name + pipeline.preparation_key, bytes, [&] {
+    return prepare_fold(task.design, pipeline, task.rows(), task.looks_forward, task.fold_stream(),
+                        task.folds);
+  });
+}
+
+FoldFit test_fit(const FoldTask& task, const Pipeline& pipeline, const PreparedFold& fold, Fit& fit) {
+  const Problem& problem = *task.design.problem;
+  FoldFit result = fold_fit(task, pipeline, fold, fit);
+  if (fold.test_rows->empty()) return result;
+  const Outlook outlook{problem.table(), problem.timeline(), problem.truth(), *fold.test_rows, fold.origins};
+  if (pipeline.traits.is_series && fold.origins.empty()) {
+    result.forecast = forecast_training_steps(problem, fold, fit);
+  } else {
+    result.forecast = fold.test ? result.predictor.forecast(*fold.test) : result.predictor.forecast(outlook);
+  }
+  if (task.wants_probes)
+    result.probes = probe_features(task.design, result.predictor, outlook, result.forecast,
+                                   task.fold_stream().child("probes"));
+  return result;
+}
+
 }  // namespace
 
 Random FoldTask::stream(Random root) const {
@@ -152,38 +178,29 @@ Random model_stream(const Design& design, const std::string& name) {
 }
 
 FoldFit fit_fold(const FoldTask& task, const Pipeline& pipeline, Random model_root) {
-  const Problem& problem = *task.design.problem;
-  const std::size_t bytes = sizeof(PreparedFold) + sizeof(InputColumn) * task.width +
-                            sizeof(double) * problem.table().row_count() * (task.width + 4);
-  const auto fold = task.folds.get<PreparedFold>(task.name + pipeline.preparation_key, bytes, [&] {
-    return prepare_fold(task.design, pipeline, task.rows(), task.looks_forward, task.fold_stream(),
-                        task.folds);
-  });
-  if (!pipeline.members.empty()) return fit_with_members(task, pipeline, *fold, model_root);
-
-  Fit fit = train(task, pipeline, fold->train, model_root);
-  FoldFit result = fold_fit(task, pipeline, *fold, fit);
-  if (fold->test_rows->empty()) return result;
-  const Outlook outlook{problem.table(), problem.timeline(), problem.truth(), *fold->test_rows,
-                        fold->origins};
-  if (!fold->origins.empty()) {
-    result.forecast = result.predictor.forecast(outlook);
-  } else {
-    result.forecast = pipeline.traits.is_series ? forecast_training_steps(problem, *fold, fit)
-                                                : result.predictor.forecast(fold->test);
+  if (std::optional<ShortcutFit> quick = fit_by_shortcut(task, pipeline)) {
+    if (task.wants_parameters && pipeline.traits.reports_parameters && !quick->fit.parameters) {
+      quick->fit.parameters = [&] {
+        const auto fold = prepared_fold(task, pipeline);
+        return train(task, pipeline, fold->train, model_root).parameters();
+      };
+    }
+    return test_fit(task, pipeline, *quick->fold, quick->fit);
   }
-  if (task.wants_probes)
-    result.probes = probe_features(task.design, result.predictor, outlook, result.forecast,
-                                   task.fold_stream().child("probes"));
-  return result;
+  const auto fold = prepared_fold(task, pipeline);
+  if (!pipeline.members.empty()) return fit_with_members(task, pipeline, *fold, model_root);
+  Fit fit = train(task, pipeline, fold->train, model_root);
+  return test_fit(task, pipeline, *fold, fit);
 }
 
 FoldFit fit_shared_fold(const FoldTask& task, const Pipeline& pipeline, Random model_root) {
   if (task.keeps_models) return fit_fold(task, pipeline, model_root);
   const Problem& problem = *task.design.problem;
   const std::size_t outputs = 3 + (pipeline.traits.classifies ? problem.target().class_values.size() : 0);
-  const std::size_t bytes = sizeof(FoldFit) + sizeof(double) * task.rows().test.size() * outputs *
-                                                  (task.wants_probes ? 2 + task.width : 1);
+  const std::size_t tested =
+      task.family.partition ? task.family.partition().test_sizes[task.family.index] : task.rows().test.size();
+  const std::size_t bytes =
+      sizeof(FoldFit) + sizeof(double) * tested * outputs * (task.wants_probes ? 2 + task.width : 1);
   const std::string key = fmt::format("{} {:d}{:d}{}", fmt::join(task.path, " "), task.wants_parameters,
                                       task.wants_probes, pipeline.fit_key());
   return *task.forecasts.get<FoldFit>(key, bytes, [&] {

@@ -4,6 +4,14 @@
 
 namespace moviola {
 
+/// Where a fold stands among those of its partition, with which it may share work.
+struct FoldFamily {
+  std::function<const Partition&()> partition;  ///< Empty for a fold that stands alone.
+  std::size_t index = 0;
+  const Memo* memo = nullptr;  ///< It serves this partition and thread alone, and has room for any one table.
+  std::string name;            ///< Of the partition, if other cells or threads may ask for the same work.
+};
+
 /// One fold, outer or inner, and where its work is kept.
 struct FoldTask {
   const Design& design;
@@ -19,6 +27,7 @@ struct FoldTask {
   bool wants_parameters = false;
   bool keeps_models = false;  ///< They are to predict other rows later, so no fit is shared.
   bool wants_probes = false;
+  FoldFamily family;
 
   [[nodiscard]] Random stream(Random root) const;
   /// That of the rows themselves, which is the same for every cell.

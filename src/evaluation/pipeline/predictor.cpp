@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/limits.hpp"
+#include "evaluation/pipeline/many_levels.hpp"
 #include "evaluation/pipeline/recursion.hpp"
 #include "models/registry.hpp"
 
@@ -16,8 +17,17 @@ arma::uvec position_range(std::size_t first, std::size_t end) {
   return arma::regspace<arma::uvec>(first, end - 1);
 }
 
+Forecast forecast_from(const Predictor& predictor, Predictions predictions, arma::uword rows) {
+  const TargetScale& scale = predictor.preparation->scale;
+  Forecast result = scale.forecast(std::move(predictions), rows, predictor.is_series);
+  if (predictor.margin) scale.add_interval(result, *predictor.margin);
+  return result;
+}
+
 /// Batches keep a model's working memory small.
 Forecast forecast_in_batches(const Predictor& predictor, const ColumnFinder& find, const Rows& rows) {
+  if (auto predictions = predict_from_levels(*predictor.preparation, *predictor.model, find, rows))
+    return forecast_from(predictor, std::move(*predictions), rows.size());
   constexpr std::size_t kBatchRows = 16384;
   Forecast whole;
   for (std::size_t first = 0; first < rows.size(); first += kBatchRows) {
@@ -82,9 +92,7 @@ arma::mat member_inputs(const std::vector<Forecast>& forecasts) {
 }
 
 Forecast Predictor::forecast(const Inputs& inputs) const {
-  Forecast result = preparation->scale.forecast(model->predict(inputs), inputs.x.n_rows, is_series);
-  if (margin) preparation->scale.add_interval(result, *margin);
-  return result;
+  return forecast_from(*this, model->predict(inputs), inputs.x.n_rows);
 }
 
 Forecast Predictor::forecast(const Outlook& outlook) const {

@@ -68,19 +68,28 @@ bool Preparation::reads(const std::string& column) const {
          std::ranges::any_of(named_columns, is_it);
 }
 
-Inputs Preparation::inputs(const ColumnFinder& find, const Rows& rows) const {
-  std::vector<const Column*> columns;
-  columns.reserve(encoder.inputs().size());
-  for (const Encoder::Input& input : encoder.inputs()) columns.push_back(&find(input.name));
-  Inputs inputs{.x = encoder.encode(columns, rows)};
+std::vector<const Column*> Preparation::columns(const ColumnFinder& find) const {
+  std::vector<const Column*> found;
+  found.reserve(encoder.inputs().size());
+  for (const Encoder::Input& input : encoder.inputs()) found.push_back(&find(input.name));
+  return found;
+}
+
+Inputs Preparation::inputs(arma::mat encoded) const {
+  const arma::uword rows = encoded.n_rows;
   for (const FittedStepPtr& step : steps) {
-    inputs.x = step->apply(std::move(inputs.x));
-    if (arma::size(inputs.x) != arma::size(rows.size(), step->width()))
+    encoded = step->apply(std::move(encoded));
+    if (arma::size(encoded) != arma::size(rows, step->width()))
       throw FitError("a step gave a matrix of the wrong size");
   }
-  require_finite_inputs(inputs.x, encoder);
-  for (const std::string& name : named_columns) inputs.named[name] = named_column(find(name), rows);
-  return inputs;
+  require_finite_inputs(encoded, encoder);
+  return {.x = std::move(encoded)};
+}
+
+Inputs Preparation::inputs(const ColumnFinder& find, const Rows& rows) const {
+  Inputs made = inputs(encoder.encode(columns(find), rows));
+  for (const std::string& name : named_columns) made.named[name] = named_column(find(name), rows);
+  return made;
 }
 
 void Preparation::save(Json& saved) const {
@@ -99,14 +108,38 @@ Preparation Preparation::restore(const Json& saved) {
   return preparation;
 }
 
+std::vector<const Column*> feature_columns(const std::vector<Feature>& features) {
+  std::vector<const Column*> columns(features.size());
+  std::ranges::transform(features, columns.begin(), &Feature::column);
+  return columns;
+}
+
+void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, bool looks_forward,
+                   Rows test, const std::function<Rows()>& train,
+                   const std::function<Inputs(const Rows&)>& inputs) {
+  const Problem& problem = *design.problem;
+  const auto is_read = [&](const Lag& lag) {
+    return lag.tells_target && prepared.preparation->reads(lag.column);
+  };
+  const bool reads_past = is_series || std::ranges::any_of(problem.timeline().lags, is_read);
+  // Rows of a test file may lack their targets wherever they stand in time.
+  if (reads_past && !test.empty() && (looks_forward || !problem.test_file_rows().empty())) {
+    prepared.origins =
+        forecast_origins(problem.timeline(), problem.truth(), test,
+                         {.first_unseen = std::ranges::max(train()) + std::size_t{1},
+                          .takes_part = [&](std::size_t row) { return problem.takes_part(row); },
+                          .sees_new_values = design.sees_new_values || !looks_forward});
+  } else if (!is_series && inputs) {
+    prepared.test = inputs(test);
+  }
+  prepared.test_rows = std::make_shared<const Rows>(std::move(test));
+}
+
 PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,
                           Random random, const Memo& memo) {
   const Problem& problem = *design.problem;
   const Traits& traits = pipeline.traits;
   const std::vector<Feature> features = pipeline.features(problem);
-  std::vector<const Column*> columns;
-  columns.reserve(features.size());
-  for (const Feature& feature : features) columns.push_back(feature.column);
   const arma::vec truth = problem.truth_of(fold.train);
   const auto preparation = std::make_shared<Preparation>(Preparation{
       .encoder = Encoder::fit(features, fold.train, pipeline.encoding),
@@ -114,7 +147,7 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
 
   PreparedFold prepared{.preparation = preparation};
   Samples& train = prepared.train;
-  train.x = preparation->encoder.encode(columns, fold.train);
+  train.x = preparation->encoder.encode(feature_columns(features), fold.train);
   train.columns = preparation->encoder.columns();
   train.y = preparation->scale.for_model(truth);
   train.target = preparation->scale.column();
@@ -140,20 +173,13 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
   }
   if (traits.is_series) fill_in_series(problem, pipeline, fold.train, prepared);
 
-  const auto is_read = [&](const Lag& lag) { return lag.tells_target && preparation->reads(lag.column); };
-  const bool reads_past = traits.is_series || std::ranges::any_of(problem.timeline().lags, is_read);
-  // Rows of a test file may lack their targets wherever they stand in time.
-  if (reads_past && !fold.test.empty() && (looks_forward || !problem.test_file_rows().empty())) {
-    prepared.origins =
-        forecast_origins(problem.timeline(), problem.truth(), fold.test,
-                         {.first_unseen = std::ranges::max(fold.train) + std::size_t{1},
-                          .takes_part = [&](std::size_t row) { return problem.takes_part(row); },
-                          .sees_new_values = design.sees_new_values || !looks_forward});
-  } else if (!traits.is_series) {
-    prepared.test = preparation->inputs(columns_of(problem.table()), fold.test);
-    prepared.test.memo = memo.nested();
-  }
-  prepared.test_rows = std::make_shared<const Rows>(std::move(fold.test));
+  add_test_rows(
+      prepared, design, traits.is_series, looks_forward, std::move(fold.test), [&] { return fold.train; },
+      [&](const Rows& rows) {
+        Inputs inputs = preparation->inputs(columns_of(problem.table()), rows);
+        inputs.memo = memo.nested();
+        return inputs;
+      });
   return prepared;
 }
 

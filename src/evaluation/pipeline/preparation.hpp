@@ -25,6 +25,10 @@ struct Preparation {
   [[nodiscard]] arma::uword width() const { return steps.empty() ? encoder.width() : steps.back()->width(); }
   /// Throws FitError if they overflow.
   [[nodiscard]] Inputs inputs(const ColumnFinder& find, const Rows& rows) const;
+  /// The same from the encoder's matrix, without the named columns.
+  [[nodiscard]] Inputs inputs(arma::mat encoded) const;
+  /// The encoder's.
+  [[nodiscard]] std::vector<const Column*> columns(const ColumnFinder& find) const;
 
   /// Reads and writes its keys of a saved model.
   static Preparation restore(const Json& saved);
@@ -38,10 +42,18 @@ struct PreparedFold {
   std::int64_t last_step = 0;  ///< Of a series model's training rows.
   std::shared_ptr<const Rows> test_rows;
   /// As Outlook::origins. If it is empty, each test row is predicted from its own columns, which `test`
-  /// holds.
+  /// holds, unless the model does without their matrix.
   std::vector<std::int64_t> origins;
-  Inputs test;
+  std::optional<Inputs> test;
 };
+
+std::vector<const Column*> feature_columns(const std::vector<Feature>& features);
+
+/// Gives a fold whose preparation is settled its test rows. `train` is called only for a forecast that reads
+/// the past. `inputs` makes PreparedFold::test; without it, the rows are to be predicted from the table.
+void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, bool looks_forward,
+                   Rows test, const std::function<Rows()>& train,
+                   const std::function<Inputs(const Rows&)>& inputs);
 
 /// Fits the steps on the fold's training rows alone. The samples' memos draw on the budget of `memo`.
 PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,

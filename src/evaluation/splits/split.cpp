@@ -1,8 +1,18 @@
 #include "evaluation/splits/split.hpp"
 
 #include "evaluation/splits/split_types.hpp"
+#include "numeric/fold_layout.hpp"
 
 namespace moviola {
+namespace {
+
+void look_up(const Rows& rows, std::initializer_list<Rows*> positions) {
+  for (Rows* part : positions) {
+    for (auto& row : *part) row = rows[row];
+  }
+}
+
+}  // namespace
 
 Registry<Component<SplitPtr>>& splits() {
   const auto sampled = [](SplitPtr (*read)(Parameters&)) {
@@ -31,11 +41,13 @@ Registry<Component<SplitPtr>>& splits() {
 
 Partition in_rows(Partition partition, Rows rows) {
   if (rows.empty() || (rows.back() + 1 == rows.size() && std::ranges::is_sorted(rows))) return partition;
+  if (FoldLayout* layout = partition.fold.target<FoldLayout>()) {
+    look_up(rows, {&layout->rows, &layout->tested});
+    return partition;
+  }
   partition.fold = [positions = std::move(partition.fold), rows = std::move(rows)](std::size_t index) {
     Fold fold = positions(index);
-    for (Rows* part : {&fold.train, &fold.test}) {
-      for (auto& row : *part) row = rows[row];
-    }
+    look_up(rows, {&fold.train, &fold.test});
     return fold;
   };
   return partition;

@@ -8,6 +8,7 @@
 #include "data/shape/time_order.hpp"
 #include "data/values/dates.hpp"
 #include "evaluation/splits/split_types.hpp"
+#include "numeric/fold_layout.hpp"
 
 namespace moviola {
 namespace {
@@ -105,35 +106,27 @@ class WalkForward : public Split {
   }
 
   [[nodiscard]] Partition partition(const Problem& problem, Random /*random*/) const override {
-    Rows rows = in_order(problem);
+    const Rows rows = in_order(problem);
     RowIdentity line = identity(problem, rows);
     line.testable.resize(rows.size(), true);
-    Partition partition;
-    std::vector<Window> windows;
+    FoldLayout layout{.rows = rows};
     for (const Window& window : periods(problem, rows, line.time)) {
-      const auto tested = std::count(line.testable.begin() + window.test_begin,
-                                     line.testable.begin() + window.test_end, true);
-      if (tested == 0) continue;
+      Rows test;
+      for (std::size_t at = window.test_begin; at < window.test_end; ++at) {
+        if (line.testable[at]) test.push_back(rows[at]);
+      }
+      if (test.empty()) continue;
       if (window.train_begin == window.test_begin) {
         throw FitError(
             fmt::format("{} has no earlier rows to train on; set a later 'from' or a longer 'window_days'",
                         problem.table().place(rows[window.test_begin])));
       }
-      windows.push_back(window);
-      partition.train_sizes.push_back(window.test_begin - window.train_begin);
-      partition.test_sizes.push_back(tested);
+      layout.add_fold({Stretch{static_cast<std::uint32_t>(window.train_begin),
+                               static_cast<std::uint32_t>(window.test_begin)}},
+                      test);
     }
-    if (windows.empty()) throw FitError("it finds no rows to test");
-    partition.fold = [rows = std::move(rows), testable = std::move(line.testable),
-                      windows](std::size_t index) {
-      const Window& window = windows[index];
-      Fold fold{.train = Rows(rows.begin() + window.train_begin, rows.begin() + window.test_begin)};
-      for (std::size_t at = window.test_begin; at < window.test_end; ++at) {
-        if (testable[at]) fold.test.push_back(rows[at]);
-      }
-      return fold;
-    };
-    return partition;
+    if (layout.folds.empty()) throw FitError("it finds no rows to test");
+    return partition_of(std::move(layout));
   }
 
  private:

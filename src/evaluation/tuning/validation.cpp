@@ -65,6 +65,7 @@ InnerValidation::Result InnerValidation::cross_validate(const Pipeline& pipeline
     task.path.push_back(index);
     task.rows = [&] { return partition_.fold(index); };
     task.name = fmt::to_string(index);
+    task.family = {[this]() -> const Partition& { return partition_; }, index, &memo_};
     FoldFit fit = fit_fold(task, pipeline, model_root_);
     if (metric[0].uses == Metric::Uses::interval) add_intervals(task, pipeline, model_root_, fit);
     if (!fit.cap_reached.empty()) result.cap_reached = "while tuning, " + fit.cap_reached;

@@ -68,6 +68,7 @@ class Linear : public Model {
  public:
   /// Without a ridge, it chooses one.
   explicit Linear(std::optional<double> ridge) : ridge_(ridge) {}
+  [[nodiscard]] std::optional<double> ridge() const { return ridge_; }
   [[nodiscard]] Traits traits() const override {
     Traits traits{.wants_scaled_inputs = !ridge_,
                   .vectors = {"weights"},
@@ -127,6 +128,11 @@ class FixedWeights : public Model {
 };
 
 }  // namespace
+
+std::optional<double> fixed_ridge(const Model& model) {
+  if (typeid(model) == typeid(Mean)) return 0;
+  return typeid(model) == typeid(Linear) ? static_cast<const Linear&>(model).ridge() : std::nullopt;
+}
 
 ModelType mean_type() {
   return {"mean", "Predicts the mean of the training targets.",

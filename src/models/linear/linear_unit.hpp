@@ -15,6 +15,7 @@ class LinearUnit : public FittedModel {
   /// The same, with the weights as named parameters in place of that vector.
   static Fit named_fit(std::string type, arma::vec weights, const Samples& samples);
 
+  [[nodiscard]] const arma::vec& weights() const { return weights_; }
   [[nodiscard]] Predictions predict(const Inputs& inputs) const override;
   [[nodiscard]] Json save() const override;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/regression/columns_simd.cpp"
@@ -58,6 +59,18 @@ ColumnMoments column_moments(const double* values, const double* weights, std::s
   }
   return {hn::GetLane(hn::SumOfLanes(tag, sum)), hn::GetLane(hn::SumOfLanes(tag, squares)),
           hn::GetLane(hn::MaxOfLanes(tag, largest))};
+}
+
+std::pair<double, double> column_range(const double* values, std::size_t rows) {
+  const RowTag tag;
+  RowValues lowest = hn::Set(tag, HUGE_VAL);
+  RowValues highest = hn::Neg(lowest);
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+    const RowValues value = load_rows(values + row, rows - row, values[row]);
+    lowest = hn::IfThenElse(hn::Lt(value, lowest), value, lowest);
+    highest = hn::IfThenElse(hn::Gt(value, highest), value, highest);
+  }
+  return {hn::GetLane(hn::MinOfLanes(tag, lowest)), hn::GetLane(hn::MaxOfLanes(tag, highest))};
 }
 
 void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out) {
@@ -141,6 +154,7 @@ HWY_AFTER_NAMESPACE();
 namespace moviola {
 
 HWY_EXPORT(column_moments);
+HWY_EXPORT(column_range);
 HWY_EXPORT(dot_product);
 HWY_EXPORT(rescale_column);
 HWY_EXPORT(add_weighted_columns);
@@ -149,6 +163,10 @@ HWY_EXPORT(softmax_rows);
 ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
                              double factor) {
   return HWY_DYNAMIC_DISPATCH(column_moments)(values, weights, rows, origin, factor);
+}
+
+std::pair<double, double> column_range(const double* values, std::size_t rows) {
+  return HWY_DYNAMIC_DISPATCH(column_range)(values, rows);
 }
 
 double dot_product(const double* left, const double* right, std::size_t rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 // The vector loops behind the linear models. Matrices are column-major, and a row's results have the same
 // bits whatever its neighbours or its position.
@@ -15,6 +16,9 @@ struct ColumnMoments {
 /// Of (value - origin) * factor. `weights` may be null.
 ColumnMoments column_moments(const double* values, const double* weights, std::size_t rows, double origin,
                              double factor);
+
+/// The lowest and the highest value. NaN is passed over, and if that leaves none they are inf and -inf.
+std::pair<double, double> column_range(const double* values, std::size_t rows);
 
 double dot_product(const double* left, const double* right, std::size_t rows);
 

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
+#include "numeric/fold_layout.hpp"
+#include "numeric/ridge/moments.hpp"
 #include "run/store/digest.hpp"
 
 namespace moviola {
@@ -16,9 +19,31 @@ std::size_t test_rows_in(const Partition& partition) {
   return std::accumulate(partition.test_sizes.begin(), partition.test_sizes.end(), std::size_t{0});
 }
 
+/// Without a pass over each fold's training rows, which for leave-one-out would take quadratic time.
+std::size_t count_repeats_in_layout(const FoldLayout& layout, const Rows& first_copies) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>>
+      places;  // A first copy, and where one of its rows lies.
+  places.reserve(layout.rows.size());
+  for (std::uint32_t place = 0; place < layout.rows.size(); ++place)
+    places.emplace_back(first_copies[layout.rows[place]], place);
+  std::ranges::sort(places);
+  std::size_t count = 0;
+  for (const FoldLayout::Parts& fold : layout.folds) {
+    for (const auto row : fold.test.of(layout.tested)) {
+      count += std::ranges::any_of(fold.train, [&](Stretch part) {
+        const auto found = std::ranges::lower_bound(places, std::pair(first_copies[row], part.begin));
+        return found != places.end() && found->first == first_copies[row] && part.holds(found->second);
+      });
+    }
+  }
+  return count;
+}
+
 std::size_t count_repeated_test_rows(const Design& design) {
   const Rows& first_copies = design.problem->first_copies();
   if (first_copies.empty() || design.traits.order == SplitTraits::Order::none) return 0;
+  if (const FoldLayout* layout = design.first_partition.layout())
+    return count_repeats_in_layout(*layout, first_copies);
   std::vector<std::size_t> last_trained_in(first_copies.size(), design.folds());
   std::size_t count = 0;
   for (std::size_t index = 0; index < design.folds(); ++index) {
@@ -80,14 +105,24 @@ void describe_features(const Problem& problem, const std::set<const Column*>& fe
   }
   summary.correlated.push_back(problem.target().name);
   columns.push_back(&problem.truth());
-  const arma::uvec rows = arma::conv_to<arma::uvec>::from(problem.rows());
-  arma::mat values(rows.n_elem, columns.size());
-  for (std::size_t at = 0; at < columns.size(); ++at) values.col(at) = arma::vec(*columns[at])(rows);
-  if (values.has_nan()) values = values.rows(arma::find_finite(arma::sum(values, 1)));
+  Moments moments;
+  const Rows& rows = problem.rows();
+  for (std::size_t first = 0; first < rows.size(); first += kMomentBlockRows) {
+    const auto block =
+        std::span(rows).subspan(first, std::min<std::size_t>(kMomentBlockRows, rows.size() - first));
+    arma::mat values(block.size(), columns.size(), arma::fill::none);
+    for (std::size_t at = 0; at < columns.size(); ++at)
+      std::ranges::transform(block, values.colptr(at),
+                             [all = columns[at]->data()](std::uint32_t row) { return all[row]; });
+    if (const arma::vec sums = arma::sum(values, 1); sums.has_nan())
+      values = values.rows(arma::find_finite(sums));
+    if (!values.empty()) moments += Moments::of(std::move(values));
+  }
   arma::mat correlations(columns.size(), columns.size(), arma::fill::value(kUndefined));
-  if (values.n_rows > 1) {
-    const arma::uvec varying = arma::find(arma::range(values, 0) > 0);
-    if (!varying.empty()) correlations(varying, varying) = arma::cor(values.cols(varying));
+  if (const arma::uvec varying = arma::find(moments.high > moments.low); !varying.empty()) {
+    const arma::mat products = moments.products(varying, varying);
+    const arma::vec lengths = arma::sqrt(products.diag());
+    correlations(varying, varying) = products / (lengths * lengths.t());
   }
   summary.correlations.assign(correlations.begin(), correlations.end());
 }
@@ -96,7 +131,7 @@ std::uint64_t digest_of_test_rows(const Design& design) {
   const Problem& problem = *design.problem;
   std::set<std::pair<std::uint32_t, std::string>> tested;
   for (std::size_t index = 0; index < design.folds(); ++index) {
-    for (const auto row : design.first_partition.fold(index).test)
+    for (const auto row : design.first_partition.test(index))
       tested.emplace(problem.row_number(row), problem.target().text(problem.truth()[row]));
   }
   std::string text = design.traits.order == SplitTraits::Order::none ? "training"

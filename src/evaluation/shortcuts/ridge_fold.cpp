@@ -1,0 +1,67 @@
+#include "evaluation/shortcuts/ridge_fold.hpp"
+
+namespace moviola {
+namespace {
+
+TargetScale scale_for(const Problem& problem, const Pipeline& pipeline, std::pair<double, double> range) {
+  return {problem.target(), pipeline.target, false, Scaling::none, {range.first, range.second}};
+}
+
+}  // namespace
+
+std::shared_ptr<const WholeTable> whole_table(const Design& design, const Pipeline& pipeline) {
+  const Problem& problem = *design.problem;
+  const std::size_t bytes = sizeof(WholeTable) + sizeof(Encoder::Input) * problem.table().columns().size();
+  return design.memo.get<WholeTable>(pipeline.preparation_key, bytes, [&] {
+    WholeTable whole{.features = pipeline.features(problem)};
+    whole.columns = feature_columns(whole.features);
+    const arma::vec truth = problem.truth_of(problem.rows());
+    whole.target_range = {truth.min(), truth.max()};
+    whole.preparation = std::make_shared<const Preparation>(
+        Preparation{.encoder = Encoder::fit(whole.features, problem.rows(), {}),
+                    .scale = scale_for(problem, pipeline, whole.target_range)});
+    arma::uword next = 0;
+    for (const Encoder::Input& input : whole.preparation->encoder.inputs()) {
+      if (!input.levels.empty())
+        whole.level_sets.emplace_back(arma::regspace<arma::uvec>(next, next + input.levels.size() - 1));
+      next += input.categorical ? input.levels.size() : 1;
+    }
+    return whole;
+  });
+}
+
+const ColumnScaling* scaling_of(const Pipeline& pipeline) {
+  return pipeline.steps.empty() ? nullptr : dynamic_cast<const ColumnScaling*>(pipeline.steps.front().get());
+}
+
+RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target_range,
+                        const std::shared_ptr<const AffineStep>& step,
+                        const std::function<bool(arma::uword level)>& is_unseen) {
+  const FoldTask& task = ridge.task;
+  const WholeTable& whole = *ridge.whole;
+  RidgeFold fold{.prepared = {.preparation = whole.preparation}};
+  if (step || target_range != whole.target_range) {
+    const auto own = std::make_shared<Preparation>(*whole.preparation);
+    own->scale = scale_for(*task.design.problem, ridge.pipeline, target_range);
+    if (step) own->steps = {step};
+    fold.prepared.preparation = own;
+  }
+  std::vector<arma::uword> unseen;
+  for (const arma::uvec& levels : whole.level_sets)
+    std::ranges::copy_if(levels, std::back_inserter(unseen), is_unseen);
+  fold.unseen_levels = unseen;
+  add_test_rows(
+      fold.prepared, task.design, false, task.looks_forward, task.family.partition().test(task.family.index),
+      [&] { return task.rows().train; },
+      [&](const Rows& rows) { return fold.prepared.preparation->inputs(whole.encode(rows)); });
+  return fold;
+}
+
+arma::vec through_means(arma::vec weights, const arma::vec& mean, double mean_target) {
+  const double constant = mean_target - arma::accu(weights % mean);
+  weights.resize(weights.n_elem + 1);
+  weights.back() = constant;
+  return weights;
+}
+
+}  // namespace moviola

@@ -1,0 +1,102 @@
+#include "evaluation/shortcuts/shortcut.hpp"
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "evaluation/pipeline/many_levels.hpp"
+#include "evaluation/shortcuts/ridge_fold.hpp"
+#include "models/linear/linear.hpp"
+#include "models/linear/linear_unit.hpp"
+
+namespace moviola {
+namespace {
+
+struct Route {
+  RidgeFold (*make)(const RidgeTask&) = nullptr;
+  std::shared_ptr<const WholeTable> whole;
+  std::size_t fold_bytes = 0;
+};
+
+/// Steps other than one scaling, and resampling, need the rows themselves.
+bool has_plain_steps(const Pipeline& pipeline) {
+  return !pipeline.resampling.rearranges() && pipeline.target_scaling == Scaling::none &&
+         (pipeline.steps.empty() || (pipeline.steps.size() == 1 && scaling_of(pipeline) != nullptr));
+}
+
+/// The folds of the task's partition, if they can share their sums and are enough to gain by it.
+const FoldLayout* sharing_folds(const FoldTask& task, const Pipeline& pipeline) {
+  if (!task.family.partition || pipeline.encoding.imputation || pipeline.resampling.has_weights())
+    return nullptr;
+  const FoldLayout* layout = task.family.partition().layout();
+  return layout != nullptr && layout->folds.size() > 2 ? layout : nullptr;
+}
+
+Route choose_route(const RidgeTask& ridge) {
+  const auto& [task, pipeline, has_ridge, whole] = ridge;
+  const std::size_t rows = task.design.problem->rows().size();
+  const std::size_t width = whole->preparation->width();
+  const FoldLayout* layout = sharing_folds(task, pipeline);
+  const bool is_unscaled = pipeline.steps.empty();
+  constexpr std::size_t kFewFolds = 30;
+  constexpr std::size_t kMostSummedInputs = 1000;
+  const auto route = [&](RidgeFold (*make)(const RidgeTask&), std::size_t values) {
+    return Route{make, ridge.whole,
+                 sizeof(RidgeFold) + sizeof(Encoder::Input) * width + sizeof(double) * values};
+  };
+  if (has_many_levels(whole->preparation->encoder) &&
+      (layout == nullptr || layout->folds.size() <= kFewFolds || width > kMostSummedInputs)) {
+    return route(sparse_fold, rows * (whole->columns.size() + 4) + 8 * width);
+  }
+  if (layout == nullptr) return {};
+  const std::size_t folds = layout->folds.size();
+  const std::size_t tested = layout->tested.size() / folds + 1;
+  const auto leaves_one_out = [&](const FoldLayout::Parts& fold) {
+    return fold.test.size() == 1 && fold.train[0].size() + fold.train[1].size() + 1 == rows;
+  };
+  if (is_unscaled && (has_ridge || width + 2 < rows) && std::ranges::all_of(layout->folds, leaves_one_out))
+    return route(left_out_fold, 4 * width);
+  if (width < layout->rows.size()) return route(summed_fold, (2 * width + tested) * (width + 1));
+  if (is_unscaled && has_ridge && rows <= 2 * width)
+    return route(dual_fold, rows * rows + (tested + rows / folds) * width);
+  return {};
+}
+
+}  // namespace
+
+std::optional<ShortcutFit> fit_by_shortcut(const FoldTask& task, const Pipeline& pipeline) {
+  const Problem& problem = *task.design.problem;
+  // Below this, any fit takes microseconds.
+  constexpr std::size_t kFewestRowsInAllFolds = 1000;
+  if (problem.rows().size() * std::max<std::size_t>(task.design.folds(), 5) < kFewestRowsInAllFolds)
+    return std::nullopt;
+  const std::optional<double> ridge = fixed_ridge(*pipeline.model);
+  const bool is_mean = !pipeline.traits.uses_features;
+  // A mean of labels may lie exactly between two of them, where a last digit would decide.
+  if (!ridge || !has_plain_steps(pipeline) || (is_mean && !problem.target().class_values.empty()))
+    return std::nullopt;
+
+  const bool has_ridge = *ridge > 0;
+  const std::string key = (has_ridge ? "+" : "0") + pipeline.preparation_key;
+  const auto choose = [&] {
+    return choose_route({task, pipeline, has_ridge, whole_table(task.design, pipeline)});
+  };
+  const auto route = task.family.memo != nullptr ? task.family.memo->get<Route>(key, 0, choose)
+                                                 : std::make_shared<const Route>(choose());
+  if (route->make == nullptr) return std::nullopt;
+  stop_if_requested(task.design.stop);
+  const auto fold = task.folds.get<RidgeFold>(task.name + " " + key, route->fold_bytes, [&] {
+    return route->make({task, pipeline, has_ridge, route->whole});
+  });
+  std::optional<arma::vec> weights = fold->weights ? fold->weights(*ridge) : std::nullopt;
+  if (!weights || !weights->is_finite()) return std::nullopt;
+
+  (*weights)(fold->unseen_levels).zeros();
+  ShortcutFit found{{fold, &fold->prepared},
+                    {.model = std::make_shared<LinearUnit>(is_mean ? "mean" : "linear", *weights)}};
+  if (is_mean) return found;
+  weights->shed_rows(fold->unseen_levels);
+  found.fit.figures["weights"].assign(weights->begin(), weights->end());
+  return found;
+}
+
+}  // namespace moviola

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct LoadContext {
   const Memo* memo = nullptr;  ///< For what the data sets of one experiment share, such as a parsed sheet.
   /// Where files that are no longer at their path have been found, by their old absolute path.
   std::map<std::filesystem::path, std::filesystem::path> moved;
+  int threads = 1;       ///< The most that may read a file. The table does not depend on it.
+  std::stop_token stop;  ///< Ends the reading with Cancelled.
+  /// Told now and then how many of a large file's bytes have been read, on the thread that called.
+  std::function<void(std::size_t done, std::size_t total)> on_read;
 };
 
 struct TestFile {

@@ -230,10 +230,15 @@ void Problem::require_complete(const Column& column, bool could_impute) {
 
 void Problem::require_for_testing(const Column& column) {
   for (std::size_t row = 0; row < column.values.size(); ++row) {
-    if (!std::isnan(column.values[row])) continue;
-    untestable_.resize(column.values.size());
-    untestable_[row] = true;
+    if (std::isnan(column.values[row])) keep_from_testing(row);
   }
+}
+
+bool Problem::keep_from_testing(std::size_t row) {
+  if (!is_testable(row)) return false;
+  untestable_.resize(table().row_count());
+  untestable_[row] = true;
+  return true;
 }
 
 void Problem::drop_incomplete(Rows& rows, const Column& column, bool could_impute) {
@@ -252,8 +257,16 @@ void Problem::drop_incomplete(Rows& rows, const Column& column, bool could_imput
     throw InputError(
         fmt::format("{}: column '{}' has no value; {}", table().place(*first), column.name, remedy));
   }
-  notes_.push_back(fmt::format("Dropped {} of {} {}rows, which have no value in '{}'.", count, rows.size(),
-                               &rows == &test_file_rows_ ? "test " : "", column.name));
+  const std::string kind = &rows == &test_file_rows_ ? "test " : "";
+  const auto lag = std::ranges::find(timeline().lags, column.name, &Lag::column);
+  const std::string source = lag == timeline().lags.end() ? "" : kind + lag->source;
+  const bool continues = !source.empty() && source == lag_gaps_.source;
+  if (continues) notes_.pop_back();
+  const std::size_t before = continues ? lag_gaps_.dropped : 0;
+  lag_gaps_ = {source, before + count};
+  notes_.push_back(fmt::format("Dropped {} of {} {}rows, which have no value in {}'{}'.", before + count,
+                               before + rows.size(), kind, continues ? "a lag of " : "",
+                               continues ? lag->source : column.name));
   for (const auto row : rows) takes_part_[row] = !is_missing(row);
   std::erase_if(rows, is_missing);
 }

@@ -64,6 +64,8 @@ class Problem {
   void require_complete(const Column& column, bool could_impute);
   /// No row that lacks a value in `column` is tested.
   void require_for_testing(const Column& column);
+  /// Returns whether the row was testable until now.
+  bool keep_from_testing(std::size_t row);
 
  private:
   void read_target();
@@ -83,6 +85,11 @@ class Problem {
   Rows row_numbers_;
   Rows first_copies_;
   std::vector<std::string> notes_;
+  /// The rows that the latest note is about, if it is of lags: one blank makes a gap in each of them.
+  struct {
+    std::string source;
+    std::size_t dropped = 0;
+  } lag_gaps_;
 };
 
 }  // namespace moviola

@@ -36,10 +36,10 @@ const Partition& Trial::partition(std::size_t repeat) {
   return partition_;
 }
 
-RunRecord Trial::run(std::uint32_t run, bool with_detail) {
+RunRecord Trial::run(std::uint32_t run, bool with_detail, const Memo* folds) {
   RunRecord record{.run = run};
   try {
-    fill(record, with_detail);
+    fill(record, with_detail, folds != nullptr ? *folds : design_.memo);
   } catch (const Cancelled&) {
     throw;
   } catch (const std::bad_alloc&) {
@@ -50,7 +50,7 @@ RunRecord Trial::run(std::uint32_t run, bool with_detail) {
   return record;
 }
 
-void Trial::fill(RunRecord& record, bool with_detail) {
+void Trial::fill(RunRecord& record, bool with_detail, const Memo& folds) {
   const std::size_t repeat = record.run / design_.folds();
   const std::size_t index = record.run % design_.folds();
   const auto rows = [this, run = record.run] {
@@ -68,7 +68,7 @@ void Trial::fill(RunRecord& record, bool with_detail) {
                       .path = {repeat, index},
                       .rows = rows,
                       .looks_forward = design_.looks_forward,
-                      .folds = recurs ? design_.memo : unshared_,
+                      .folds = recurs ? folds : unshared_,
                       .name = fmt::to_string(differs_by_repeat ? record.run : index),
                       .forecasts = design_.forecasts,
                       .width = learner_.width,

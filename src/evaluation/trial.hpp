@@ -25,12 +25,13 @@ class Trial {
   Trial(const Design& design, Learner learner, const TrialOptions& options);
 
   /// Runs count through the folds of each repeat in turn. A failure is recorded, not thrown; Cancelled is.
-  RunRecord run(std::uint32_t run, bool with_detail);
+  /// `folds` keeps the prepared fold, in place of the design's memo.
+  RunRecord run(std::uint32_t run, bool with_detail, const Memo* folds = nullptr);
   /// The model to be saved, tuned and trained as the runs were. Throws FitError.
   Predictor final_fit(std::vector<std::string>& warnings);
 
  private:
-  void fill(RunRecord& record, bool with_detail);
+  void fill(RunRecord& record, bool with_detail, const Memo& folds);
   const Partition& partition(std::size_t repeat);
 
   const Design& design_;

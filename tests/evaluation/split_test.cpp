@@ -155,7 +155,7 @@ TEST(SplitProperty, RepeatedMinorityRowsStayOnTheTrainingSide) {
           for (const auto kept : own.train) RC_ASSERT(samples.x[held] != samples.x[kept]);
         }
       }
-      RC_ASSERT(prepared.test.x.n_rows == fold.test.size());
+      RC_ASSERT(prepared.test->x.n_rows == fold.test.size());
     }
   }));
 }

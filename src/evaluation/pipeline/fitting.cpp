@@ -142,8 +142,7 @@ FoldFit fit_with_members(const FoldTask& task, const Pipeline& pipeline, const P
 }
 
 std::shared_ptr<const PreparedFold> prepared_fold(const FoldTask& task, const Pipeline& pipeline) {
-  const std::size_t bytes = sizeof(PreparedFold) + sizeof(InputColumn) * task.width +
-                            sizeof(double) * task.design.problem->table().row_count() * (task.width + 4);
+  const std::size_t bytes = prepared_fold_bytes(*task.design.problem, task.width);
   return task.folds.get<PreparedFold>(task.name + pipeline.preparation_key, bytes, [&] {
     return prepare_fold(task.design, pipeline, task.rows(), task.looks_forward, task.fold_stream(),
                         task.folds);

@@ -108,6 +108,11 @@ Preparation Preparation::restore(const Json& saved) {
   return preparation;
 }
 
+std::size_t prepared_fold_bytes(const Problem& problem, std::size_t width) {
+  return sizeof(PreparedFold) + sizeof(InputColumn) * width +
+         sizeof(double) * problem.table().row_count() * (width + 4);
+}
+
 std::vector<const Column*> feature_columns(const std::vector<Feature>& features) {
   std::vector<const Column*> columns(features.size());
   std::ranges::transform(features, columns.begin(), &Feature::column);

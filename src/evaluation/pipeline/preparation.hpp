@@ -47,6 +47,9 @@ struct PreparedFold {
   std::optional<Inputs> test;
 };
 
+/// About the size of one, with so many inputs.
+std::size_t prepared_fold_bytes(const Problem& problem, std::size_t width);
+
 std::vector<const Column*> feature_columns(const std::vector<Feature>& features);
 
 /// Gives a fold whose preparation is settled its test rows. `train` is called only for a forecast that reads

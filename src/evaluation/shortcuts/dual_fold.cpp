@@ -9,8 +9,9 @@ RidgeFold dual_fold(const RidgeTask& ridge) {
   const Problem& problem = *ridge.task.design.problem;
   const Preparation& preparation = *ridge.whole->preparation;
   const Rows& rows = problem.rows();
-  const auto all = ridge.shared<RowProducts>("", "all", rows.size() * (preparation.width() + rows.size()),
-                                             [&] { return RowProducts(ridge.whole->encode(rows)); });
+  const auto all = shared_work<RowProducts>(ridge.task, "all", ridge.pipeline.preparation_key,
+                                            rows.size() * (preparation.width() + rows.size()),
+                                            [&] { return RowProducts(ridge.whole->encode(rows)); });
   const Rows train = ridge.task.rows().train;
   arma::uvec places(train.size());
   std::ranges::transform(train, places.begin(), [&](std::uint32_t row) {

@@ -54,9 +54,10 @@ class FitOnAll {
 RidgeFold left_out_fold(const RidgeTask& ridge) {
   const Problem& problem = *ridge.task.design.problem;
   const Rows& rows = problem.rows();
-  const auto all = ridge.shared<FitOnAll>(ridge.has_ridge ? "+" : "0", "all",
-                                          4 * rows.size() * (ridge.whole->preparation->width() + 1),
-                                          [&] { return FitOnAll(problem, *ridge.whole, ridge.has_ridge); });
+  const auto all =
+      shared_work<FitOnAll>(ridge.task, "all", (ridge.has_ridge ? "+" : "0") + ridge.pipeline.preparation_key,
+                            4 * rows.size() * (ridge.whole->preparation->width() + 1),
+                            [&] { return FitOnAll(problem, *ridge.whole, ridge.has_ridge); });
   const FoldLayout& layout = *ridge.task.family.partition().layout();
   const std::uint32_t row = layout.tested[layout.folds[ridge.task.family.index].test.begin];
   const arma::uword at = std::ranges::lower_bound(rows, row) - rows.begin();

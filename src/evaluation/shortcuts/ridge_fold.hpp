@@ -27,19 +27,19 @@ struct RidgeTask {
   const Pipeline& pipeline;
   bool has_ridge = false;  ///< Above 0.
   std::shared_ptr<const WholeTable> whole;
-
-  /// Work that the folds have in common, and other cells too if the partition has a name.
-  template <class Work, class Compute>
-  [[nodiscard]] std::shared_ptr<const Work> shared(const std::string& kind, const std::string& partition,
-                                                   std::size_t values, const Compute& compute) const {
-    using Held = std::shared_ptr<const Work>;
-    const std::string key = kind + pipeline.preparation_key;
-    return *task.family.memo->get<Held>(key, 0, [&]() -> Held {
-      if (partition.empty()) return std::make_shared<const Work>(compute());
-      return task.design.memo.get<Work>(partition + " " + key, sizeof(double) * values, compute);
-    });
-  }
 };
+
+/// Work of about so many `values` that a family's folds have in common, and other cells too if `scope` names
+/// it.
+template <class Work, class Compute>
+std::shared_ptr<const Work> shared_work(const FoldTask& task, const std::string& scope,
+                                        const std::string& key, std::size_t values, const Compute& compute) {
+  using Held = std::shared_ptr<const Work>;
+  return *task.family.memo->get<Held>(key, 0, [&]() -> Held {
+    if (scope.empty()) return std::make_shared<const Work>(compute());
+    return task.design.memo.get<Work>(scope + " " + key, sizeof(double) * values, compute);
+  });
+}
 
 /// A fold that the cells of a sweep over the ridge share.
 struct RidgeFold {

@@ -80,8 +80,8 @@ std::optional<ShortcutFit> fit_by_shortcut(const FoldTask& task, const Pipeline&
   const auto choose = [&] {
     return choose_route({task, pipeline, has_ridge, whole_table(task.design, pipeline)});
   };
-  const auto route = task.family.memo != nullptr ? task.family.memo->get<Route>(key, 0, choose)
-                                                 : std::make_shared<const Route>(choose());
+  const auto route = task.family.partition ? shared_work<Route>(task, task.family.name, key, 0, choose)
+                                           : std::make_shared<const Route>(choose());
   if (route->make == nullptr) return std::nullopt;
   stop_if_requested(task.design.stop);
   const auto fold = task.folds.get<RidgeFold>(task.name + " " + key, route->fold_bytes, [&] {

@@ -26,8 +26,8 @@ RidgeFold summed_fold(const RidgeTask& ridge) {
   const std::size_t values =
       layout.rows.size() +
       (inputs + 5) * std::min<std::size_t>(layout.rows.size(), 4 * layout.folds.size() * (inputs + 2));
-  const auto tree =
-      ridge.shared<MomentTree>("", family.name, values, [&] { return sum_stretches(ridge, layout); });
+  const auto tree = shared_work<MomentTree>(ridge.task, family.name, ridge.pipeline.preparation_key, values,
+                                            [&] { return sum_stretches(ridge, layout); });
   const Moments moments = tree->of_training(layout.folds[family.index]);
 
   const arma::vec deviation = arma::sqrt(moments.products.diag() / (moments.count - 1));

@@ -132,7 +132,7 @@ class Execution {
   Exchange exchange(bool may_wait) {
     return [this, may_wait](Batch finished) {
       if (inbox_.deliver(finished, may_wait) && fail_fast_) halt();
-      return schedule_.next(finished.cell, finished.wanted);
+      return schedule_.next(finished);
     };
   }
 

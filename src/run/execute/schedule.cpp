@@ -34,13 +34,45 @@ Batch Schedule::take(std::uint32_t cell, std::size_t wanted) {
   return job;
 }
 
-Batch Schedule::next(std::uint32_t previous_cell, std::size_t wanted) {
-  const std::scoped_lock lock(mutex_);
-  Batch job = next_run_.contains(previous_cell) ? take(previous_cell, wanted) : Batch();
-  while (job.runs.empty() && next_cell_ < plan_.cells.size()) job = take(next_cell_++, 1);
+Batch Schedule::take(const Lane& lane) {
+  const std::vector<std::uint32_t>& cells = lane.first->cells();
+  Batch job;
+  std::uint32_t& at = next_in_lane_[lane];
+  for (; at < cells.size() && job.runs.empty(); ++at) {
+    if (to_do_[plan_.outline.cells[cells[at]].first_run + lane.second]) job = {cells[at], {lane.second}};
+  }
+  if (at == cells.size()) next_in_lane_.erase(lane);
+  return job;
+}
+
+Batch Schedule::take_new() {
+  const Band* band = plan_.cells[next_cell_].band;
+  if (band == nullptr) return take(next_cell_++, 1);
+  if (band->cells().front() == next_cell_ && next_lane_ < plan_.design(next_cell_).runs())
+    return take({band, next_lane_++});
+  ++next_cell_;
+  next_lane_ = 0;
+  return {};
+}
+
+Batch Schedule::take_begun() {
+  const auto cells_left = [](const auto& open) { return open.first.first->cells().size() - open.second; };
+  if (next_run_.empty()) return take(Lane(std::ranges::max_element(next_in_lane_, {}, cells_left)->first));
   const auto runs_left = [&](const auto& open) { return plan_.design(open.first).runs() - open.second; };
-  while (job.runs.empty() && !next_run_.empty())
-    job = take(std::ranges::max_element(next_run_, {}, runs_left)->first, 1);
+  return take(std::ranges::max_element(next_run_, {}, runs_left)->first, 1);
+}
+
+Batch Schedule::next(const Batch& finished) {
+  const std::scoped_lock lock(mutex_);
+  Batch job;
+  if (next_run_.contains(finished.cell)) {
+    job = take(finished.cell, finished.wanted);
+  } else if (!finished.runs.empty()) {
+    const Lane lane{plan_.cells[finished.cell].band, finished.runs.front()};
+    if (next_in_lane_.contains(lane)) job = take(lane);
+  }
+  while (job.runs.empty() && next_cell_ < plan_.cells.size()) job = take_new();
+  while (job.runs.empty() && !(next_run_.empty() && next_in_lane_.empty())) job = take_begun();
   return job;
 }
 
@@ -48,6 +80,7 @@ void Schedule::cancel() {
   const std::scoped_lock lock(mutex_);
   next_cell_ = plan_.cells.size();
   next_run_.clear();
+  next_in_lane_.clear();
 }
 
 }  // namespace moviola

@@ -25,17 +25,23 @@ class Schedule {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t already_stored() const { return already_stored_; }
 
-  /// A worker stays with its cell, whose options and folds it has at hand, and gets up to `wanted` runs of
-  /// it. Then it gets one run of a new cell or, at the end, of the cell with most left. No runs means no more
+  /// A worker stays with the cell of the job that it has finished, whose options and folds it has at hand,
+  /// and gets as many runs of it as it wants. In a band it stays with the run, and gets that of the next
+  /// cell. Then it gets one run of something new or, at the end, of what has most left. No runs means no more
   /// work.
-  Batch next(std::uint32_t previous_cell, std::size_t wanted);
+  Batch next(const Batch& finished);
   /// Hands out nothing more.
   void cancel();
 
   static constexpr std::uint32_t kNoCell = std::numeric_limits<std::uint32_t>::max();
 
  private:
+  using Lane = std::pair<const Band*, std::uint32_t>;  // One run of every cell of a band.
+
   Batch take(std::uint32_t cell, std::size_t wanted);
+  Batch take(const Lane& lane);
+  Batch take_new();
+  Batch take_begun();
 
   const Plan& plan_;
   std::vector<bool> to_do_;
@@ -44,6 +50,8 @@ class Schedule {
   std::mutex mutex_;
   std::uint32_t next_cell_ = 0;
   std::map<std::uint32_t, std::uint32_t> next_run_;  // Of the cells that are begun and not used up.
+  std::uint32_t next_lane_ = 0;                      // Of the band that `next_cell_` leads.
+  std::map<Lane, std::uint32_t> next_in_lane_;       // Likewise: a place among the band's cells.
 };
 
 }  // namespace moviola

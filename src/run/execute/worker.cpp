@@ -1,22 +1,49 @@
 #include "run/execute/worker.hpp"
 
 #include <chrono>
+#include <unordered_map>
 
 #include "run/execute/schedule.hpp"
 
 namespace moviola {
 
+namespace {
+
+/// A worker's cell or, in a band, the cells that it comes back to for each fold.
+class Bench {
+ public:
+  explicit Bench(const Plan& plan) : plan_(plan) {}
+
+  RunRecord run(std::uint32_t cell, std::uint32_t run) {
+    const Band* band = plan_.cells[cell].band;
+    auto trial = trials_.find(cell);
+    if (trial == trials_.end()) {
+      constexpr std::size_t kMostTrials = 4096;
+      if (std::exchange(band_, band) != band || band == nullptr || trials_.size() == kMostTrials)
+        trials_.clear();
+      trial = trials_.emplace(cell, plan_.trial(cell)).first;
+    }
+    folds_ = band != nullptr ? band->memo(run) : nullptr;
+    return trial->second.run(run, plan_.needs_detail(cell, run), folds_.get());
+  }
+
+ private:
+  const Plan& plan_;
+  const Band* band_ = nullptr;
+  std::shared_ptr<const Memo> folds_;
+  std::unordered_map<std::uint32_t, Trial> trials_;
+};
+
+}  // namespace
+
 void work(const Plan& plan, const Exchange& exchange) {
   // Jobs grow until they outweigh the cost of asking for one, and stay short enough to end together.
   constexpr std::chrono::milliseconds kLongEnough(2);
-  std::optional<Trial> trial;
-  std::uint32_t cell = Schedule::kNoCell;
-  for (Batch job = exchange({cell}); !job.runs.empty();) {
-    if (job.cell != cell) trial.emplace(plan.trial(job.cell));
-    cell = job.cell;
+  Bench bench(plan);
+  for (Batch job = exchange({Schedule::kNoCell}); !job.runs.empty();) {
     const auto start = std::chrono::steady_clock::now();
     job.records.reserve(job.runs.size());
-    for (const auto run : job.runs) job.records.push_back(trial->run(run, plan.needs_detail(cell, run)));
+    for (const auto run : job.runs) job.records.push_back(bench.run(job.cell, run));
     const bool quick = std::chrono::steady_clock::now() - start < kLongEnough;
     job.wanted = job.runs.size() * (quick ? 2 : 1);
     job = exchange(std::move(job));

@@ -89,7 +89,10 @@ void add_best_detail(const Plan& plan, Store& store, Results& results) {
     });
   } else {
     Trial trial = plan.trial(best);
-    for (std::uint32_t run = 0; run < folds; ++run) detail.append(trial.run(run, true).detail.shown_part());
+    const Band* band = plan.cells[best].band;
+    for (std::uint32_t run = 0; run < folds; ++run)
+      detail.append(
+          trial.run(run, true, band != nullptr ? band->memo(run).get() : nullptr).detail.shown_part());
   }
   number_as_the_file(*plan.design(best).problem, detail);
 }

@@ -81,7 +81,8 @@ std::vector<std::string> design_notes(const Design& design, const std::set<std::
         fmt::format("{} of {} test rows have no target: they are predicted, and the other {} are scored.",
                     blank, appended.size(), appended.size() - blank));
   }
-  if (const std::size_t repeated = count_repeated_test_rows(design); repeated > 0) {
+  // Fewer than one in a hundred come about by chance, and move no score.
+  if (const std::size_t repeated = count_repeated_test_rows(design); 100 * repeated >= tested) {
     notes.push_back(
         fmt::format("{} of {} test rows repeat a training row, which flatters a model that memorises.{}",
                     repeated, tested,

@@ -173,6 +173,35 @@ void DesignsBuilder::check_model(std::uint32_t design, const Pipeline& pipeline,
   }
 }
 
+/// Designs that read the same file, though with other keys, are still to be compared on the same rows.
+void DesignsBuilder::share_untestable_rows() {
+  const auto origin_of = [](const Problem& problem, std::size_t row) {
+    const RowOrigins& origins = problem.table().origins();
+    return std::pair<std::string_view, std::uint32_t>(origins.files.at(origins.rows[row].file),
+                                                      origins.rows[row].line);
+  };
+  std::set<std::pair<std::string_view, std::uint32_t>> untestable;
+  std::set<std::string> needed;
+  for (std::size_t at = 0; at < drafts_.size(); ++at) {
+    const Problem& problem = *plan_.designs[at].problem;
+    if (problem.all_are_testable() || problem.dataset().synthetic) continue;
+    needed.insert(drafts_[at].needed_for_testing.begin(), drafts_[at].needed_for_testing.end());
+    for (std::size_t row = 0; row < problem.table().row_count(); ++row) {
+      if (!problem.is_testable(row)) untestable.insert(origin_of(problem, row));
+    }
+  }
+  for (std::size_t at = 0; at < drafts_.size() && !untestable.empty(); ++at) {
+    Problem& problem = *plan_.designs[at].problem;
+    for (std::size_t row = 0; row < problem.table().row_count() && !problem.dataset().synthetic; ++row) {
+      if (!untestable.contains(origin_of(problem, row)) || !problem.keep_from_testing(row)) continue;
+      Draft& draft = drafts_[at];
+      draft.needed_for_testing.insert(needed.begin(), needed.end());
+      draft.identity += fmt::format(" {}", row);
+      draft.is_split = false;
+    }
+  }
+}
+
 void DesignsBuilder::add_notes() {
   std::vector<std::pair<std::string, std::vector<std::size_t>>>
       notes;  // Each with a cell of its every design.
@@ -194,6 +223,7 @@ void DesignsBuilder::add_notes() {
 }
 
 std::vector<Digest> DesignsBuilder::finish() {
+  share_untestable_rows();
   std::vector<Digest> digests;
   for (std::size_t at = 0; at < drafts_.size(); ++at) {
     split_rows(at);

@@ -44,6 +44,7 @@ class DesignsBuilder {
 
   /// Splits the rows, again if some have been dropped since.
   void split_rows(std::uint32_t design);
+  void share_untestable_rows();
   void add_notes();
   void note_files(const std::vector<SourceFile>& files, std::string& identity);
 

@@ -110,6 +110,7 @@ class Planner {
       throw InputError(plan_.spec.document().location(),
                        fmt::format("{} runs are past the limit of {} runs", plan_.run_count, kMaxRuns));
     }
+    form_bands();
     plan_.keeps_every_detail = plan_.cells.size() == 1 || (plan_.cells.size() <= kMostDetailedCells &&
                                                            kept_values <= kMostDetailedValues);
     plan_.stores_every_detail = plan_.keeps_every_detail || (plan_.cells.size() <= kMostDetailedCells &&
@@ -120,7 +121,29 @@ class Planner {
   struct Preparing {
     InputCount inputs;
     std::size_t first_cell = 0;
+    std::vector<std::uint32_t> cells;  ///< Those whose first pipeline it serves.
   };
+
+  void form_bands() {
+    std::vector<Preparing*> shared;
+    for (auto& [key, preparing] : preparations_) {
+      if (preparing.cells.size() > 1) shared.push_back(&preparing);
+    }
+    std::ranges::sort(shared, {}, [](const Preparing* preparing) { return preparing->cells.front(); });
+    std::size_t keepable_bytes = 1024 * kMiB;
+    for (Preparing* preparing : shared) {
+      const Design& design = plan_.design(preparing->first_cell);
+      const std::size_t bytes =
+          prepared_fold_bytes(*design.problem, plan_.cells[preparing->cells.front()].width);
+      if (!Band::pays(bytes, design.traits.is_random ? design.runs() : design.folds())) continue;
+      const std::size_t for_all_folds = Band::budget(bytes, design.folds());
+      const bool is_kept = for_all_folds <= keepable_bytes;
+      if (is_kept) keepable_bytes -= for_all_folds;
+      const Band& band =
+          plan_.bands.emplace_back(std::move(preparing->cells), bytes, is_kept ? design.folds() : 0);
+      for (const auto cell : band.cells()) plan_.cells[cell].band = &band;
+    }
+  }
 
   static void add_once(std::vector<std::string>& names, const std::string& name) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
@@ -132,6 +155,7 @@ class Planner {
     const auto [found, added] = preparations_.try_emplace(fmt::to_string(design) + pipeline.preparation_key);
     Preparing& preparing = found->second;
     if (added) preparing = {designs_.admit(design, pipeline), index};
+    if (std::exchange(last_admitted_, index) != index) preparing.cells.push_back(index);
     if (preparing.first_cell != index)
       planned.folds_recur = plan_.cells[preparing.first_cell].folds_recur = true;
     planned.features = std::max(planned.features, preparing.inputs.features);
@@ -289,6 +313,7 @@ class Planner {
   const PlanOptions& options_;
   DesignsBuilder designs_;
   std::unordered_map<std::string, Preparing> preparations_;
+  std::optional<std::size_t> last_admitted_;
   bool all_classify_ = true;
   bool reads_features_ = false;
   bool regresses_on_classes_ = false;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "evaluation/trial.hpp"
+#include "run/plan/bands.hpp"
 #include "run/store/digest.hpp"
 #include "spec/spec.hpp"
 
@@ -15,6 +16,7 @@ struct PlannedCell {
   Digest key{};
   std::uint32_t features = 0;
   std::uint32_t width = 0;  ///< With categories spelled out.
+  const Band* band = nullptr;
   bool folds_recur = false;
   bool reads_series = false;
   bool tunes_threshold = false;
@@ -47,6 +49,7 @@ struct Plan {
   Results outline;
   std::deque<Design> designs;  ///< For each of outline.designs.
   std::vector<PlannedCell> cells;
+  std::deque<Band> bands;
   std::size_t run_count = 0;
   std::vector<Metric> metrics;    ///< The first of outline.measures.
   std::set<std::string> vectors;  ///< Those that the models report.

@@ -25,7 +25,10 @@ Partition testable_part(const Problem& problem, Partition whole) {
     partition.train_sizes.push_back(whole.train_sizes[index]);
     partition.test_sizes.push_back(tested);
   }
-  if (kept.empty()) throw FitError("no test row has all the columns that the models need");
+  if (kept.empty())
+    throw FitError(
+        "no test row has all the columns that the models need, such as a market's odds; remove the cell that "
+        "needs them");
   partition.fold = [all = std::move(whole.fold), kept, testable](std::size_t index) {
     Fold fold = all(kept[index]);
     fold.test = testable(std::move(fold.test));

@@ -24,7 +24,17 @@ class Bench {
       trial = trials_.emplace(cell, plan_.trial(cell)).first;
     }
     folds_ = band != nullptr ? band->memo(run) : nullptr;
-    return trial->second.run(run, plan_.needs_detail(cell, run), folds_.get());
+    const bool needs_detail = plan_.needs_detail(cell, run);
+    if (needs_detail || !plan_.stores_every_detail || run >= plan_.design(cell).folds())
+      return trial->second.run(run, needs_detail, folds_.get());
+    // The report shows the best cell's rows. A run that is quicker to do again than to store does without
+    // them.
+    constexpr std::chrono::microseconds kWorthStoringARow(1);
+    const auto start = std::chrono::steady_clock::now();
+    RunRecord record = trial->second.run(run, true, folds_.get());
+    if (std::chrono::steady_clock::now() - start < kWorthStoringARow * record.detail.rows.size())
+      record.detail = {};
+    return record;
   }
 
  private:

@@ -77,23 +77,20 @@ void add_comparisons(const Plan& plan, Results& results) {
   results.contenders.clear();
 }
 
-/// If the grid is too large to store predictions, the best cell's first repeat is run again for the report.
+/// Where its predictions were not stored, the best cell's first repeat is run again for the report.
 void add_best_detail(const Plan& plan, Store& store, Results& results) {
   const std::size_t best = results.best_cell();
   if (best == results.cells.size() || results.details.contains(best)) return;
   CellDetail& detail = results.details[best];
   const std::size_t folds = plan.design(best).folds();
-  if (plan.needs_detail(best, 0)) {
-    store.read(plan.cells[best].key, [&](const RunRecord& record) {
-      if (record.run < folds) detail.append(record.detail.shown_part());
-    });
-  } else {
-    Trial trial = plan.trial(best);
-    const Band* band = plan.cells[best].band;
-    for (std::uint32_t run = 0; run < folds; ++run)
-      detail.append(
-          trial.run(run, true, band != nullptr ? band->memo(run).get() : nullptr).detail.shown_part());
-  }
+  Trial trial = plan.trial(best);
+  const Band* band = plan.cells[best].band;
+  store.read(plan.cells[best].key, [&](RunRecord& record) {
+    if (record.run >= folds) return;
+    if (record.detail.rows.empty() && !record.failed())
+      record = trial.run(record.run, true, band != nullptr ? band->memo(record.run).get() : nullptr);
+    detail.append(record.detail.shown_part());
+  });
   number_as_the_file(*plan.design(best).problem, detail);
 }
 

@@ -411,7 +411,7 @@ Trial Plan::baseline(std::size_t design) const {
 bool Plan::needs_detail(std::size_t cell, std::size_t run) const {
   return writes_predictions || !spec.options().by.empty() || metrics_need_rows ||
          design(cell).traits.has_horizon ||
-         (run < design(cell).folds() && (stores_every_detail || cells_in_detail.contains(cell)));
+         (run < design(cell).folds() && (keeps_every_detail || cells_in_detail.contains(cell)));
 }
 
 Digest Plan::digest() const {

@@ -13,6 +13,9 @@ struct AffineStep : FittedStep {
     return rotation.empty() ? centre.n_elem : rotation.n_cols;
   }
   [[nodiscard]] arma::mat apply(arma::mat x) const override;
+  void strike_unused(const std::vector<bool>& wanted, std::vector<bool>& inputs) const override {
+    if (rotation.empty()) inputs = wanted;
+  }
   [[nodiscard]] Json save() const override;
 
   std::string type;

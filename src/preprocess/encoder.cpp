@@ -189,6 +189,18 @@ arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows&
   return x;
 }
 
+void Encoder::drop_unused(std::vector<bool>& used) {
+  auto first = used.begin();
+  for (Input& input : std::exchange(inputs_, {})) {
+    const auto end = first + static_cast<std::ptrdiff_t>(encoded_width(input, whole_categories_));
+    if (std::find(first, end, true) != end) {
+      std::fill(first, end, true);
+      inputs_.push_back(std::move(input));
+    }
+    first = end;
+  }
+}
+
 void Encoder::save(Json& saved) const {
   Json& features = saved["features"] = Json::array();
   for (const Input& input : inputs_) {

@@ -45,6 +45,8 @@ class Encoder {
   /// Reads and writes its keys of a saved model.
   static Encoder restore(const Json& saved);
   void save(Json& saved) const;
+  /// `used` has a flag for each column. Drops the inputs with none set, and sets all those of the others.
+  void drop_unused(std::vector<bool>& used);
 
   [[nodiscard]] bool accepts_missing(const Input& input) const { return input.fill || keeps_missing_; }
   /// Whether its matrices may hold NaN.

@@ -28,6 +28,14 @@ class FittedPolynomial : public FittedStep {
   [[nodiscard]] arma::uword width() const override { return terms_.size(); }
   [[nodiscard]] Json save() const override { return {{"type", "polynomial"}, {"terms", terms_}}; }
 
+  void strike_unused(const std::vector<bool>& wanted, std::vector<bool>& inputs) const override {
+    inputs.assign(inputs.size(), false);
+    for (std::size_t term = 0; term < terms_.size(); ++term) {
+      if (!wanted[term]) continue;
+      for (const arma::uword input : terms_[term]) inputs[input] = true;
+    }
+  }
+
   [[nodiscard]] arma::mat apply(arma::mat x) const override {
     require_model_memory(1.0 * sizeof(double) * x.n_rows * terms_.size(), "the matrix of polynomial terms");
     arma::mat products(x.n_rows, terms_.size(), arma::fill::none);

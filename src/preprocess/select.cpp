@@ -18,6 +18,10 @@ class FittedSelection : public FittedStep {
   explicit FittedSelection(arma::uvec kept) : kept_(std::move(kept)) {}
   [[nodiscard]] arma::uword width() const override { return kept_.n_elem; }
   [[nodiscard]] arma::mat apply(arma::mat x) const override { return x.cols(kept_); }
+  void strike_unused(const std::vector<bool>& wanted, std::vector<bool>& inputs) const override {
+    inputs.assign(inputs.size(), false);
+    for (arma::uword at = 0; at < kept_.n_elem; ++at) inputs[kept_[at]] = wanted[at];
+  }
   [[nodiscard]] Json save() const override {
     return {{"type", "select"}, {"kept", std::vector<arma::uword>(kept_.begin(), kept_.end())}};
   }
@@ -59,7 +63,8 @@ class Selection : public Step {
   [[nodiscard]] StepFit fit(const StepSamples& samples) const override {
     const std::vector<arma::uvec> features = selectable_features(samples.columns);
     require_feasible(samples, features.size());
-    const auto fits = SubsetFits::of(samples.x, samples.y, samples.class_count, features, samples.stop);
+    const auto fits =
+        SubsetFits::of({samples.x, samples.y, samples.weights}, samples.class_count, features, samples.stop);
     SubsetSearch search(*fits, features.size(), samples.y.n_elem, goal_);
     const Subset chosen = method_ == SelectionMethod::forward    ? search.forward()
                           : method_ == SelectionMethod::backward ? search.backward()

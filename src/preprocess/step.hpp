@@ -25,6 +25,7 @@ struct StepSamples {
   arma::uword class_count = 0;              ///< If the model is a classifier.
   RowIdentity identity;
   std::stop_token stop;
+  arma::vec weights;  ///< Above 0, with a mean of 1. Empty if all rows count alike.
 };
 
 class FittedStep {
@@ -34,6 +35,9 @@ class FittedStep {
   [[nodiscard]] virtual arma::uword width() const = 0;
   /// Row by row. `x` may have no rows.
   [[nodiscard]] virtual arma::mat apply(arma::mat x) const = 0;
+  /// Clears the flag of each input that the `wanted` outputs do not depend on. A saved model then does
+  /// without the columns behind those.
+  virtual void strike_unused(const std::vector<bool>& /*wanted*/, std::vector<bool>& /*inputs*/) const {}
   /// Everything that `apply` uses, with the step's name under "type".
   [[nodiscard]] virtual Json save() const = 0;
 };

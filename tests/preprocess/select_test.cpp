@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "support/linear_cases.hpp"
 #include "support/workspace.hpp"
 
@@ -12,7 +14,7 @@ using FeatureNames = std::vector<std::string>;
 
 StepFit selection(const std::string& options, const Samples& samples, const std::stop_token& stop = {}) {
   const StepPtr step = Parameters::read(yaml("{" + options + "}"), "select", select_step_type().make);
-  return step->fit({samples.x, samples.columns, samples.y, samples.class_count, {}, stop});
+  return step->fit({samples.x, samples.columns, samples.y, samples.class_count, {}, stop, samples.weights});
 }
 
 FeatureNames selected_features(const std::string& options, const Samples& samples) {
@@ -103,6 +105,79 @@ TEST(Select, KeepsACategoryWholeAndIsSaved) {
   EXPECT_TRUE(agrees(select_step_type().restore(saved, 9)->apply(samples.x),
                      samples.x.cols(arma::uvec{0, 1, 6, 7, 8}), 0));
   EXPECT_THROW(select_step_type().restore(saved, 8), InputError);
+}
+
+// The first input explains most of the rows, and the second the few that weigh most.
+TEST(Select, CountsARowAsOftenAsItsWeightSays) {
+  for (const bool classifies : {false, true}) {
+    Samples samples = named_inputs(drawn_samples(200, 6, 0.5, 1, [](const arma::rowvec& x) { return x[0]; }));
+    samples.y.head(50) += samples.x.col(1).head(50) - samples.x.col(0).head(50);
+    if (classifies) {
+      samples.y = arma::conv_to<arma::vec>::from(samples.y > 0);
+      samples.class_count = 2;
+    }
+    EXPECT_EQ(selected_features("count: 1", samples), FeatureNames{"0"});
+    const arma::uvec rows = arma::join_cols(arma::regspace<arma::uvec>(0, 199),
+                                            arma::repmat(arma::regspace<arma::uvec>(0, 49), 8, 1));
+    Samples copied = samples;
+    copied.x = samples.x.rows(rows);
+    copied.y = samples.y(rows);
+    samples.weights = arma::join_cols(arma::vec(50, arma::fill::value(3)), arma::ones(150) / 3);
+    EXPECT_EQ(selected_features("count: 1", samples), FeatureNames{"1"});
+    for (const char* options : {"count: 3", "method: backward, count: 4", "method: best_subset, count: 5"})
+      EXPECT_EQ(selected_features(options, samples), selected_features(options, copied)) << options;
+  }
+}
+
+class SelectInASpec : public testing::Test, public Workspace {
+ protected:
+  /// `y` follows `a` and the club. In the rows that weigh most it follows `b` instead, and so does `z`.
+  SelectInASpec() {
+    Random random(1);
+    std::string table = "noise,kind,a,club,b,w,y,z\n";
+    for (int row = 0; row < 120; ++row) {
+      const std::array x{random.normal(), random.normal(), random.normal(), 0.1 * random.normal()};
+      table += fmt::format("{},{},{},{},{},{},{},{}\n", x[0], "pqr"[row % 3], x[1], "uv"[row % 2], x[2],
+                           row < 20 ? 100 : 1, x[1] + row % 2 + x[3], x[row < 20 ? 2 : 1] + x[3]);
+    }
+    write("t.csv", table);
+  }
+
+  void train(const std::string& keys) {
+    write("s.yaml", "model: linear\nsave: all\nfeatures: [noise, kind, a, club, b]\n" + keys);
+    const Outcome outcome = runner("s.yaml");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+  }
+
+  Outcome predict_from(const std::string& fields) {
+    return shell("cut -d, -f" + fields +
+                 " t.csv > new.csv; runner predict results/s/models/cell-1.json new.csv");
+  }
+};
+
+TEST_F(SelectInASpec, HeedsRowWeights) {
+  const std::string keys = "dataset: {path: t.csv, target: z}\npreprocess: [{type: select, count: 1}]\n";
+  train(keys);
+  EXPECT_EQ(predict_from("3").status, 0);
+  train(keys + "row_weights: w\nshuffle: true");
+  EXPECT_THAT(predict_from("3").err, testing::HasSubstr("needs the column 'b'"));
+}
+
+TEST_F(SelectInASpec, SavesAModelThatNeedsOnlyTheFeaturesKept) {
+  for (const std::string before : {"", "standardize, ", "minmax, polynomial, "}) {
+    train("dataset: {path: t.csv, target: y}\nsplit: training\npredictions: true\npreprocess: [" + before +
+          "{type: select, count: 2}, standardize]");
+    const Outcome outcome = predict_from("3,4");
+    ASSERT_EQ(outcome.status, 0) << before << outcome.err;
+    const std::vector<CsvRow> fitted = csv("results/s/predictions.csv");
+    const std::vector<CsvRow> predicted = parse_csv(outcome.out);
+    ASSERT_EQ(predicted.size(), 120);
+    for (std::size_t row = 0; row < predicted.size(); ++row)
+      EXPECT_EQ(predicted[row].at("prediction"), fitted.at(row).at("prediction"));
+    EXPECT_THAT(predict_from("1-3").err, testing::HasSubstr("needs the column 'club'"));
+  }
+  train("dataset: {path: t.csv, target: y}\npreprocess: [pca, {type: select, count: 2}]");
+  EXPECT_THAT(predict_from("2-5").err, testing::HasSubstr("needs the column 'noise'"));
 }
 
 TEST(Select, RefusesWhatItCannotDo) {

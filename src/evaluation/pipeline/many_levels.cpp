@@ -22,7 +22,8 @@ LevelMatrix level_matrix(const Encoder& encoder, const std::vector<const Column*
 std::optional<Predictions> predict_from_levels(const Preparation& preparation, const FittedModel& model,
                                                const ColumnFinder& find, const Rows& rows) {
   const auto* unit = dynamic_cast<const LinearUnit*>(&model);
-  if (unit == nullptr || preparation.steps.size() > 1 || !has_many_levels(preparation.encoder))
+  if (unit == nullptr || !preparation.encoded.empty() || preparation.steps.size() > 1 ||
+      !has_many_levels(preparation.encoder))
     return std::nullopt;
   const auto* step =
       preparation.steps.empty() ? nullptr : dynamic_cast<const AffineStep*>(preparation.steps.front().get());

@@ -26,7 +26,8 @@ void require_finite_inputs(const arma::mat& x, const Encoder& encoder) {
 
 void fit_steps(const Pipeline& pipeline, Preparation& preparation, Samples& train) {
   for (const StepPtr& step : pipeline.steps) {
-    StepFit fit = step->fit({train.x, train.columns, train.y, train.class_count, train.identity, train.stop});
+    StepFit fit = step->fit(
+        {train.x, train.columns, train.y, train.class_count, train.identity, train.stop, train.weights});
     const arma::uword rows = train.x.n_rows;
     train.x = fit.step->apply(std::move(train.x));
     if (arma::size(train.x) != arma::size(rows, fit.step->width()) || fit.columns.size() != train.x.n_cols) {
@@ -38,6 +39,27 @@ void fit_steps(const Pipeline& pipeline, Preparation& preparation, Samples& trai
     for (auto& [name, values] : fit.figures) preparation.figures[name] = std::move(values);
     std::ranges::move(fit.curves, std::back_inserter(preparation.curves));
   }
+}
+
+void do_without_dropped_features(Preparation& preparation) {
+  const std::vector<FittedStepPtr>& steps = preparation.steps;
+  std::vector<bool> used(preparation.width(), true);
+  for (std::size_t at = steps.size(); at-- > 0;) {
+    std::vector<bool> inputs(at > 0 ? steps[at - 1]->width() : preparation.encoder.width(), true);
+    steps[at]->strike_unused(used, inputs);
+    used = std::move(inputs);
+  }
+  if (std::ranges::count(used, false) == 0) return;
+  preparation.encoder.drop_unused(used);
+  preparation.encoded = std::move(used);
+}
+
+arma::mat among_zeros(const arma::mat& x, const std::vector<bool>& given) {
+  arma::mat whole(x.n_rows, given.size());
+  for (arma::uword column = 0, next = 0; column < given.size(); ++column) {
+    if (given[column]) whole.col(column) = x.col(next++);
+  }
+  return whole;
 }
 
 /// Gives a series model a row for every step.
@@ -75,15 +97,16 @@ std::vector<const Column*> Preparation::columns(const ColumnFinder& find) const 
   return found;
 }
 
-Inputs Preparation::inputs(arma::mat encoded) const {
-  const arma::uword rows = encoded.n_rows;
+Inputs Preparation::inputs(arma::mat x) const {
+  const arma::uword rows = x.n_rows;
+  if (!encoded.empty()) x = among_zeros(x, encoded);
   for (const FittedStepPtr& step : steps) {
-    encoded = step->apply(std::move(encoded));
-    if (arma::size(encoded) != arma::size(rows, step->width()))
+    x = step->apply(std::move(x));
+    if (arma::size(x) != arma::size(rows, step->width()))
       throw FitError("a step gave a matrix of the wrong size");
   }
-  require_finite_inputs(encoded, encoder);
-  return {.x = std::move(encoded)};
+  require_finite_inputs(x, encoder);
+  return {.x = std::move(x)};
 }
 
 Inputs Preparation::inputs(const ColumnFinder& find, const Rows& rows) const {
@@ -105,6 +128,7 @@ Preparation Preparation::restore(const Json& saved) {
   saved.at("named_columns").get_to(preparation.named_columns);
   for (const Json& step : saved.at("steps"))
     preparation.steps.push_back(restore_step(step, preparation.width()));
+  do_without_dropped_features(preparation);
   return preparation;
 }
 
@@ -160,6 +184,7 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
   train.identity = design.identity(fold.train, traits.is_series);
   train.stop = design.stop;
   train.memo = memo.nested();
+  train.weights = pipeline.resampling.weights(problem, fold.train);
   fit_steps(pipeline, *preparation, train);
 
   Rows seen = fold.train;
@@ -170,8 +195,8 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
     train.y = train.y(order);
     train.identity = train.identity.select(positions);
     seen = train.identity.source;
+    train.weights = pipeline.resampling.weights(problem, seen);
   }
-  train.weights = pipeline.resampling.weights(problem, seen);
   for (const Name& name : traits.columns) preparation->named_columns.push_back(name.text);
   for (const auto* names : {&traits.columns, &traits.outcome_columns}) {
     for (const Name& name : *names) train.named[name.text] = named_column(problem.table().use(name), seen);

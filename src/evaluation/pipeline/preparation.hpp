@@ -19,6 +19,9 @@ struct Preparation {
   TargetScale scale;
   std::map<std::string, std::vector<double>> figures;  ///< The steps', which are not saved.
   std::vector<Curve> curves;
+  /// A restored one does without the features that its steps drop. If there are any, this says which of the
+  /// first step's inputs the encoder still gives; the others are zeros. It is then not fit to be saved again.
+  std::vector<bool> encoded;
 
   [[nodiscard]] bool reads(const std::string& column) const;
   /// How many inputs the model gets.
@@ -26,7 +29,7 @@ struct Preparation {
   /// Throws FitError if they overflow.
   [[nodiscard]] Inputs inputs(const ColumnFinder& find, const Rows& rows) const;
   /// The same from the encoder's matrix, without the named columns.
-  [[nodiscard]] Inputs inputs(arma::mat encoded) const;
+  [[nodiscard]] Inputs inputs(arma::mat x) const;
   /// The encoder's.
   [[nodiscard]] std::vector<const Column*> columns(const ColumnFinder& find) const;
 

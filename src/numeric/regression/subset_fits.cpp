@@ -15,11 +15,12 @@ namespace {
 /// Gram-Schmidt on the triangular factor of [X y], so that a subset costs nothing in the number of rows.
 class LeastSquaresSubsets : public SubsetFits {
  public:
-  LeastSquaresSubsets(const arma::mat& x, const arma::vec& y, const std::vector<arma::uvec>& features,
+  LeastSquaresSubsets(const RegressionRows& rows, const std::vector<arma::uvec>& features,
                       std::stop_token stop)
-      : features_(features), stop_(std::move(stop)), rows_(static_cast<double>(y.n_elem)) {
-    arma::mat table = arma::join_rows(x, y);
-    table = centring_of(table, {}, CentredUnits::spread).apply(table) / std::sqrt(rows_);
+      : features_(features), stop_(std::move(stop)), rows_(static_cast<double>(rows.y.n_elem)) {
+    arma::mat table = arma::join_rows(rows.x, rows.y);
+    table = weigh_rows(centring_of(table, rows.weights, CentredUnits::spread).apply(table), rows.weights) /
+            std::sqrt(rows_);
     arma::mat unused;
     if (!arma::qr_econ(unused, factor_, table)) throw FitError("the inputs cannot be factorised");
     basis_.set_size(factor_.n_rows, factor_.n_rows);
@@ -118,19 +119,18 @@ class LeastSquaresSubsets : public SubsetFits {
 
 class LogisticSubsets : public SubsetFits {
  public:
-  LogisticSubsets(const arma::mat& x, const arma::vec& y, const std::vector<arma::uvec>& features,
-                  std::stop_token stop)
-      : x_(x), features_(features), stop_(std::move(stop)) {
+  LogisticSubsets(const RegressionRows& rows, const std::vector<arma::uvec>& features, std::stop_token stop)
+      : x_(rows.x), weights_(rows.weights), features_(features), stop_(std::move(stop)) {
     // Classes that these rows lack have no weights to pay for.
-    const arma::vec present = arma::unique(y);
+    const arma::vec present = arma::unique(rows.y);
     classes_ = present.n_elem;
-    y_ = y;
+    y_ = rows.y;
     y_.transform([&](double label) { return std::ranges::lower_bound(present, label) - present.begin(); });
   }
 
   SubsetFit fit(const Subset& subset) override {
     constexpr int kEvaluations = 2000;
-    const LogisticDesign design({x_.cols(columns_of(subset, features_)), y_, {}}, classes_, 0);
+    const LogisticDesign design({x_.cols(columns_of(subset, features_)), y_, weights_}, classes_, 0);
     return {2 * fit_multinomial(design, kEvaluations, stop_).loss,
             static_cast<double>(design.columns().inputs() * (classes_ - 1))};
   }
@@ -147,6 +147,7 @@ class LogisticSubsets : public SubsetFits {
 
  private:
   const arma::mat& x_;
+  const arma::vec& weights_;
   const std::vector<arma::uvec>& features_;
   std::stop_token stop_;
   arma::uword classes_ = 0;
@@ -155,11 +156,11 @@ class LogisticSubsets : public SubsetFits {
 
 }  // namespace
 
-std::unique_ptr<SubsetFits> SubsetFits::of(const arma::mat& x, const arma::vec& y, arma::uword class_count,
+std::unique_ptr<SubsetFits> SubsetFits::of(const RegressionRows& rows, arma::uword class_count,
                                            const std::vector<arma::uvec>& features,
                                            const std::stop_token& stop) {
-  if (class_count > 0) return std::make_unique<LogisticSubsets>(x, y, features, stop);
-  return std::make_unique<LeastSquaresSubsets>(x, y, features, stop);
+  if (class_count > 0) return std::make_unique<LogisticSubsets>(rows, features, stop);
+  return std::make_unique<LeastSquaresSubsets>(rows, features, stop);
 }
 
 std::vector<SubsetFit> SubsetFits::removals(const Subset& subset) {

@@ -5,6 +5,8 @@
 #include <stop_token>
 #include <vector>
 
+#include "numeric/regression/least_squares.hpp"
+
 namespace moviola {
 
 /// Positions among features. A feature is one or more columns that are taken or left together.
@@ -19,8 +21,8 @@ struct SubsetFit {
 class SubsetFits {
  public:
   virtual ~SubsetFits() = default;
-  /// By least squares or, with classes, by logistic regression. The arguments must outlive it.
-  static std::unique_ptr<SubsetFits> of(const arma::mat& x, const arma::vec& y, arma::uword class_count,
+  /// By least squares or, with classes, by logistic regression. What the arguments refer to must outlive it.
+  static std::unique_ptr<SubsetFits> of(const RegressionRows& rows, arma::uword class_count,
                                         const std::vector<arma::uvec>& features, const std::stop_token& stop);
 
   /// Quickest when the subset starts as the one before did.

@@ -79,7 +79,7 @@ void Trial::fill(RunRecord& record, bool with_detail, const Memo& folds) {
   FoldFit fit = (is_shared_ ? fit_shared_fold : fit_fold)(task, pipeline, model_root_);
   add_intervals(task, pipeline, model_root_, fit);
 
-  score_run(design_, *fit.test_rows, fit.forecast, with_detail, record);
+  score_run(design_, *fit.test_rows, fit.forecast, with_detail, record, fit.of_test_rows.get());
   record.cap_reached = std::move(fit.cap_reached);
   record.figures = std::move(fit.figures);
   record.parameters = std::move(fit.parameters);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "numeric/regression/columns_simd.hpp"
+
 namespace moviola {
 
 bool is_constant(const arma::vec& values) {
@@ -16,6 +18,12 @@ bool is_constant(const arma::vec& values) {
     if (highest - lowest > kRounding * std::max(std::abs(lowest), std::abs(highest))) return false;
   }
   return true;
+}
+
+double largest_size(const arma::mat& values) {
+  // Squares cannot cancel, so their sum is NaN only if a value is.
+  const ColumnMoments moments = column_moments(values.memptr(), nullptr, values.n_elem, 0, 1);
+  return std::isnan(moments.squares) ? moments.squares : moments.largest;
 }
 
 double standard_deviation(const arma::vec& values) {

@@ -8,6 +8,9 @@ namespace moviola {
 /// over.
 bool is_constant(const arma::vec& values);
 
+/// The largest magnitude; NaN if any value is.
+double largest_size(const arma::mat& values);
+
 /// With n - 1 degrees of freedom, for values of any size: their squares may overflow or vanish.
 double standard_deviation(const arma::vec& values);
 

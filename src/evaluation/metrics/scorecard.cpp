@@ -51,19 +51,6 @@ BlockSums kept_rows(const Rows& test_rows, const Forecast& forecast) {
   return sums;
 }
 
-BlockSums sums_by_block(const Design& design, const Rows& test_rows, const arma::vec& truth,
-                        const Forecast& forecast) {
-  std::array<Tally, kMostBlocks> tallies;
-  add_rows(design.problem->target(), truth, forecast, test_rows, design.blocks.of_row, tallies);
-  BlockSums sums;
-  for (std::size_t block = 0; block < kMostBlocks; ++block) {
-    if (tallies[block].rows + tallies[block].unscored_rows == 0) continue;
-    sums.blocks.push_back(block);
-    sums.tallies.push_back(tallies[block]);
-  }
-  return sums;
-}
-
 }  // namespace
 
 bool need_rows(std::span<const Metric> metrics) {
@@ -71,21 +58,29 @@ bool need_rows(std::span<const Metric> metrics) {
 }
 
 void score_run(const Design& design, const Rows& test_rows, const Forecast& forecast, bool with_rows,
-               RunRecord& record) {
-  const arma::vec truth = design.problem->truth_of(test_rows);
+               RunRecord& record, const Memo* memo) {
+  const Problem& problem = *design.problem;
   constexpr std::size_t kMostRowsKept = 4 * kMostBlocks;
   const bool by_block = record.run / design.folds() < design.blocks.repeats;
-  if (by_block && (test_rows.size() > kMostRowsKept || !forecast.probabilities.empty())) {
-    record.by_block = sums_by_block(design, test_rows, truth, forecast);
+  const bool is_large = test_rows.size() > kMostRowsKept && design.blocks.repeats > 0;
+  if (is_large || (by_block && !forecast.probabilities.empty())) {
+    const auto make = [&] {
+      return AnswerSheet(problem.target(), problem.truth_of(test_rows), test_rows, design.blocks.of_row);
+    };
+    const auto sheet = memo != nullptr
+                           ? memo->get<AnswerSheet>("", 2 * sizeof(double) * test_rows.size(), make)
+                           : std::make_shared<const AnswerSheet>(make());
+    std::vector<Tally> tallies = sheet->mark(problem.target(), forecast);
     record.tally = {};
-    for (const Tally& part : record.by_block.tallies) record.tally += part;
+    for (const Tally& part : tallies) record.tally += part;
+    if (by_block) record.by_block = {sheet->blocks(), std::move(tallies)};
   } else {
     if (by_block) record.by_block = kept_rows(test_rows, forecast);
-    record.tally = tally_of(design.problem->target(), truth, forecast);
+    record.tally = tally_of(problem.target(), problem.truth_of(test_rows), forecast);
   }
   if (!with_rows) return;
   record.detail = {.rows = test_rows,
-                   .truth = to_list(truth),
+                   .truth = to_list(problem.truth_of(test_rows)),
                    .prediction = to_list(forecast.value),
                    .label = to_list(forecast.label),
                    .sd = to_list(forecast.sd),

@@ -13,8 +13,9 @@ namespace moviola {
 bool need_rows(std::span<const Metric> metrics);
 
 /// Fills in a record's sums and, `with_rows`, its detail.
+/// `memo` is that of the test rows, if they have one.
 void score_run(const Design& design, const Rows& test_rows, const Forecast& forecast, bool with_rows,
-               RunRecord& record);
+               RunRecord& record, const Memo* memo = nullptr);
 
 /// Back from the lists of a record.
 Forecast forecast_of(const CellDetail& detail, const Target& target);

@@ -29,10 +29,30 @@ struct Tally {
   Tally& operator+=(const Tally& other);
 };
 
-/// Adds each row to the tally of its block, which `block_of_row` gives by its entry in `rows`.
-void add_rows(const Target& target, const arma::vec& truth, const Forecast& forecast,
-              std::span<const std::uint32_t> rows, std::span<const std::uint8_t> block_of_row,
-              std::span<Tally> tallies);
+/// Test rows sorted into blocks, with all that their tallies owe to the targets alone. The cells of a sweep
+/// share it.
+class AnswerSheet {
+ public:
+  /// `truth` has a target for each of `rows`, and `block_of_row` a block for each row of the table.
+  AnswerSheet(const Target& target, const arma::vec& truth, std::span<const std::uint32_t> rows,
+              std::span<const std::uint8_t> block_of_row);
+
+  /// Those that have any of the rows, ascending.
+  [[nodiscard]] const std::vector<std::uint8_t>& blocks() const { return blocks_; }
+  /// For each of them.
+  [[nodiscard]] std::vector<Tally> mark(const Target& target, const Forecast& forecast) const;
+
+ private:
+  struct Answer {
+    double actual;
+    std::uint32_t at;     ///< Among the rows.
+    std::uint32_t label;  ///< Its class, if the target has classes.
+  };
+
+  std::vector<Answer> answers_;
+  std::vector<std::uint8_t> blocks_;
+  std::vector<Tally> of_truth_;
+};
 
 /// A `truth` of NaN is a row without a target.
 Tally tally_of(const Target& target, const arma::vec& truth, const Forecast& forecast);

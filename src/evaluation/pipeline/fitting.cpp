@@ -149,9 +149,12 @@ std::shared_ptr<const PreparedFold> prepared_fold(const FoldTask& task, const Pi
   });
 }
 
-FoldFit test_fit(const FoldTask& task, const Pipeline& pipeline, const PreparedFold& fold, Fit& fit) {
+FoldFit test_fit(const FoldTask& task, const Pipeline& pipeline,
+                 const std::shared_ptr<const PreparedFold>& prepared, Fit& fit) {
   const Problem& problem = *task.design.problem;
+  const PreparedFold& fold = *prepared;
   FoldFit result = fold_fit(task, pipeline, fold, fit);
+  if (fold.test) result.of_test_rows = {prepared, &fold.test->memo};
   if (fold.test_rows->empty()) return result;
   const Outlook outlook{problem.table(), problem.timeline(), problem.truth(), *fold.test_rows, fold.origins};
   if (pipeline.traits.is_series && fold.origins.empty()) {
@@ -184,12 +187,12 @@ FoldFit fit_fold(const FoldTask& task, const Pipeline& pipeline, Random model_ro
         return train(task, pipeline, fold->train, model_root).parameters();
       };
     }
-    return test_fit(task, pipeline, *quick->fold, quick->fit);
+    return test_fit(task, pipeline, quick->fold, quick->fit);
   }
   const auto fold = prepared_fold(task, pipeline);
   if (!pipeline.members.empty()) return fit_with_members(task, pipeline, *fold, model_root);
   Fit fit = train(task, pipeline, fold->train, model_root);
-  return test_fit(task, pipeline, *fold, fit);
+  return test_fit(task, pipeline, fold, fit);
 }
 
 FoldFit fit_shared_fold(const FoldTask& task, const Pipeline& pipeline, Random model_root) {
@@ -205,6 +208,7 @@ FoldFit fit_shared_fold(const FoldTask& task, const Pipeline& pipeline, Random m
   return *task.forecasts.get<FoldFit>(key, bytes, [&] {
     FoldFit fit = fit_fold(task, pipeline, model_root);
     fit.predictor.model.reset();
+    fit.of_test_rows.reset();
     return fit;
   });
 }

@@ -42,6 +42,8 @@ struct FoldFit {
   std::vector<NamedParameter> parameters;
   std::string cap_reached;
   std::vector<ProbedForecast> probes;
+  std::shared_ptr<const Memo>
+      of_test_rows;  ///< Null, or where the cells of a sweep keep what they know of those.
 };
 
 /// The root of the random streams of a model, from its stream_name.

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "evaluation/pipeline/outlook.hpp"
+#include "numeric/spread.hpp"
 
 namespace moviola {
 namespace {
@@ -19,7 +21,7 @@ NamedColumn named_column(const Column& column, const Rows& rows) {
 }
 
 void require_finite_inputs(const arma::mat& x, const Encoder& encoder) {
-  if (encoder.leaves_gaps() ? x.has_inf() : !x.is_finite()) {
+  if (encoder.leaves_gaps() ? x.has_inf() : !std::isfinite(largest_size(x))) {
     throw FitError("an input overflows in preprocessing; give its column in other units");
   }
 }

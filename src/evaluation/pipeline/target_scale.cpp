@@ -7,6 +7,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "numeric/regression/columns_simd.hpp"
+#include "numeric/spread.hpp"
 #include "preprocess/affine.hpp"
 
 namespace moviola {
@@ -32,8 +34,12 @@ void require_sound(const Predictions& predictions, arma::uword rows, arma::uword
   require_size(probabilities, rows, "rows of probabilities");
   if (probabilities.n_cols != classes) throw FitError("the model's classes are not the target's");
   constexpr double kSinglePrecision = 1e-4;
-  if (probabilities.is_finite() &&
-      (probabilities.min() < 0 || arma::abs(arma::sum(probabilities, 1) - 1).max() > kSinglePrecision)) {
+  arma::vec excess(rows, arma::fill::value(-1));
+  add_weighted_columns(probabilities.memptr(), rows, arma::vec(classes, arma::fill::ones).memptr(), classes,
+                       excess.memptr());
+  const double worst = largest_size(excess);
+  if (std::isfinite(worst) &&
+      (worst > kSinglePrecision || column_range(probabilities.memptr(), probabilities.n_elem).first < 0)) {
     throw FitError("the model's probabilities are negative, or do not sum to 1");
   }
 }
@@ -118,7 +124,16 @@ arma::vec TargetScale::for_model(arma::vec y) const {
 void TargetScale::pick_classes(Forecast& forecast) const {
   const arma::vec classes(target_.class_values);
   if (!options_.threshold) {
-    forecast.label = classes(arma::index_max(forecast.probabilities, 1));
+    const arma::mat& chances = forecast.probabilities;
+    forecast.label.set_size(chances.n_rows);
+    for (arma::uword row = 0; row < chances.n_rows; ++row) {
+      arma::uword likeliest = 0;
+      // As arithmetic, since a branch would be guessed wrong as often as the model is in doubt.
+      for (arma::uword label = 1; label < chances.n_cols; ++label)
+        likeliest += (label - likeliest) *
+                     static_cast<arma::uword>(chances.at(row, label) > chances.at(row, likeliest));
+      forecast.label[row] = classes[likeliest];
+    }
     return;
   }
   const std::size_t positive = target_.positive.value_or(1);
@@ -132,8 +147,10 @@ void TargetScale::pick_classes(Forecast& forecast) const {
 
 Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool normal_interval) const {
   require_sound(predictions, rows, classifies_ ? target_.class_values.size() : 0);
-  if (!predictions.value.is_finite() || !predictions.probabilities.is_finite() ||
-      !predictions.sd.is_finite()) {
+  const auto is_finite = [](const arma::mat& values) {
+    return values.empty() || std::isfinite(largest_size(values));
+  };
+  if (!is_finite(predictions.value) || !is_finite(predictions.probabilities) || !is_finite(predictions.sd)) {
     throw FitError(
         "the predictions are not finite; scale the inputs, or lower the learning rate if there is one");
   }
@@ -144,7 +161,8 @@ Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool n
     forecast.value = forecast.label;
     return forecast;
   }
-  forecast.value = predictions.value * spread_ + centre_;
+  forecast.value = std::move(predictions.value);
+  if (spread_ != 1 || centre_ != 0) forecast.value = forecast.value * spread_ + centre_;
   forecast.sd = predictions.sd * spread_;
   if (normal_interval && options_.interval && !forecast.sd.empty()) {
     const arma::vec margin = std::numbers::sqrt2 * boost::math::erf_inv(*options_.interval) * forecast.sd;
@@ -157,7 +175,7 @@ Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool n
   }
   forecast.value = in_units(std::move(forecast.value));
   constexpr double kLargestPrediction = 1e150;
-  if (!arma::all(arma::abs(forecast.value) < kLargestPrediction)) {
+  if (!(largest_size(forecast.value) < kLargestPrediction)) {
     throw FitError(
         fmt::format("a prediction is past {:g}: the model has run away, or the target needs larger units",
                     kLargestPrediction));
@@ -165,7 +183,8 @@ Forecast TargetScale::forecast(Predictions predictions, arma::uword rows, bool n
   if (options_.threshold) {
     pick_classes(forecast);
   } else {
-    forecast.label = arma::clamp(arma::floor(forecast.value + 0.5), lowest_label_, highest_label_);
+    forecast.label.set_size(rows);
+    round_column(forecast.value.memptr(), rows, lowest_label_, highest_label_, forecast.label.memptr());
   }
   return forecast;
 }

@@ -13,10 +13,7 @@ RidgeFold dual_fold(const RidgeTask& ridge) {
                                             rows.size() * (preparation.width() + rows.size()),
                                             [&] { return RowProducts(ridge.whole->encode(rows)); });
   const Rows train = ridge.task.rows().train;
-  arma::uvec places(train.size());
-  std::ranges::transform(train, places.begin(), [&](std::uint32_t row) {
-    return std::ranges::lower_bound(rows, row) - rows.begin();
-  });
+  const arma::uvec places = places_among(problem, train);
   const arma::vec truth = problem.truth_of(train);
   RidgeFold fold = fold_in_whole(ridge, {truth.min(), truth.max()}, nullptr, [&](arma::uword level) {
     return std::ranges::none_of(places,

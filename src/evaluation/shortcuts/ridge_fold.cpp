@@ -1,5 +1,7 @@
 #include "evaluation/shortcuts/ridge_fold.hpp"
 
+#include "evaluation/pipeline/many_levels.hpp"
+
 namespace moviola {
 namespace {
 
@@ -50,11 +52,27 @@ RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target
   for (const arma::uvec& levels : whole.level_sets)
     std::ranges::copy_if(levels, std::back_inserter(unseen), is_unseen);
   fold.unseen_levels = unseen;
+  std::function<Inputs(const Rows&)> inputs;
+  if (!has_many_levels(whole.preparation->encoder)) {
+    inputs = [&](const Rows& rows) {
+      Inputs made = fold.prepared.preparation->inputs(whole.encode(rows));
+      made.memo = task.folds.nested();
+      return made;
+    };
+  }
   add_test_rows(
       fold.prepared, task.design, false, task.looks_forward, task.family.partition().test(task.family.index),
-      [&] { return task.rows().train; },
-      [&](const Rows& rows) { return fold.prepared.preparation->inputs(whole.encode(rows)); });
+      [&] { return task.rows().train; }, inputs);
   return fold;
+}
+
+arma::uvec places_among(const Problem& problem, const Rows& rows) {
+  Rows place_of_row(problem.table().row_count());
+  for (std::uint32_t place = 0; place < problem.rows().size(); ++place)
+    place_of_row[problem.rows()[place]] = place;
+  arma::uvec places(rows.size(), arma::fill::none);
+  std::ranges::transform(rows, places.begin(), [&](std::uint32_t row) { return place_of_row[row]; });
+  return places;
 }
 
 arma::vec through_means(arma::vec weights, const arma::vec& mean, double mean_target) {

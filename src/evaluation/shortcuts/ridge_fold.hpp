@@ -57,6 +57,9 @@ RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target
                         const std::shared_ptr<const AffineStep>& step,
                         const std::function<bool(arma::uword level)>& is_unseen);
 
+/// Where these rows stand among the problem's.
+arma::uvec places_among(const Problem& problem, const Rows& rows);
+
 /// `weights` and then the constant that takes them through the means, where the step, if any, has left those.
 arma::vec through_means(arma::vec weights, const arma::vec& mean, double mean_target);
 
@@ -66,7 +69,9 @@ RidgeFold summed_fold(const RidgeTask& ridge);
 RidgeFold left_out_fold(const RidgeTask& ridge);
 /// From the products of all pairs of rows: for more inputs than rows.
 RidgeFold dual_fold(const RidgeTask& ridge);
-/// From each row's levels: for categories that have many. It shares nothing, and so suits any fold.
+/// From each row's levels: for categories that have many.
 RidgeFold sparse_fold(const RidgeTask& ridge);
+/// The same in an encoding of the fold's own, for one that can share nothing.
+RidgeFold lone_sparse_fold(const RidgeTask& ridge);
 
 }  // namespace moviola

@@ -45,7 +45,8 @@ Route choose_route(const RidgeTask& ridge) {
   };
   if (has_many_levels(whole->preparation->encoder) &&
       (layout == nullptr || layout->folds.size() <= kFewFolds || width > kMostSummedInputs)) {
-    return route(sparse_fold, rows * (whole->columns.size() + 4) + 8 * width);
+    return route(layout == nullptr ? lone_sparse_fold : sparse_fold,
+                 rows * (whole->columns.size() + 4) + 8 * width);
   }
   if (layout == nullptr) return {};
   const std::size_t folds = layout->folds.size();

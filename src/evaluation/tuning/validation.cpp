@@ -70,7 +70,7 @@ InnerValidation::Result InnerValidation::cross_validate(const Pipeline& pipeline
     if (metric[0].uses == Metric::Uses::interval) add_intervals(task, pipeline, model_root_, fit);
     if (!fit.cap_reached.empty()) result.cap_reached = "while tuning, " + fit.cap_reached;
     RunRecord record;
-    score_run(task.design, *fit.test_rows, fit.forecast, need_rows(metric), record);
+    score_run(task.design, *fit.test_rows, fit.forecast, need_rows(metric), record, fit.of_test_rows.get());
     const auto train = [&] { return task.rows().train; };
     pooled.add(record, train);
     if (!options.one_standard_error) continue;

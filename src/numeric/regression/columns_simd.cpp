@@ -81,6 +81,14 @@ void rescale_column(const double* values, std::size_t rows, double origin, doubl
   }
 }
 
+void round_column(const double* values, std::size_t rows, double lowest, double highest, double* out) {
+  const RowTag tag;
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+    const RowValues whole = hn::Floor(hn::Add(load_rows(values + row, rows - row), hn::Set(tag, 0.5)));
+    store_rows(hn::Min(hn::Max(whole, hn::Set(tag, lowest)), hn::Set(tag, highest)), out + row, rows - row);
+  }
+}
+
 double dot_product(const double* left, const double* right, std::size_t rows) {
   const RowTag tag;
   const std::size_t lanes = hn::Lanes(tag);
@@ -155,6 +163,7 @@ namespace moviola {
 
 HWY_EXPORT(column_moments);
 HWY_EXPORT(column_range);
+HWY_EXPORT(round_column);
 HWY_EXPORT(dot_product);
 HWY_EXPORT(rescale_column);
 HWY_EXPORT(add_weighted_columns);
@@ -167,6 +176,10 @@ ColumnMoments column_moments(const double* values, const double* weights, std::s
 
 std::pair<double, double> column_range(const double* values, std::size_t rows) {
   return HWY_DYNAMIC_DISPATCH(column_range)(values, rows);
+}
+
+void round_column(const double* values, std::size_t rows, double lowest, double highest, double* out) {
+  HWY_DYNAMIC_DISPATCH(round_column)(values, rows, lowest, highest, out);
 }
 
 double dot_product(const double* left, const double* right, std::size_t rows) {

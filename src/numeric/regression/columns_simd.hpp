@@ -25,6 +25,9 @@ double dot_product(const double* left, const double* right, std::size_t rows);
 /// out = (value - origin) * factor.
 void rescale_column(const double* values, std::size_t rows, double origin, double factor, double* out);
 
+/// out = the nearest whole number, half up, within the bounds.
+void round_column(const double* values, std::size_t rows, double lowest, double highest, double* out);
+
 /// out += x * weights. A column whose weight is 0 is not read.
 void add_weighted_columns(const double* x, std::size_t rows, const double* weights, std::size_t columns,
                           double* out);

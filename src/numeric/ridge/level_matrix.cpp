@@ -7,7 +7,8 @@
 
 namespace moviola {
 
-LevelMatrix::LevelMatrix(arma::mat whole, const std::vector<int>& levels) : whole_(std::move(whole)) {
+LevelMatrix::LevelMatrix(arma::mat whole, const std::vector<int>& levels)
+    : whole_(std::move(whole)), levels_(levels) {
   for (const int count : levels) width_ += std::abs(count);
   for (arma::uword source = 0, column = 0; source < levels.size(); column += std::abs(levels[source++])) {
     if (levels[source] < 0) {

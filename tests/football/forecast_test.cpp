@@ -92,6 +92,28 @@ TEST(Forecasts, OfTheShippedSpecDependOnNoResultOrPriceOfTheirOwnWeek) {
   EXPECT_EQ(in_that_week.at("no odds"), 6);
 }
 
+TEST(Forecasts, OfCellsWithOtherDatasetKeysAreTestedOnTheSameMatches) {
+  const Workspace workspace;
+  workspace.write("league.csv", invented_league() + "D1,01/03/2005,Team 0,Team 1,1,0,,,,,,,,,\n");
+  workspace.write("spec.yaml", R"(
+dataset: {type: matches, path: league.csv}
+split: {type: walk_forward, from: 2004-07-01, every: year}
+features: [elo]
+model: ordered_logistic
+variant:
+  sweep:
+    - {label: before, dataset: {ratings: {elo_k: 10}}}
+    - {label: market, model: odds}
+    - {label: after, dataset: {ratings: {elo_k: 30}}}
+predictions: true
+)");
+  const Outcome outcome = workspace.runner("spec.yaml --out out");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  std::map<std::string, int> tested;
+  for (const CsvRow& row : workspace.csv("out/predictions.csv")) ++tested[row.at("variant")];
+  EXPECT_EQ(tested, (std::map<std::string, int>{{"before", 60}, {"market", 60}, {"after", 60}}));
+}
+
 TEST(Forecasts, OfAPastWeekAreRefusedUnlessItIsReplayed) {
   const Workspace workspace;
   workspace.write("league.csv", invented_league());

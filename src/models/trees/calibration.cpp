@@ -10,10 +10,24 @@
 
 namespace moviola::trees {
 
-arma::mat Calibration::probabilities(const arma::mat& shares) const {
-  arma::mat scores = power * arma::log(shares + floor);
-  scores.each_row() += offsets.t();
+namespace {
+
+arma::mat logs_above_floor(arma::mat shares, double floor) {
+  const double of_none = std::log(floor);  // Of many classes, most have no vote.
+  shares.transform([&](double share) { return share == 0 ? of_none : std::log(share + floor); });
+  return shares;
+}
+
+arma::mat calibrated(const arma::mat& logs, const Calibration& calibration) {
+  arma::mat scores = calibration.power * logs;
+  scores.each_row() += calibration.offsets.t();
   return softmax(std::move(scores));
+}
+
+}  // namespace
+
+arma::mat Calibration::probabilities(const arma::mat& shares) const {
+  return calibrated(logs_above_floor(shares, floor), *this);
 }
 
 Json Calibration::save() const {
@@ -37,7 +51,8 @@ Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const ar
   const double total = arma::accu(weights) + 1;
   const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
     const Calibration trial = at(point);
-    const arma::mat probabilities = trial.probabilities(shares);
+    const arma::mat logs = logs_above_floor(shares, trial.floor);
+    const arma::mat probabilities = calibrated(logs, trial);
     const arma::vec place(point.data(), point.size());
     double loss = arma::dot(precisions, arma::square(place)) / 2;
     arma::vec slope = precisions % place;
@@ -48,7 +63,7 @@ Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const ar
         const double residual = weights[row] * (probabilities.at(row, label) - (label == truth ? 1 : 0));
         const double raised = shares.at(row, label) + trial.floor;
         slope[0] += residual * trial.power * trial.floor / raised;
-        slope[1] += residual * trial.power * std::log(raised);
+        slope[1] += residual * trial.power * logs.at(row, label);
         slope[2] += residual * log_priors[label];
       }
     }

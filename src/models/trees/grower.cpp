@@ -20,56 +20,91 @@ Grower::Grower(const Samples& samples, const Growth& growth)
     : samples_(samples),
       growth_(growth),
       inputs_(ranked_inputs(samples)),
-      search_(samples, *inputs_, growth.min_leaf),
+      search_(samples, *inputs_),
+      sums_(samples.y.n_elem),
+      labels_(samples.class_count > 2 ? samples.y.n_elem : 0),
       mean_(outputs_of(samples)),
-      labels_(samples.class_count) {}
+      label_of_class_(samples.class_count) {
+  for (std::vector<Member>& members : members_) members.resize(samples.y.n_elem);
+  // Deep in a tree a node's rows lie far apart, and each of their ranks would be a wait for memory. Gathering
+  // them repays its cost if they then fit in the cache, and if most inputs will be tried on the way down.
+  constexpr std::size_t kCachedRanks = std::size_t{1} << 17U;
+  if (samples.x.n_elem > kCachedRanks && samples.x.n_cols <= 8 * growth.inputs_per_split &&
+      !growth.random_splits) {
+    rows_to_gather_ = std::min<std::size_t>(kCachedRanks / samples.x.n_cols, samples.x.n_rows / 8);
+  }
+}
 
-NodeRows Grower::summarise_numbers(std::span<Member> members) {
+NodeRows Grower::summarise_number(std::span<const Member> members) {
   // Measured from one of the values, equal targets have exactly their own mean and no error.
-  const double origin = samples_.y[members[0].row];
-  double weight = 0;
+  const double origin = members[0].target;
+  Sums* sums = sums_.data();
+  double total = 0;
   double sum = 0;
   for (const Member& member : members) {
-    weight += member.weight;
-    sum += member.weight * (samples_.y[member.row] - origin);
+    total += member.weight;
+    sum += member.weight * (member.target - origin);
   }
-  const double shift = sum / weight;
+  const double shift = sum / total;
   double error = 0;
-  for (Member& member : members) {
-    const double distance = samples_.y[member.row] - origin - shift;
-    member.excess = member.weight * distance;
-    error += member.excess * distance;
+  double reach = 0;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    const double distance = members[at].target - origin - shift;
+    const double excess = members[at].weight * distance;
+    sums[at] = {members[at].weight, excess, std::abs(excess), 1};
+    error += excess * distance;
+    reach = std::max(reach, std::abs(distance));
   }
   mean_[0] = origin + shift;
   error_ = error;
-  return {members, weight};
+  return {.members = members, .sums = sums, .weight = total, .reach = reach};
 }
 
-NodeRows Grower::summarise_classes(std::span<Member> members) {
-  const auto class_of = [&](const Member& member) {
-    return static_cast<std::uint32_t>(samples_.y[member.row]);
-  };
+NodeRows Grower::summarise_classes(std::span<const Member> members) {
+  const auto class_of = [](const Member& member) { return static_cast<std::uint32_t>(member.target); };
   std::ranges::fill(mean_, 0);
-  double weight = 0;
-  for (const Member& member : members) {
-    weight += member.weight;
-    mean_[class_of(member)] += member.weight;
+  double total = 0;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    const double weight = members[at].weight;
+    sums_[at] = {.weight = weight, .rows = 1};
+    total += weight;
+    mean_[class_of(members[at])] += weight;
   }
   shares_.clear();
   error_ = 0;
   for (std::size_t label = 0; label < mean_.size(); ++label) {
     if (mean_[label] == 0) continue;
-    const double share = mean_[label] /= weight;
-    labels_[label] = shares_.size();
+    const double share = mean_[label] /= total;
+    label_of_class_[label] = shares_.size();
     shares_.push_back(share);
-    error_ += weight * share * (1 - share);
+    error_ += total * share * (1 - share);
+  }
+  for (std::size_t at = 0; at < members.size(); ++at) labels_[at] = label_of_class_[class_of(members[at])];
+  if (shares_.size() > 2) {
+    return {.members = members,
+            .sums = sums_.data(),
+            .weight = total,
+            .shares = shares_,
+            .labels = labels_.data()};
   }
   // Deep in a tree few classes are left, and two are searched as one number. The factor counts both.
-  for (Member& member : members) {
-    member.label = labels_[class_of(member)];
-    member.excess = std::numbers::sqrt2 * member.weight * (member.label - shares_.back());
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    sums_[at].excess = std::numbers::sqrt2 * sums_[at].weight * (labels_[at] - shares_.back());
+    sums_[at].magnitude = std::abs(sums_[at].excess);
   }
-  return {members, weight, shares_.size() > 2 ? std::span(shares_) : std::span<double>()};
+  return {.members = members,
+          .sums = sums_.data(),
+          .weight = total,
+          .reach = std::numbers::sqrt2 * std::max(shares_.front(), shares_.back())};
+}
+
+NodeRows Grower::summarise(std::span<const Member> members) {
+  NodeRows node = samples_.class_count > 2 ? summarise_classes(members) : summarise_number(members);
+  node.min_leaf = static_cast<double>(growth_.min_leaf);
+  // Of two classes the target is the second's indicator. One class is all of it.
+  if (samples_.class_count == 2) mean_[1] = mean_[0];
+  if (samples_.class_count == 1 || samples_.class_count == 2) mean_[0] = 1 - mean_[0];
+  return node;
 }
 
 /// Inputs are drawn without replacement, and past their number for as long as all have been constant.
@@ -88,45 +123,64 @@ bool Grower::find_split(const NodeRows& node, Random& random) {
 }
 
 Tree Grower::grow(const Rows& draws, Random random, std::vector<GrownNode>* record) {
-  members_.clear();
+  std::size_t drawn = 0;
   for (std::uint32_t row = 0; row < draws.size(); ++row) {
-    if (draws[row] > 0) members_.push_back({.row = row, .weight = draws[row] * weight_of(samples_, row)});
+    members_[0][drawn] = {row, row, draws[row] * weight_of(samples_, row), samples_.y[row]};
+    drawn += draws[row] > 0 ? 1 : 0;
   }
   input_order_ = first_rows(samples_.x.n_cols);
 
   struct Pending {
-    std::span<Member> members;
+    std::size_t first = 0;
+    std::size_t count = 0;
     int depth = 0;
-    bool is_right = false;
-    std::uint32_t parent = 0;
+    std::optional<std::uint32_t> right_of;
     std::size_t recorded_parent = 0;
   };
-  Tree tree;
-  for (std::vector<Pending> stack{{members_}}; !stack.empty();) {
+  Tree& tree = growing_;
+  tree.clear();
+  cuts_.clear();
+  std::size_t gathered_end = 0;
+  for (std::vector<Pending> stack{{0, drawn}}; !stack.empty();) {
     stop_if_requested(samples_.stop);
     const Pending next = stack.back();
     stack.pop_back();
-    const NodeRows node =
-        samples_.class_count > 0 ? summarise_classes(next.members) : summarise_numbers(next.members);
-    const bool splits = error_ > 0 && next.members.size() >= 2 * growth_.min_leaf &&
-                        next.depth != growth_.max_depth && find_split(node, random);
+    const auto members = std::span(members_[next.depth % 2]).subspan(next.first, next.count);
+    if (next.first >= gathered_end) {
+      search_.forget_ranks();
+      if (next.count <= rows_to_gather_) {
+        search_.gather_ranks(members);
+        gathered_end = next.first + next.count;
+      }
+    }
+    const NodeRows node = summarise(members);
+    const bool splits = error_ > 0 && next.count >= 2 * growth_.min_leaf && next.depth != growth_.max_depth &&
+                        find_split(node, random);
     const std::size_t recorded = record != nullptr ? record->size() : 0;
     if (record != nullptr) {
-      if (next.is_right) (*record)[next.recorded_parent].right = recorded;
-      record->push_back(
-          {arma::vec(mean_), node.weight, error_, splits ? std::optional(search_.best()) : std::nullopt});
+      if (next.right_of) (*record)[next.recorded_parent].right = recorded;
+      record->push_back({arma::vec(mean_), node.weight, error_});
     }
-    if (next.is_right) tree.start_right(next.parent);
+    if (next.right_of) tree.start_right(*next.right_of);
     if (!splits) {
       tree.add_leaf(mean_);
       continue;
     }
-    const std::size_t left = search_.divide(next.members);
-    stack.push_back(
-        {next.members.subspan(left), next.depth + 1, true, tree.add_split(search_.best()), recorded});
-    stack.push_back({next.members.first(left), next.depth + 1});
+    const std::size_t left = search_.divide(&members_[1 - next.depth % 2][next.first]);
+    const std::uint32_t place = tree.add_split(search_.best());
+    const std::optional<RankGap>& gap = search_.gap();
+    if (gap) cuts_.push_back({place, search_.best().input, *gap});
+    if (record != nullptr) {
+      Split& split = record->back().split.emplace(search_.best());
+      if (gap) split.threshold = (*inputs_)[split.input].threshold_in(*gap);
+    }
+    stack.push_back({next.first + left, next.count - left, next.depth + 1, place, recorded});
+    stack.push_back({next.first, left, next.depth + 1});
   }
-  return {tree};  // A copy has no spare capacity.
+  // The values are seldom in the cache, and here the waits for them overlap.
+  for (const auto& [place, input, gap] : cuts_)
+    tree.set_threshold(place, (*inputs_)[input].threshold_in(gap));
+  return tree;  // A copy has no spare capacity.
 }
 
 arma::vec class_priors(const Samples& samples, const Rows& rows) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
-#include "models/trees/split_search.hpp"
+#include "models/trees/splits/split_search.hpp"
 
 namespace moviola::trees {
 
@@ -35,21 +36,34 @@ class Grower {
   Tree grow(const Rows& draws, Random random, std::vector<GrownNode>* record = nullptr);
 
  private:
-  /// These fill in `mean_` and `error_`, and what the search needs in each member.
-  NodeRows summarise_numbers(std::span<Member> members);
-  NodeRows summarise_classes(std::span<Member> members);
+  /// A split of the growing tree that has no threshold yet.
+  struct OpenCut {
+    std::uint32_t place = 0;
+    std::uint32_t input = 0;
+    RankGap gap;
+  };
+
+  /// These fill in `mean_` and `error_`, and what the search needs of each member.
+  NodeRows summarise(std::span<const Member> members);
+  NodeRows summarise_number(std::span<const Member> members);
+  NodeRows summarise_classes(std::span<const Member> members);
   bool find_split(const NodeRows& node, Random& random);
 
   const Samples& samples_;
   Growth growth_;
   std::shared_ptr<const RankedInputs> inputs_;
   SplitSearch search_;
+  std::size_t rows_to_gather_ = 0;
+  Tree growing_;
+  std::vector<OpenCut> cuts_;
   Rows input_order_;
-  std::vector<Member> members_;
+  std::array<std::vector<Member>, 2> members_;  ///< Of the nodes at even depths, and at odd ones.
+  std::vector<Sums> sums_;
+  Rows labels_;
   std::vector<double> mean_;
   double error_ = 0;
   std::vector<double> shares_;
-  Rows labels_;
+  Rows label_of_class_;
 };
 
 inline double weight_of(const Samples& samples, std::size_t row) {

@@ -11,35 +11,64 @@
 namespace moviola::trees {
 namespace {
 
-struct Pruned {
-  Tree tree;
-  std::size_t leaves = 0;
-};
-
-/// The subtree with the least error, when each leaf costs `complexity` times the root's error.
-Pruned prune(const std::vector<GrownNode>& nodes, double complexity) {
+/// The leaves, in order, of the subtree with the least error, when each costs `complexity` times the root's
+/// error.
+Rows leaves_after_pruning(const std::vector<GrownNode>& nodes, double complexity) {
   std::vector<double> costs(nodes.size());
-  std::vector<bool> splits(nodes.size());
+  Rows ends(nodes.size());  // Of the nodes below each.
+  std::vector<std::uint8_t> splits(nodes.size());
   for (std::size_t at = nodes.size(); at-- > 0;) {
-    const double as_leaf = nodes[at].error + complexity * nodes[0].error;
-    const double as_split = nodes[at].split ? costs[at + 1] + costs[nodes[at].right] : arma::datum::inf;
-    splits[at] = as_split < as_leaf;
+    const GrownNode& node = nodes[at];
+    const double as_leaf = node.error + complexity * nodes[0].error;
+    const double as_split = node.split ? costs[at + 1] + costs[node.right] : arma::datum::inf;
+    splits[at] = as_split < as_leaf ? 1 : 0;
     costs[at] = std::min(as_split, as_leaf);
+    ends[at] = node.split ? ends[node.right] : at + 1;
   }
-  Pruned pruned;
+  Rows leaves;
+  for (std::uint32_t at = 0; at < nodes.size(); at = splits[at] != 0 ? at + 1 : ends[at]) {
+    if (splits[at] == 0) leaves.push_back(at);
+  }
+  return leaves;
+}
+
+/// `add_leaf` is given the tree so far and each leaf's place among the nodes.
+template <class AddLeaf>
+Tree tree_down_to(const Rows& leaves, const std::vector<GrownNode>& nodes, AddLeaf add_leaf) {
+  Tree tree;
   std::vector<std::pair<std::size_t, std::uint32_t>> open;  // Splits whose right side is still to come.
-  for (std::size_t at = 0;;) {
-    if (const auto& split = nodes[at].split; split && splits[at]) {
-      open.emplace_back(at++, pruned.tree.add_split(*split));
-      continue;
+  std::size_t at = 0;
+  for (const std::uint32_t leaf : leaves) {
+    for (; at < leaf; ++at) {
+      if (const auto& split = nodes[at].split) open.emplace_back(at, tree.add_split(*split));
     }
-    pruned.tree.add_leaf(std::span(nodes[at].mean.memptr(), nodes[at].mean.n_elem));
-    ++pruned.leaves;
-    if (open.empty()) return pruned;
-    pruned.tree.start_right(open.back().second);
+    add_leaf(tree, leaf);
+    if (open.empty()) break;
+    tree.start_right(open.back().second);
     at = nodes[open.back().first].right;
     open.pop_back();
   }
+  return tree;
+}
+
+/// What each node would err on those of `rows` that reach it, were it a leaf.
+std::vector<double> errors_by_node(const Samples& samples, const Rows& rows, const std::vector<GrownNode>& nodes) {
+  arma::mat reached(1, samples.y.n_elem, arma::fill::zeros);
+  tree_down_to(leaves_after_pruning(nodes, 0), nodes, [](Tree& tree, std::uint32_t leaf) {
+    tree.add_leaf(0, leaf);
+  }).add_predictions(samples.x, rows, reached);
+  std::vector<double> errors(nodes.size());
+  for (const std::uint32_t row : rows) {
+    const auto leaf = static_cast<std::size_t>(reached[row]);
+    for (std::size_t at = 0;; at = leaf < nodes[at].right ? at + 1 : nodes[at].right) {
+      for (arma::uword output = 0; output < nodes[at].mean.n_elem; ++output) {
+        const double truth = samples.class_count == 0 ? samples.y[row] : samples.y[row] == static_cast<double>(output) ? 1 : 0;
+        errors[at] += weight_of(samples, row) * std::pow(nodes[at].mean[output] - truth, 2);
+      }
+      if (at == leaf) break;
+    }
+  }
+  return errors;
 }
 
 struct TreeOptions {
@@ -73,10 +102,14 @@ class PrunedTree : public Model {
     Grower grower(samples, growth);
     const double complexity =
         options_.complexity ? *options_.complexity : best_complexity(samples, grower, random);
-    Pruned pruned = prune(grown(samples, grower, first_rows(samples.y.n_elem), random), complexity);
-    return {.model = std::make_shared<FittedTrees>("tree", std::vector{std::move(pruned.tree)},
+    const std::vector<GrownNode> nodes = grown(samples, grower, first_rows(samples.y.n_elem), random);
+    const Rows leaves = leaves_after_pruning(nodes, complexity);
+    Tree pruned = tree_down_to(leaves, nodes, [&](Tree& tree, std::uint32_t leaf) {
+      tree.add_leaf(std::span(nodes[leaf].mean.memptr(), nodes[leaf].mean.n_elem));
+    });
+    return {.model = std::make_shared<FittedTrees>("tree", std::vector{std::move(pruned)},
                                                    Combination{.class_count = samples.class_count}),
-            .figures = {{"leaves", {static_cast<double>(pruned.leaves)}}, {"complexity", {complexity}}}};
+            .figures = {{"leaves", {static_cast<double>(leaves.size())}}, {"complexity", {complexity}}}};
   }
 
  private:
@@ -110,19 +143,13 @@ class PrunedTree : public Model {
     if (rows < 2 * options_.growth.min_leaf) return 0;
     const auto candidate = [](arma::uword index) { return std::exp2(-0.5 * static_cast<double>(index)); };
     arma::vec errors(kCandidates, arma::fill::zeros);
-    arma::mat residuals(outputs_of(samples), rows);
     for (const Fold& fold :
          validation_folds(samples.identity, rows, rows / kFolds, kFolds, random.child("folds"))) {
       const std::vector<GrownNode> nodes = grown(samples, grower, fold.train, random);
+      const std::vector<double> held_out = errors_by_node(samples, fold.test, nodes);
       for (arma::uword index = 0; index < kCandidates; ++index) {
         stop_if_requested(samples.stop);
-        residuals.zeros();
-        prune(nodes, candidate(index)).tree.add_predictions(samples.x, fold.test, residuals);
-        for (const std::uint32_t row : fold.test) {
-          if (samples.class_count == 0) residuals.at(0, row) -= samples.y[row];
-          if (samples.class_count > 0) residuals.at(static_cast<arma::uword>(samples.y[row]), row) -= 1;
-          errors[index] += weight_of(samples, row) * arma::accu(arma::square(residuals.col(row)));
-        }
+        for (const std::uint32_t leaf : leaves_after_pruning(nodes, candidate(index))) errors[index] += held_out[leaf];
       }
     }
     // Candidates that prune alike tie. The middle one is the furthest from pruning otherwise.

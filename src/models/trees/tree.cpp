@@ -1,5 +1,7 @@
 #include "models/trees/tree.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -51,39 +53,64 @@ void Tree::add_leaf(std::span<const double> values) {
   if (nodes_.size() == first) add_leaf(0, 0);
 }
 
-inline bool Tree::sends_left(const Entry& split, double value) const {
-  std::span<const std::uint32_t> levels;
-  if ((split.code & kCategory) != 0) levels = level_sets_[static_cast<std::size_t>(split.value)];
-  return goes_left(value, split.value, levels, (split.code & kMissingLeft) != 0);
-}
-
-void Tree::add_predictions(const arma::mat& x, std::span<const std::uint32_t> rows, arma::mat& sums) const {
-  // Several rows descend together, so that none waits for memory alone.
-  constexpr std::size_t kTogether = 16;
+/// Many rows descend together, a level at a time, so that none waits for memory alone and no branch depends
+/// on a row.
+template <class SendsLeft>
+void Tree::descend(const arma::mat& x, std::span<const std::uint32_t> rows, arma::mat& sums,
+                   SendsLeft sends_left) const {
+  struct Walker {
+    std::uint32_t row;
+    std::uint32_t place;
+  };
+  constexpr std::size_t kTogether = 512;
+  std::array<Walker, kTogether> walking;
+  std::array<Walker, kTogether> arrived;
+  const Entry* nodes = nodes_.data();
+  const double* values = x.memptr();
+  const std::size_t stride = x.n_rows;
   for (std::size_t first = 0; first < rows.size(); first += kTogether) {
-    const auto block = rows.subspan(first, std::min(kTogether, rows.size() - first));
-    std::array<std::uint32_t, kTogether> places{};
-    std::array<std::uint32_t, kTogether> descending{};
-    std::iota(descending.begin(), descending.end(), 0);
-    for (std::size_t count = nodes_[0].code < 0 ? 0 : block.size(); count > 0;) {
+    const std::size_t block = std::min(kTogether, rows.size() - first);
+    for (std::size_t at = 0; at < block; ++at) {
+      walking[at] = {rows[first + at], 0};
+      arrived[at] = {rows[first + at], 0};
+    }
+    for (std::size_t count = nodes[0].code < 0 ? 0 : block; count > 0;) {
+      for (Walker& walker : std::span(walking).first(count)) {
+        const Entry& split = nodes[walker.place];
+        const std::uint32_t left =
+            sends_left(split, values[input_of(split.code) * stride + walker.row]) ? 1 : 0;
+        walker.place = split.right + left * (walker.place + 1 - split.right);
+        hwy::Prefetch(nodes + walker.place);
+      }
       std::size_t kept = 0;
-      for (const std::uint32_t lane : std::span(descending).first(count)) {
-        const Entry& split = nodes_[places[lane]];
-        const std::uint32_t left = sends_left(split, x.at(block[lane], input_of(split.code))) ? 1 : 0;
-        places[lane] =
-            split.right + left * (places[lane] + 1 - split.right);  // A branch would be a coin toss.
-        descending[kept] = lane;
-        kept += nodes_[places[lane]].code >= 0 ? 1 : 0;
+      for (std::size_t at = 0; at < count; ++at) {
+        const Walker walker = walking[at];
+        const std::int32_t code = nodes[walker.place].code;
+        hwy::Prefetch(values + input_of(std::max(code, 0)) * stride + walker.row);
+        walking[kept] = walker;
+        arrived[block - count + at - kept] = walker;
+        kept += code >= 0 ? 1 : 0;
       }
       count = kept;
     }
-    for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      for (const Entry* leaf = &nodes_[places[lane]];; ++leaf) {
-        sums.at(output_of(leaf->code), block[lane]) += leaf->value;
+    for (const Walker& walker : std::span(arrived).first(block)) {
+      for (const Entry* leaf = nodes + walker.place;; ++leaf) {
+        sums.at(output_of(leaf->code), walker.row) += leaf->value;
         if (!leaf_goes_on(leaf->code)) break;
       }
     }
   }
+}
+
+void Tree::add_predictions(const arma::mat& x, std::span<const std::uint32_t> rows, arma::mat& sums) const {
+  const auto by_number = [](const Entry& split, double value) {
+    return goes_left(value, split.value, (split.code & kMissingLeft) != 0);
+  };
+  if (level_sets_.empty()) return descend(x, rows, sums, by_number);
+  descend(x, rows, sums, [&](const Entry& split, double value) {
+    if ((split.code & kCategory) == 0 || std::isnan(value)) return by_number(split, value);
+    return std::ranges::binary_search(level_sets_[static_cast<std::size_t>(split.value)], value, std::less());
+  });
 }
 
 Json Tree::save() const {

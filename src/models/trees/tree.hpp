@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <armadillo>
 #include <cmath>
 #include <cstdint>
@@ -20,19 +19,24 @@ struct Split {
   bool missing_left = false;
 };
 
-inline bool goes_left(double value, double threshold, std::span<const std::uint32_t> levels,
-                      bool missing_left) {
-  if (std::isnan(value)) return missing_left;
-  return levels.empty() ? value <= threshold : std::ranges::binary_search(levels, value, std::less());
+/// Without a branch, which would be a coin toss.
+inline bool goes_left(double value, double threshold, bool missing_left) {
+  return (static_cast<int>(value <= threshold) | static_cast<int>(std::isnan(value) && missing_left)) != 0;
 }
 
 /// A binary tree whose leaves add to a row's outputs: one for a number, or one for each class. It is built in
 /// preorder: a split, all of its left side, `start_right`, all of its right side.
 class Tree {
  public:
+  /// Keeps its room for nodes.
+  void clear() {
+    nodes_.clear();
+    level_sets_.clear();
+  }
   /// Returns the position to give to `start_right`.
   std::uint32_t add_split(const Split& split);
   void start_right(std::uint32_t split) { nodes_[split].right = nodes_.size(); }
+  void set_threshold(std::uint32_t split, double threshold) { nodes_[split].value = threshold; }
   /// A leaf that adds `value` to one output.
   void add_leaf(std::uint32_t output, double value);
   /// A leaf that adds something to each.
@@ -57,7 +61,9 @@ class Tree {
   };
   static_assert(sizeof(Entry) == kNodeBytes);
 
-  [[nodiscard]] bool sends_left(const Entry& split, double value) const;
+  template <class SendsLeft>
+  void descend(const arma::mat& x, std::span<const std::uint32_t> rows, arma::mat& sums,
+               SendsLeft sends_left) const;
 
   std::vector<Entry> nodes_;
   std::vector<Rows> level_sets_;

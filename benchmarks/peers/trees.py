@@ -54,7 +54,10 @@ def forest(rows: int, trees: int, classifies: bool, folder: Path) -> Contest:
 
 
 def boosting(rows: int, folder: Path) -> Contest:
-    """LightGBM scores every round of one run for each depth, on data that it has binned once."""
+    """LightGBM scores every round of one run for each depth, on data that it has binned once.
+
+    Both sides use every row and input, 255 or 256 bins, full depth and at least 20 rows in a leaf.
+    """
     import lightgbm
 
     x, y = cohort(rows, INPUTS)

@@ -72,6 +72,29 @@ TEST(GradientBoosting, GivesXgboostsOwnPredictions) {
   }
 }
 
+TEST(GradientBoosting, TakesACategoryAsAnInputForEachLevel) {
+  for (const arma::uword levels : {3, 40}) {  // XGBoost is given a full matrix, and then a sparse one.
+    Samples whole = tree_table("number");
+    Samples spread = tree_table("number");
+    const arma::uword rows = whole.y.n_elem;
+    whole.x.resize(rows, 7);
+    spread.x.resize(rows, 6 + levels);
+    whole.columns.resize(7);
+    whole.columns[6].levels.resize(levels);
+    for (arma::uword row = 0; row < rows; ++row) {
+      const arma::uword level = row % (levels + 1);
+      whole.x(row, 6) = level == levels ? arma::datum::nan : static_cast<double>(level);
+      if (level < levels) spread.x(row, 6 + level) = 1;
+      spread.y[row] = whole.y[row] += 8 * std::sin(static_cast<double>(level));
+    }
+    const std::string spec =
+        "{type: gradient_boosting, rounds: 30, max_depth: 3, subsample: 1, colsample_bynode: 1}";
+    const FittedModelPtr model = reloaded(*trained(spec, whole).model, 7);
+    EXPECT_THAT(model->save().dump(), testing::HasSubstr("levels"));
+    EXPECT_LT(arma::abs(outputs(*model, whole) - outputs(*trained(spec, spread).model, spread)).max(), 1e-4);
+  }
+}
+
 TEST(GradientBoosting, ACellIsTheSameWhateverWasFittedBeforeItAndOnAnyThread) {
   const std::vector<std::string> cells{"rounds: 10",
                                        "rounds: 60",

@@ -72,6 +72,7 @@ class GradientBoosting : public Model {
   [[nodiscard]] Traits traits() const override {
     return {.figures = {"rounds"},
             .classifies_labels = true,
+            .takes_categories = true,
             .takes_missing = true,
             .takes_weights = true,
             .shares_stream = true,
@@ -82,14 +83,13 @@ class GradientBoosting : public Model {
     if (stopping_.early && shape.rows < 2) {
       throw FitError("gradient_boosting needs 2 rows to stop early, but has 1; give it 'rounds'");
     }
-    // XGBoost keeps two doubles for each bin of each input in each node.
-    const double histograms = std::min<double>(std::exp2(options_.max_depth), shape.rows) * shape.inputs *
-                              std::min<double>(options_.max_bin, shape.rows) * 2 * sizeof(double);
-    require_model_memory(histograms + options_.bytes_per_round(shape) * stopping_.rounds.value_or(100),
-                         fmt::format("gradient_boosting with a max_depth of {}", options_.max_depth));
+    require_memory(shape, 0);
   }
 
   [[nodiscard]] Fit fit(const Samples& samples, Random random) const override {
+    double levels = 0;
+    for (const InputColumn& column : samples.columns) levels += static_cast<double>(column.levels.size());
+    require_memory({samples.x.n_rows, samples.x.n_cols, samples.class_count}, levels);
     Fit fit;
     const bool can_learn = samples.x.n_cols > 0 && samples.class_count != 1;
     const int rounds = !can_learn        ? 0
@@ -107,6 +107,15 @@ class GradientBoosting : public Model {
   }
 
  private:
+  void require_memory(const TrainingShape& shape, double levels) const {
+    // XGBoost keeps two doubles for each bin in each node.
+    const double bins = shape.inputs * std::min<double>(options_.max_bin, shape.rows) + levels;
+    const double histograms =
+        std::min<double>(std::exp2(options_.max_depth), shape.rows) * bins * 2 * sizeof(double);
+    require_model_memory(histograms + options_.bytes_per_round(shape) * stopping_.rounds.value_or(100),
+                         fmt::format("gradient_boosting with a max_depth of {}", options_.max_depth));
+  }
+
   [[nodiscard]] int best_rounds(const Samples& samples, const Random& random,
                                 std::string& cap_reached) const {
     constexpr std::size_t kEnoughHeldRows = 300;

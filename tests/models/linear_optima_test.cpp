@@ -92,6 +92,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         OptimumCase{"tall", 2500, 12}, OptimumCase{"tall_two", 2500, 12, 2}, OptimumCase{"wide", 50, 300},
         OptimumCase{"wide_two", 50, 300, 2}, OptimumCase{"wide_three", 50, 100, 3},
+        OptimumCase{"large", 520, 450},
         OptimumCase{.name = "correlated", .rows = 80, .inputs = 60, .shared = 10, .weighted = true},
         OptimumCase{.name = "correlated_two", .rows = 150, .inputs = 30, .classes = 2, .shared = 10},
         OptimumCase{.name = "separable", .rows = 100, .inputs = 6, .classes = 2, .noise = 0},
@@ -102,7 +103,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_P(LassoOptimum, IsFoundAllAlongThePath) {
   const Samples samples = optimum_samples(GetParam());
-  const arma::vec penalties = arma::logspace(0.3, -3.5, GetParam().levels > 100 ? 4 : 23);
+  const arma::vec penalties = arma::logspace(0.3, -3.5, samples.x.n_elem > 100'000 ? 5 : 23);
   for (const double l1_ratio : {1.0, 0.3}) {
     for (const double penalty : penalties) {
       const std::string spec = fmt::format("{{type: lasso, penalty: {}, l1_ratio: {}}}", penalty, l1_ratio);
@@ -110,6 +111,21 @@ TEST_P(LassoOptimum, IsFoundAllAlongThePath) {
                 5e-5 * penalty)
           << spec;
     }
+  }
+}
+
+TEST(LassoOfManyWeights, GivesTheSameBitsWhateverWasFittedBefore) {
+  const Samples shared = optimum_samples({"large", 480, 440});
+  Samples alone = optimum_samples({"large", 480, 440});
+  alone.memo = Memo();
+  const auto weights = [](const char* options, const Samples& samples) {
+    return optimum_of(fmt::format("{{type: lasso, {}}}", options), samples).weights;
+  };
+  const arma::mat expected = weights("penalty: 1e-4", alone);
+  EXPECT_GT(arma::accu(expected != 0), 420);
+  for (const char* other : {"penalty: 1.01e-4", "penalty: 2e-4", "penalty: 1e-4, l1_ratio: 0.5"}) {
+    EXPECT_FALSE(agrees(weights(other, shared), expected, 0)) << other;
+    EXPECT_TRUE(agrees(weights("penalty: 1e-4", shared), expected, 0)) << other;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <tuple>
@@ -49,9 +50,30 @@ bool were_standardised(const Samples& samples, const ModelColumns& columns) {
   return any;
 }
 
+/// Of the waypoints that are too large for the memo, the last that was wanted. A sweep asks for each in turn.
+class LatestWaypoint {
+ public:
+  std::shared_ptr<const NetPoint> completed(const ElasticNet& net, const NetPoint& waypoint, double l1_ratio,
+                                            const std::stop_token& stop) {
+    const std::scoped_lock lock(mutex_);
+    if (!point_ || point_->strength != waypoint.strength || l1_ratio_ != l1_ratio) {
+      point_.reset();
+      point_ = std::make_shared<const NetPoint>(net.completed(waypoint, l1_ratio, stop));
+      l1_ratio_ = l1_ratio;
+    }
+    return point_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<const NetPoint> point_;
+  double l1_ratio_ = 0;
+};
+
 struct SharedNet {
   bool standardise;
   ElasticNet net;
+  std::unique_ptr<LatestWaypoint> latest = std::make_unique<LatestWaypoint>();
 };
 
 std::shared_ptr<const SharedNet> shared_net(const Samples& samples) {
@@ -113,8 +135,9 @@ double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, const
   return ladder.at(best).strength;
 }
 
-NetSolution solve_from_ladder(const Samples& samples, const ElasticNet& net,
+NetSolution solve_from_ladder(const Samples& samples, const SharedNet& shared,
                               std::shared_ptr<const NetPoint> origin, NetPenalty penalty) {
+  const ElasticNet& net = shared.net;
   const PenaltyLadder ladder{origin->strength, penalty.l1_ratio};
   std::shared_ptr<const NetPoint> above = std::move(origin);
   const int rungs = ladder.rungs();
@@ -122,7 +145,10 @@ NetSolution solve_from_ladder(const Samples& samples, const ElasticNet& net,
     auto below =
         samples.memo.get<NetPoint>(rung_key(rung, penalty.l1_ratio), ElasticNet::bytes_after(*above),
                                    [&] { return net.waypoint(*above, ladder.at(rung), samples.stop); });
-    if (below->strength <= penalty.strength) return net.solve_between(*above, *below, penalty, samples.stop);
+    if (below->strength <= penalty.strength) {
+      if (!below->curvature) below = shared.latest->completed(net, *below, penalty.l1_ratio, samples.stop);
+      return net.solve_between(*above, *below, penalty, samples.stop);
+    }
     above = std::move(below);
   }
   return net.solve(*above, penalty, samples.stop);
@@ -159,7 +185,7 @@ class Lasso : public Model {
     }
     const double penalty =
         penalty_ ? *penalty_ : chosen_penalty(samples, {origin->strength, l1_ratio_}, *shared, random);
-    const NetSolution solution = solve_from_ladder(samples, shared->net, origin, {penalty, l1_ratio_});
+    const NetSolution solution = solve_from_ladder(samples, *shared, origin, {penalty, l1_ratio_});
     arma::mat weights = shared->net.weights(solution);
     Fit fit = samples.class_count == 0 ? LinearUnit::named_fit("lasso", std::move(weights), samples)
                                        : SoftmaxUnit::named_fit("lasso", std::move(weights), samples);

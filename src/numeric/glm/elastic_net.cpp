@@ -187,6 +187,11 @@ NetPoint ElasticNet::waypoint(const NetPoint& from, NetPenalty penalty, const st
   return point;
 }
 
+NetPoint ElasticNet::completed(NetPoint waypoint, double l1_ratio, const std::stop_token& stop) const {
+  NetSearch(*problem_, waypoint, {waypoint.strength, l1_ratio}, false, stop).prepare_way_back();
+  return waypoint;
+}
+
 NetSolution ElasticNet::solve(const NetPoint& from, NetPenalty penalty, const std::stop_token& stop) const {
   return finish_search(*problem_, from, penalty, false, from, from, 0, stop);
 }

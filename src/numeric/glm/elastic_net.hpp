@@ -31,6 +31,9 @@ class ElasticNet {
   [[nodiscard]] NetPoint waypoint(const NetPoint& from, NetPenalty penalty,
                                   const std::stop_token& stop) const;
 
+  /// A waypoint whose curvature was too large to be kept, with that curvature.
+  [[nodiscard]] NetPoint completed(NetPoint waypoint, double l1_ratio, const std::stop_token& stop) const;
+
   [[nodiscard]] NetSolution solve(const NetPoint& from, NetPenalty penalty,
                                   const std::stop_token& stop) const;
   /// For a strength between those of a point and of its waypoint.

@@ -17,16 +17,20 @@ std::size_t packed_row_start(std::size_t row) {
 
 }  // namespace
 
-std::optional<GrowingFactor> GrowingFactor::of(const arma::mat& matrix) {
-  arma::mat root;
+std::optional<GrowingFactor> GrowingFactor::of(arma::mat matrix) {
+  arma::mat& root = matrix;
   if (!arma::chol(root, matrix, "lower")) return std::nullopt;
   GrowingFactor factor;
   factor.rows_.resize(packed_row_start(root.n_rows));
   factor.pivots_ = arma::conv_to<std::vector<double>>::from(arma::vec(arma::square(root.diag())));
   const arma::vec reciprocals = 1 / root.diag();
-  for (arma::uword row = 1; row < root.n_rows; ++row) {
-    double* values = factor.rows_.data() + packed_row_start(row);
-    for (arma::uword at = 0; at < row; ++at) values[at] = root.at(row, at) * reciprocals[at];
+  // A few columns at a time, since the rows of `root` lie across its memory.
+  for (arma::uword first = 0; first < root.n_rows; first += kLineDoubles) {
+    for (arma::uword row = first + 1; row < root.n_rows; ++row) {
+      double* values = factor.rows_.data() + packed_row_start(row);
+      for (arma::uword at = first; at < std::min<arma::uword>(row, first + kLineDoubles); ++at)
+        values[at] = root.at(row, at) * reciprocals[at];
+    }
   }
   return factor;
 }

@@ -12,7 +12,7 @@ namespace moviola {
 class GrowingFactor {
  public:
   /// Nothing if rounding hides that the matrix is positive definite.
-  static std::optional<GrowingFactor> of(const arma::mat& matrix);
+  static std::optional<GrowingFactor> of(arma::mat matrix);
 
   [[nodiscard]] std::size_t size() const { return pivots_.size(); }
   /// `column` ends on the diagonal. A pivot that rounding takes below `least_pivot` is raised to it.

@@ -110,7 +110,7 @@ LogisticDesign::LogisticDesign(const RegressionRows& rows, arma::uword class_cou
   const arma::vec scales = scales_(shared->whitened);
   arma::mat curvature = kLogisticCurvature * shared->products % (scales * scales.t());
   curvature.diag().fill(1 + 1e-10);  // A little more than it is, so that collinear columns can be factorised.
-  std::optional<GrowingFactor> factor = GrowingFactor::of(curvature);
+  std::optional<GrowingFactor> factor = GrowingFactor::of(std::move(curvature));
   if (!factor)
     throw FitError("logistic regression failed: the inputs cannot be factorised; standardize them");
   correlations_ = std::move(*factor);

@@ -19,6 +19,15 @@ arma::uword cached_rows(arma::uword columns) {
   return 520 * std::clamp<arma::uword>(128 / (columns + 1), 1, 4);
 }
 
+/// The first part is often the only one, and is then not copied.
+void add_part(arma::mat& sums, arma::mat part) {
+  if (sums.empty()) {
+    sums = std::move(part);
+  } else {
+    sums += part;
+  }
+}
+
 }  // namespace
 
 /// Some variables, sorted by their score and by how their columns are kept.
@@ -257,19 +266,16 @@ arma::mat ModelColumns::dense_cross_products(const arma::uvec& variables, arma::
                                              const arma::mat& roots) const {
   const arma::uword block_rows = cached_rows(variables.n_elem);
   const arma::uword added = variables.n_elem - known;
-  arma::mat sums(variables.n_elem, added);
+  if (added == 0) return arma::mat(variables.n_elem, 0);
+  arma::mat sums;
   arma::mat block;
-  for (arma::uword first = 0; added > 0 && first < roots.n_rows; first += block_rows) {
+  for (arma::uword first = 0; first < roots.n_rows; first += block_rows) {
     block.set_size(std::min(block_rows, roots.n_rows - first), variables.n_elem);
     for (arma::uword at = 0; at < variables.n_elem; ++at) {
       expand(variables[at] % width(), first, block.n_rows, roots.colptr(variables[at] / width()) + first,
              block.colptr(at));
     }
-    if (known == 0) {
-      sums += block.t() * block;
-    } else {
-      sums += block.t() * block.tail_cols(added);
-    }
+    add_part(sums, known == 0 ? arma::mat(block.t() * block) : arma::mat(block.t() * block.tail_cols(added)));
   }
   return sums;
 }
@@ -301,8 +307,8 @@ arma::mat ModelColumns::cross_products(const arma::uvec& variables, arma::uword 
 }
 
 arma::mat ModelColumns::row_products() const {
-  constexpr arma::uword kBlockColumns = 256;
-  arma::mat sums(rows_, rows_);
+  constexpr arma::uword kBlockColumns = 1024;
+  arma::mat sums;
   arma::mat block;
   for (arma::uword first = 0; first < inputs(); first += kBlockColumns) {
     block.set_size(rows_, std::min(kBlockColumns, inputs() - first));
@@ -316,7 +322,7 @@ arma::mat ModelColumns::row_products() const {
         rescale_column(columns_[column].values, rows_, centring_.mean[column], 1, block.colptr(at));
       }
     }
-    sums += block * block.t();
+    add_part(sums, block * block.t());
   }
   return sums;
 }

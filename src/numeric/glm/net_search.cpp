@@ -36,7 +36,7 @@ void NetSearch::regroup(const arma::uvec& kept, const arma::uvec& added, const a
 // So it is for thousands of levels of a category, or for many times more weights than rows.
 bool NetSearch::curvature_costs_too_much() const {
   const auto count = static_cast<double>(point_.working.n_elem);
-  return count > 400 && count * count > 8 * problem_.columns.entries(point_.working);
+  return count > 400 && count * count > 4 * problem_.columns.entries(point_.working);
 }
 
 // A row's curvature changes about in proportion to its residual.
@@ -165,6 +165,7 @@ bool NetSearch::descend_by_slopes(double slack) {
 
 void NetSearch::prepare_way_back() {
   constexpr double kFresh = 0.003;
+  if (curvature_costs_too_much()) return;
   if (!point_.curvature || !(staleness() <= kFresh)) renew_curvature();
   NetCurvature& curvature = point_.curvature.value();
   curvature.quadratic.prepare(point_.values);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "core/cancellation.hpp"
@@ -77,38 +76,34 @@ void PenalisedQuadratic::prepare(const arma::vec& values) {
   activate(missing);
 }
 
-void PenalisedQuadratic::stride(arma::vec& values, const arma::vec& slopes, const arma::vec& l1,
-                                const arma::vec& signs) {
+void PenalisedQuadratic::stride(arma::vec& values, arma::vec pulls, const arma::vec& l1,
+                                const arma::vec& signs, bool is_bold) {
   AlignedVector step;
   step.reserve(pad_to_lines(active_.size()));
-  double left = 1;  // Going straight towards the minimum shrinks every pull by the same share.
-  for (bool blocked = true; blocked;) {
+  std::vector<std::pair<std::size_t, double>>
+      crossings;  // A position, and the share of the step before zero.
+  do {
     step.resize(active_.size());
-    for (std::size_t at = 0; at < active_.size(); ++at)
-      step[at] = -left * (slopes[active_[at]] + l1[active_[at]] * signs[active_[at]]);
+    for (std::size_t at = 0; at < active_.size(); ++at) step[at] = -pulls[active_[at]];
     factor_.solve(step);
+    crossings.clear();
     double length = 1;
-    std::optional<std::size_t> blocking;
-    for (std::size_t at = 0; at < active_.size(); ++at) {
-      const arma::uword variable = active_[at];
-      if (!std::isfinite(step[at])) return;
-      if (l1[variable] > 0 && signs[variable] * (values[variable] + length * step[at]) < 0) {
-        length = std::max(0.0, -values[variable] / step[at]);
-        blocking = at;
-      }
-    }
-    blocked = blocking.has_value();
     for (std::size_t at = active_.size(); at-- > 0;) {
       const arma::uword variable = active_[at];
-      double& value = values[variable] += length * step[at];
-      if (at == blocking ||
-          (l1[variable] > 0 && signs[variable] * value <= 0 && signs[variable] * step[at] < 0)) {
-        value = 0;
-        deactivate(at);
-      }
+      if (!std::isfinite(step[at])) return;
+      if (l1[variable] == 0 || signs[variable] * (values[variable] + step[at]) >= 0) continue;
+      crossings.emplace_back(at, signs[variable] * values[variable] > 0 ? -values[variable] / step[at] : 0);
+      length = std::min(length, crossings.back().second);
     }
-    left *= 1 - length;
-  }
+    for (std::size_t at = 0; at < active_.size(); ++at) values[active_[at]] += length * step[at];
+    pulls *= 1 - length;  // Going straight towards the minimum shrinks them all by the same share.
+    for (const auto& [at, share] : crossings) {
+      if (share > length && !is_bold) continue;
+      const double change = -std::exchange(values[active_[at]], 0);
+      add_weighted_columns(curvature_->colptr(active_[at]), pulls.n_elem, &change, 1, pulls.memptr());
+      deactivate(at);
+    }
+  } while (!crossings.empty());
 }
 
 void PenalisedQuadratic::minimise(arma::vec& values, arma::vec& slopes, const arma::vec& l1,
@@ -120,7 +115,7 @@ void PenalisedQuadratic::minimise(arma::vec& values, arma::vec& slopes, const ar
   for (arma::uword round = 0; round < 100 + 10 * values.n_elem; ++round) {
     stop_if_requested(stop);
     const arma::vec from = values;
-    stride(values, slopes, l1, signs);
+    stride(values, slopes + l1 % signs, l1, signs, round == 0);
     const arma::vec change = values - from;
     // Many enter at once for as long as they stay. Of correlated columns, few do.
     const auto stayed = static_cast<std::size_t>(

@@ -33,8 +33,10 @@ class PenalisedQuadratic {
  private:
   void activate(const std::vector<arma::uword>& variables);
   void deactivate(std::size_t position);
-  /// To the minimum among the active variables that keep their `signs`. The others become inactive.
-  void stride(arma::vec& values, const arma::vec& slopes, const arma::vec& l1, const arma::vec& signs);
+  /// To the minimum among the active variables that keep their `signs`. The others become inactive: each as
+  /// it reaches zero or, if `is_bold`, all that are heading past it at once. That is quicker, but may go
+  /// uphill. `pulls` are the slopes with the penalty's.
+  void stride(arma::vec& values, arma::vec pulls, const arma::vec& l1, const arma::vec& signs, bool is_bold);
 
   std::shared_ptr<const arma::mat> curvature_;  ///< Copies share it.
   std::vector<arma::uword> active_;             ///< In the order of the factor.

@@ -234,17 +234,18 @@ class SeasonRegression {
     std::ranges::rotate(order.begin(), order.begin() + size_, order.begin() + series_);
     std::ranges::rotate(order.begin() + series_, order.begin() + ones_ + 1, order.end());
 
-    constexpr double kLeastKept = 1e-6;
+    // It may lose six digits, or as many as the Kalman filter would: those of the variance.
+    const Vector variance = first_state_.variance_of_series();
+    const Vector least_kept = hn::Min(hn::Set(kTag, 1e-6), hn::Set(kTag, 0.1) / variance);
     auto sound = hn::FirstN(kTag, kLanes);
     for (std::size_t turn = 0; turn < columns_; ++turn) {
       const std::size_t column = order[turn];
       const Vector pivot = column < size_ ? hn::Neg(product(column, column)) : product(column, column);
-      sound = hn::And(sound, pivot > hn::Set(kTag, kLeastKept) * at_first[column]);
+      sound = hn::And(sound, pivot > least_kept * at_first[column]);
       if (column == series_ || column == ones_) continue;
       log_determinant_ += hn::Log(kTag, pivot);
       eliminate(column, std::span(order).subspan(turn + 1));
     }
-    const Vector variance = first_state_.variance_of_series();
     spread(variance, &Filtered::variance, results);
     LikelihoodSums(log_determinant_, product(series_, series_), product(ones_, series_),
                    product(ones_, ones_))

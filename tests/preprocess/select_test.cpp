@@ -119,7 +119,7 @@ TEST(Select, CountsARowAsOftenAsItsWeightSays) {
     EXPECT_EQ(selected_features("count: 1", samples), FeatureNames{"0"});
     const arma::uvec rows = arma::join_cols(arma::regspace<arma::uvec>(0, 199),
                                             arma::repmat(arma::regspace<arma::uvec>(0, 49), 8, 1));
-    Samples copied = samples;
+    Samples copied{.class_count = samples.class_count, .columns = samples.columns};
     copied.x = samples.x.rows(rows);
     copied.y = samples.y(rows);
     samples.weights = arma::join_cols(arma::vec(50, arma::fill::value(3)), arma::ones(150) / 3);

@@ -1,5 +1,6 @@
 #include "evaluation/pipeline/outlook.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
@@ -15,7 +16,13 @@ std::vector<std::int64_t> forecast_origins(const Timeline& timeline, const std::
   std::unordered_map<std::uint32_t, Progress> by_series;
   std::vector<std::int64_t> origins;
   origins.reserve(rows.size());
-  for (std::size_t row = 0; origins.size() < rows.size(); ++row) {
+  // In one series, the last known value before the test rows and the unseen ones tells all that came before.
+  std::size_t first = timeline.series.empty() && !rows.empty()
+                          ? std::min<std::size_t>(rows.front(), knowledge.first_unseen)
+                          : 0;
+  while (first > 0 && std::isnan(truth.at(--first))) {
+  }
+  for (std::size_t row = first; origins.size() < rows.size(); ++row) {
     Progress& series =
         by_series.try_emplace(timeline.series_of(row), Progress{knowledge.start, knowledge.start})
             .first->second;

@@ -71,7 +71,7 @@ std::string finding_on_best(const Results& results, const Comparison& comparison
 std::string why_lead_is_unproven(const Comparison& comparison, const Contrast& lead, std::size_t tried) {
   if (!lead.tested()) return "it has no test";
   if (lead.interval.low > 0 || lead.interval.high < 0)
-    return fmt::format("one of {} may lead so far by luck", counted(tried, "cell"));
+    return fmt::format("with {} tried, such a lead may be luck", counted(tried, "cell"));
   return fmt::format("{} are too few to tell a lead of this size from luck", comparison.evidence);
 }
 

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <regex>
 #include <sstream>
 
 #include "support/paths.hpp"
@@ -41,16 +43,37 @@ std::string script_of(const std::string& page) {
   return script;
 }
 
+/// The first two words of each row of a page's `text` blocks, such as "linear 10.37".
+std::vector<std::string> shown_results(const std::string& page) {
+  std::istringstream lines(page);
+  std::vector<std::string> shown;
+  bool inside = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) inside = line == "```text";
+    std::string name;
+    std::string figure;
+    if (inside && std::istringstream(line) >> name >> figure && !name.starts_with('-'))
+      shown.push_back(name.append(" ").append(figure));
+  }
+  return shown;
+}
+
 TEST(Manual, ItsCommandsRun) {
+  const std::array walk_throughs{"docs/tutorial.md", "docs/rare-events.md", "docs/time.md"};
   int scripts = 0;
   for (const std::string& page : manual_pages()) {
     const Workspace work;
-    const std::string script = script_of(work.read(source_folder() / page));
+    const std::string text = work.read(source_folder() / page);
+    const std::string script = script_of(text);
     if (script.empty()) continue;
     ++scripts;
     const Outcome outcome =
         work.shell("set -e\ncp -r \"$SOURCE\"/{configs,experiments,examples} .\n" + script);
     EXPECT_EQ(outcome.status, 0) << page << "\n" << outcome.err;
+    if (std::ranges::count(walk_throughs, page) == 0) continue;
+    const std::string printed = std::regex_replace(outcome.out, std::regex(" +"), " ");
+    for (const std::string& shown : shown_results(text))
+      EXPECT_NE(printed.find(shown), std::string::npos) << page << " shows " << shown << ":\n" << outcome.out;
   }
   EXPECT_GT(scripts, 4);
 }

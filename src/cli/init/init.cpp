@@ -49,8 +49,13 @@ std::string starter_features(const TableFacts& facts) {
   for (const auto& [column, reason] : facts.left_out)
     left_out += fmt::format("# Left out {}: {}.\n", yaml_scalar(column->name), reason);
   if (facts.is_bare_series()) return left_out;
-  if (facts.features.empty())
-    throw InputError(fmt::format("no column is left to predict '{}' from\n{}", facts.target->name, left_out));
+  if (facts.features.empty()) {
+    throw InputError(
+        fmt::format("no column is left to predict '{}' from\n{}To forecast a number from its own past, the "
+                    "table needs ten "
+                    "or more dates, with one row for each.",
+                    facts.target->name, left_out));
+  }
   std::string list;
   std::size_t line_width = 0;
   std::size_t gaps = 0;
@@ -79,8 +84,9 @@ std::string starter_features(const TableFacts& facts) {
 std::string starter_split(const TableFacts& facts) {
   constexpr std::size_t kFewRows = 10;
   if (facts.is_bare_series()) {
-    // Many origins, since the forecasts from one err together.
-    constexpr std::size_t kMostOrigins = 12;
+    // Many origins, since the forecasts from one err together. A prime number of them seldom falls in step
+    // with the season, which would test each horizon on only some of its months.
+    constexpr std::size_t kMostOrigins = 13;
     constexpr int kFewSteps = 3;
     constexpr int kMostSteps = 13;
     const int horizon = std::clamp(facts.series->season, kFewSteps, kMostSteps);

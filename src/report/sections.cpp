@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "report/charts/charts.hpp"
 #include "report/findings.hpp"
@@ -61,10 +62,16 @@ Section results_section(const Results& results) {
                   .tables = {table, figures, incidental, horizon_table(results)},
                   .charts = sweep_charts(results),
                   .listings = {{"The tables in LaTeX", latex_summary(results), true}}};
-  std::ranges::transform(results.tables, std::back_inserter(section.tables), text_table);
   for (std::string& note : section.paragraphs) note.insert(0, "Note: ");
   if (auto map = heat_map(results)) section.charts.push_back(std::move(*map));
   if (auto chart = horizon_chart(results)) section.charts.push_back(std::move(*chart));
+  return section;
+}
+
+/// Weights can fill screens, so they come after the comparison.
+Section further_section(const Results& results) {
+  Section section{.title = "Further tables"};
+  std::ranges::transform(results.tables, std::back_inserter(section.tables), text_table);
   return section;
 }
 
@@ -143,10 +150,20 @@ std::vector<Chart> naming_cell(const Results& results, std::size_t cell, std::ve
   return charts;
 }
 
-Section prediction_section(const Results& results, std::size_t cell, bool chosen) {
-  const std::string which = chosen              ? "the chosen cell, number"
-                            : has_best(results) ? "the best cell, number"
-                                                : "cell";
+/// A baseline's predictions show nothing, so if `best` is one, the best model that kept its own stands in.
+std::size_t past_the_baseline(const Results& results, std::size_t best) {
+  for (const Comparison& comparison : results.comparisons) {
+    if (comparison.standings.front().cell != best) continue;
+    for (const Standing& standing : comparison.standings) {
+      if (!standing.is_baseline && results.details.contains(standing.cell)) return standing.cell;
+      if (!standing.is_baseline) break;
+    }
+  }
+  return best;
+}
+
+/// `which` goes before the cell's number.
+Section prediction_section(const Results& results, std::size_t cell, std::string_view which) {
   const std::string owner = results.cells.size() == 1
                                 ? "the model"
                                 : fmt::format("{} {} ({})", which, cell + 1, short_cell_name(results, cell));
@@ -255,13 +272,19 @@ Article experiment_article(const Results& results, std::optional<std::size_t> ch
   std::size_t cell = chosen ? *chosen_cell : ranked_cells(results, 1).front();
   if (!chosen && !has_best(results) && !results.details.empty() && !results.details.contains(cell))
     cell = results.details.begin()->first;
+  std::string_view which = chosen ? "the chosen cell, number" : "cell";
+  if (!chosen && has_best(results)) {
+    const std::size_t best = std::exchange(cell, past_the_baseline(results, cell));
+    which = cell == best ? "the best cell, number" : "the best cell after the baseline, number";
+  }
   Article article{results.name, results.title, setting_of(results) + " " + features_of(results),
                   results.synthetic};
   article.sections.push_back(verdict_section(results));
   article.sections.push_back(results_section(results));
   article.sections.push_back(comparison_section(results));
-  article.sections.push_back(prediction_section(results, cell, chosen));
+  article.sections.push_back(prediction_section(results, cell, which));
   article.sections.push_back(explanation_section(results, cell));
+  article.sections.push_back(further_section(results));
   article.sections.push_back({.title = "Data and fitting",
                               .tables = {correlation_table(results.design(cell))},
                               .charts = curve_charts(results, cell)});

@@ -94,6 +94,15 @@ TEST_F(StarterQuestions, ASeriesWithFeaturesGetsBothKindsOfModel) {
   EXPECT_THAT(run(spec), AllOf(HasSubstr("last_season"), HasSubstr("random_forest")));
 }
 
+TEST_F(StarterQuestions, TheReportShowsAModelEvenIfTheBaselineWins) {
+  write("d.csv",
+        table_text("x,y", 40, [&](int) { return fmt::format("{},{}", random_.normal(), random_.normal()); }));
+  run("dataset: {path: d.csv, target: y}\naveraging: splits\nmodel: {sweep: [mean, {type: knn, neighbours: "
+      "1}]}");
+  EXPECT_THAT(read("results/s/report.html"), AllOf(HasSubstr("the best cell after the baseline, number 2"),
+                                                   HasSubstr("in every fold and then averaged")));
+}
+
 TEST_F(StarterQuestions, AFaultInTheTargetSaysHowToGiveItsKey) {
   write("d.csv", "x,y\n1,2\n2,DNF\n3,4\n4,5\n5,7\n");
   EXPECT_THAT(runner("init d.csv --target y").err, AllOf(HasSubstr("missing_values"), HasSubstr("--set")));

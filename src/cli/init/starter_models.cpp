@@ -99,7 +99,7 @@ std::string starter_models(const TableFacts& facts) {
         "extra", fmt::format("{{label: extra_trees, type: random_forest, extra_trees: true, trees: 100{}}}",
                              starter_row_share(shape)));
     members.emplace_back("boosting", starter_boosting(shape));
-    members.emplace_back("network", classes ? "{type: mlp, output: softmax}" : "mlp");
+    members.emplace_back("network", "mlp");
   }
 
   std::string text = fmt::format("model:\n  sweep:\n    - {}  # It ignores the features: the one to beat.\n",

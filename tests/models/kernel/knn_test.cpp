@@ -57,9 +57,9 @@ arma::mat whole_points(arma::uword inputs, arma::uword count, std::uint64_t valu
   return arma::mat(inputs, count).imbue([&] { return random.below(values); });
 }
 
-// Up to 3 inputs are searched by a tree.
+// Few inputs are searched by a tree, and many by looking at every row.
 TEST(NeighbourIndex, FindsWhatSortingAllDistancesFinds) {
-  for (const arma::uword inputs : {1, 3, 5, 20}) {
+  for (const arma::uword inputs : {1, 3, 40}) {
     for (const std::uint64_t values : {1, 2, 8, 100'000}) {
       expect_what_sorting_finds(whole_points(inputs, 1003, values), whole_points(inputs, 53, values + 2));
     }
@@ -68,8 +68,8 @@ TEST(NeighbourIndex, FindsWhatSortingAllDistancesFinds) {
 
 TEST(NeighbourIndex, IsExactWhereSinglePrecisionCannotTellRowsApart) {
   for (const double apart : {3e2, 1e4, 1e7}) {
-    arma::mat points = whole_points(20, 700, 8);
-    arma::mat queries = whole_points(20, 20, 8);
+    arma::mat points = whole_points(40, 700, 8);
+    arma::mat queries = whole_points(40, 20, 8);
     points.tail_cols(340) += apart;
     queries.tail_cols(10) += apart;
     expect_what_sorting_finds(points, queries);
@@ -77,7 +77,7 @@ TEST(NeighbourIndex, IsExactWhereSinglePrecisionCannotTellRowsApart) {
 }
 
 TEST(NeighbourIndex, IsExactAtAnyScale) {
-  for (const arma::uword inputs : {2, 20}) {
+  for (const arma::uword inputs : {2, 40}) {
     const arma::mat points = whole_points(inputs, 400, 50);
     const arma::mat queries = whole_points(inputs, 7, 50);
     for (const int power : {-400, -100, 100, 400, 600}) {

@@ -1,7 +1,7 @@
 #include "models/kernel/neighbours/neighbour_index.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -14,11 +14,26 @@ namespace {
 /// Queries go through the rows together, so that each row is fetched from memory once for them all.
 constexpr arma::uword kQueriesAtOnce = 48;
 
-/// A search of a tree visits about twice as many leaves for each further input.
+/// A tree rules out few rows among many inputs, unless those move together. So it is tried on some of its
+/// own.
+bool rules_out_enough(const KdTree& tree, const arma::mat& points) {
+  constexpr arma::uword kTrials = 8;
+  constexpr arma::uword kNeighbours = 32;
+  constexpr arma::uword kRoughRowsPerDistance = 6;
+  const arma::mat queries = points.cols(arma::regspace<arma::uvec>(0, kTrials - 1) * points.n_cols / kTrials);
+  std::array<std::uint32_t, kTrials * kNeighbours> rows{};
+  std::array<double, kTrials * kNeighbours> distances{};
+  const std::size_t measured =
+      search_tree(tree, {queries.memptr(), kTrials, kNeighbours, rows.data(), distances.data()});
+  // The leaves around the query cost no more than the first rows of any search.
+  return measured / kTrials < 6 * KdTree::kLeafRows + points.n_cols / kRoughRowsPerDistance;
+}
+
 std::variant<KdTree, RoughRows> neighbour_finder(const arma::mat& points) {
-  constexpr double kRowsPerVisit = 64;
-  if (points.n_rows > 0 && points.n_cols >= kRowsPerVisit * std::exp2(points.n_rows)) {
-    return KdTree(points.memptr(), points.n_cols, points.n_rows);
+  constexpr arma::uword kMostTreeInputs = 32;
+  if (points.n_rows > 0 && points.n_rows <= kMostTreeInputs && points.n_cols > KdTree::kLeafRows) {
+    KdTree tree(points.memptr(), points.n_cols, points.n_rows);
+    if (rules_out_enough(tree, points)) return tree;
   }
   return RoughRows(points.memptr(), points.n_cols, points.n_rows);
 }
@@ -45,8 +60,8 @@ void NeighbourIndex::search(const arma::mat& queries, arma::uword count,
                             const std::function<void(const Neighbours&)>& use,
                             const std::stop_token& stop) const {
   const auto* tree = std::get_if<KdTree>(&finder_);
-  const arma::uvec order =
-      tree != nullptr ? in_order_of_leaves(*tree, queries) : arma::regspace<arma::uvec>(0, queries.n_cols - 1);
+  const arma::uvec order = tree != nullptr ? in_order_of_leaves(*tree, queries)
+                                           : arma::regspace<arma::uvec>(0, queries.n_cols - 1);
   Neighbours found;
   for (arma::uword first = 0; first < queries.n_cols; first += kQueriesAtOnce) {
     stop_if_requested(stop);

@@ -18,8 +18,8 @@ struct Neighbours {
   arma::mat squared_distances;
 };
 
-/// Finds the nearest rows exactly: by a tree if there are few inputs for so many rows, and otherwise, where a
-/// tree rules little out, by looking at them all. Safe to search from several threads.
+/// Finds the nearest rows exactly: by a tree where that rules out most of them, and otherwise by looking at
+/// them all. Safe to search from several threads.
 class NeighbourIndex {
  public:
   /// A column per row.
@@ -27,8 +27,8 @@ class NeighbourIndex {
 
   [[nodiscard]] const arma::mat& points() const { return points_; }
 
-  /// Calls `use` for a few queries at a time, in the order that is quickest. `queries` has a column for each of
-  /// one or more, and `count` is at most the number of rows.
+  /// Calls `use` for a few queries at a time, in the order that is quickest. `queries` has a column for each
+  /// of one or more, and `count` is at most the number of rows.
   void search(const arma::mat& queries, arma::uword count, const std::function<void(const Neighbours&)>& use,
               const std::stop_token& stop = {}) const;
 

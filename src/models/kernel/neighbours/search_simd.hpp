@@ -18,7 +18,8 @@ struct NeighbourQuest {
   double* squared_distances;
 };
 
-void search_tree(const KdTree& tree, const NeighbourQuest& quest);
+/// Gives the number of distances that it took.
+std::size_t search_tree(const KdTree& tree, const NeighbourQuest& quest);
 
 /// Scores every row roughly, and measures those that may be neighbours. `rough` was made of `points`.
 void search_all_rows(const RoughRows& rough, const double* points, const NeighbourQuest& quest);

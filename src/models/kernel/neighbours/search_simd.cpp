@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "numeric/aligned_vector.hpp"
 #include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/kernel/neighbours/search_simd.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "models/kernel/neighbours/shortlist-inl.hpp"
@@ -162,6 +164,7 @@ class Screening {
  private:
   static constexpr std::size_t kCrowd = 3;
   static constexpr std::size_t kMeasuredTogether = 8;
+  static constexpr std::size_t kFetchedInputs = 128;  // The processor foresees the rest by itself.
 
   void thin() { likely_.shorten_reach(rough_.reach(likely_.bound(wanted_), squares_)); }
 
@@ -173,6 +176,13 @@ class Screening {
       for (std::size_t at = 0; at < kMeasuredTogether; ++at) {
         points[at] = points_ + likely_.rows[std::min(first + at, likely_.size - 1)] * rough_.inputs;
         sums[at] = hn::Zero(tag);
+      }
+      // The rows lie far apart, so the next ones are fetched from memory while these are measured.
+      for (std::size_t at = first + kMeasuredTogether;
+           at < std::min(first + 2 * kMeasuredTogether, likely_.size); ++at) {
+        for (std::size_t input = 0; input < std::min(rough_.inputs, kFetchedInputs); input += kLineDoubles) {
+          hwy::Prefetch(points_ + likely_.rows[at] * rough_.inputs + input);
+        }
       }
       for (std::size_t input = 0; input < rough_.inputs; ++input) {
         for (std::size_t at = 0; at < kMeasuredTogether; ++at) {

@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "data/csv/decimals_simd.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 // Each lane of a vector holds eight characters of one field, the first in its lowest byte. A field is cut
@@ -26,8 +27,13 @@ using Words = hn::Vec<WordTag>;
 using Reals = hn::Vec<RealTag>;
 
 struct FieldWords {
-  std::array<std::uint64_t, Decimals::kMost> lengths;
-  std::array<std::array<std::uint64_t, Decimals::kMost>, kMostWords> from_end;
+  using Each = std::array<std::uint64_t, Decimals::kMost>;
+
+  Each lengths;
+  std::array<Each, kMostWords> from_end;
+  std::array<Each, kMostWords> points;  ///< The lowest bit of the byte where the mark was.
+  Each negative;                        ///< This and the next are zero for "no".
+  Each other;                           ///< It is no plain decimal.
 };
 
 HWY_INLINE Words word(std::uint64_t bits) { return hn::Set(WordTag(), bits); }
@@ -74,11 +80,11 @@ HWY_INLINE Reals ten_to_places_after(Words byte) {
 /// One division of exact numbers rounds correctly (Clinger 1990). Past 2^53 the dividend is not exact, so
 /// what it and the quotient lost is worked out, and the result is kept if it is the same for that correction
 /// made a little smaller or larger than its error allows (Ziv 1991).
-template <bool MayBeLong>
+template <std::size_t WordCount>
 HWY_INLINE Reals rounded_quotient(Reals head, Reals shift, Reals tail, Reals divisor, Words& unsure) {
-  const Reals dividend = hn::MulAdd(head, shift, tail);
+  const Reals dividend = WordCount == 1 ? tail : hn::MulAdd(head, shift, tail);
   const Reals quotient = hn::Div(dividend, divisor);
-  if constexpr (!MayBeLong) return quotient;
+  if constexpr (WordCount < 3) return quotient;
   const Reals exact = HWY_NATIVE_FMA ? head : dividend;
   unsure = hn::Or(unsure, real_flag(hn::Or(hn::Ge(exact, real(0x1p53)), hn::Gt(divisor, real(1e22)))));
   if constexpr (!HWY_NATIVE_FMA) return quotient;
@@ -89,21 +95,17 @@ HWY_INLINE Reals rounded_quotient(Reals head, Reals shift, Reals tail, Reals div
   return result;
 }
 
+/// Leaves only digits in the words, and fills in the rest of `fields`.
 template <std::size_t WordCount>
-HWY_INLINE void parse_words(const FieldWords& fields, std::size_t count, char mark, Decimals& found) {
+HWY_INLINE void take_out_signs(FieldWords& fields, std::size_t count, char mark) {
   const WordTag tag;
   for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
     const Words length = hn::LoadU(tag, &fields.lengths[at]);
     const Words last = hn::Xor(hn::ShiftRight<56>(hn::LoadU(tag, &fields.from_end[0][at])), word('0'));
-    // These three are zero for "no".
-    Words other =
-        flag(hn::Or(hn::Gt(last, word(9)), hn::Gt(hn::Sub(length, word(1)), word(8 * WordCount - 1))));
+    const auto misfits = hn::Gt(hn::Sub(length, word(1)), word(8 * WordCount - 1));
+    Words other = flag(hn::Or(hn::Gt(last, word(9)), misfits));
     Words negative = word(0);
     Words marked = word(0);
-    Reals head = real(0);
-    Reals shift = real(0);
-    Reals tail = real(0);
-    Reals divisor = real(1);
     for (std::size_t back = WordCount; back-- > 0;) {
       const Words left = hn::Sub(length, hn::Min(length, word(8 * back)));
       const Words strangers = hn::And(hn::ShiftLeft<3>(hn::Sub(word(8), hn::Min(left, word(8)))), word(63));
@@ -123,21 +125,50 @@ HWY_INLINE void parse_words(const FieldWords& fields, std::size_t count, char ma
       const Words before = hn::IfThenZeroElse(is_zero(point), hn::Sub(point, word(1)));
       other = hn::Or(other, hn::And(hn::Xor(digits, each_byte(mark ^ '0')), point_byte));
       other = hn::Or(other, hn::And(point, hn::IfThenElse(is_zero(marked), before, point)));
-
-      head = hn::MulAdd(head, shift, tail);
-      shift = hn::IfThenElse(real_is_zero(point), real(1e8), real(1e7));
-      tail = value_of_digits(
-          hn::Or(hn::ShiftLeft<8>(hn::And(digits, before)), hn::AndNot(hn::Or(before, point_byte), digits)));
-      divisor = hn::IfThenElse(real_is_zero(marked), ten_to_places_after(point), hn::Mul(divisor, real(1e8)));
       marked = hn::Or(marked, point);
+      digits =
+          hn::Or(hn::ShiftLeft<8>(hn::And(digits, before)), hn::AndNot(hn::Or(before, point_byte), digits));
+      hn::StoreU(digits, tag, &fields.from_end[back][at]);
+      hn::StoreU(point, tag, &fields.points[back][at]);
     }
     if constexpr (WordCount > 1)
       other = hn::Or(other, flag(hn::And(is_zero(marked), hn::Gt(length, word(15)))));
-    const Reals size = rounded_quotient<(WordCount > 2)>(head, shift, tail, divisor, other);
-    hn::StoreU(hn::IfThenElse(real_is_zero(negative), size, hn::Neg(size)), RealTag(), &found.values[at]);
-    found.plain |= mask_bits(is_zero(other)) << at;
-    found.marked |= mask_bits(hn::AndNot(is_zero(marked), is_zero(other))) << at;
+    hn::StoreU(other, tag, &fields.other[at]);
+    hn::StoreU(negative, tag, &fields.negative[at]);
   }
+}
+
+/// Each step waits for the one before, so two short loops let the processor overlap more fields than one
+/// would.
+template <std::size_t WordCount>
+HWY_INLINE void parse_words(FieldWords& fields, std::size_t count, char mark, Decimals& found) {
+  take_out_signs<WordCount>(fields, count, mark);
+  const WordTag tag;
+  std::uint64_t plain = 0;
+  std::uint64_t whole = 0;
+  for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
+    Words marked = hn::LoadU(tag, &fields.points[WordCount - 1][at]);
+    Reals head = real(0);
+    Reals shift = real(0);
+    Reals tail = value_of_digits(hn::LoadU(tag, &fields.from_end[WordCount - 1][at]));
+    Reals divisor = ten_to_places_after(marked);
+    for (std::size_t back = WordCount - 1; back-- > 0;) {
+      const Words point = hn::LoadU(tag, &fields.points[back][at]);
+      head = hn::MulAdd(head, shift, tail);
+      shift = hn::IfThenElse(real_is_zero(point), real(1e8), real(1e7));
+      tail = value_of_digits(hn::LoadU(tag, &fields.from_end[back][at]));
+      divisor = hn::IfThenElse(real_is_zero(marked), ten_to_places_after(point), hn::Mul(divisor, real(1e8)));
+      marked = hn::Or(marked, point);
+    }
+    Words other = hn::LoadU(tag, &fields.other[at]);
+    const Reals size = rounded_quotient<WordCount>(head, shift, tail, divisor, other);
+    const auto positive = real_is_zero(hn::LoadU(tag, &fields.negative[at]));
+    hn::StoreU(hn::IfThenElse(positive, size, hn::Neg(size)), RealTag(), &found.values[at]);
+    plain |= mask_bits(is_zero(other)) << at;
+    whole |= mask_bits(is_zero(marked)) << at;
+  }
+  found.plain = plain;
+  found.marked = plain & ~whole;
 }
 
 HWY_INLINE std::uint64_t word_before(const char* end) {
@@ -175,7 +206,14 @@ HWY_INLINE std::size_t find_fields(const SplitText& split, std::span<const Split
 
 void scan_column(const SplitText& split, std::span<const SplitText::Row> rows, std::size_t column, char mark,
                  Decimals& found) {
-  FieldWords fields;
+  // The processor does not foresee reads down a column, so it is told what the next few columns will need.
+  for (std::size_t at = 0; column % 4 == 0 && at < rows.size(); ++at) {
+    if (column + 24 >= rows[at].width) continue;
+    const std::uint32_t* const cut = &split.cuts[rows[at].first + column];
+    hwy::Prefetch(&split.text[cut[8]]);
+    hwy::Prefetch(cut + 24);
+  }
+  alignas(64) FieldWords fields;
   std::array<const char*, Decimals::kMost> ends;
   // The first field stands for the rest: any that is wrapped unlike it is merely passed over.
   const std::string_view sample = column < rows.front().width ? split.raw(rows.front(), column) : "";

@@ -85,6 +85,8 @@ void inspect_command(const std::vector<std::string>& data, const Node& reading) 
   for (const Column& column : table.columns()) {
     if (!column.fault.empty()) remarks += fmt::format("Fault: {}\n", column.fault);
   }
+  if (remarks.find("set `decimal") != std::string::npos)
+    remarks += "Give a key here as in --set decimal=point.\n";
   if (!remarks.empty()) print_text(fmt::format("\n{}", remarks));
 }
 

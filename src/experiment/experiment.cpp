@@ -16,7 +16,10 @@
 namespace moviola {
 namespace {
 
-PlanOptions plan_options(const RunOptions& options) { return {{options.offline}, options.allow_commands}; }
+PlanOptions plan_options(const RunOptions& options) {
+  const int threads = options.jobs > 0 ? options.jobs : usable_cores();
+  return {{.offline = options.offline, .threads = threads, .stop = options.stop}, options.allow_commands};
+}
 
 std::vector<std::filesystem::path> input_paths(const Plan& plan) {
   const SpecSources& sources = plan.spec.sources();

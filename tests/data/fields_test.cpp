@@ -19,7 +19,9 @@ TEST(Numbers, AMarkThatMayBeEitherIsSettledByTheFileOrByAKey) {
   EXPECT_EQ(texts_of(table_from("a,b\n3.049,\"3,049\"\n").table, "a"), Texts{"3.049"});
   EXPECT_EQ(texts_of(table_from("a,b\n8.9,\"3,049\"\n").table, "b"), Texts{"3049"});
   EXPECT_REFUSED(table_from("a,b\n3.049,\"1,2\"\n").table.use({"a"}), "decimal: point");
-  EXPECT_REFUSED(read_fields({"3.049", "950"}), "t.csv:2: column 'x': '3.049'", "decimal: comma");
+  EXPECT_REFUSED(read_fields({"3.049", "950"}), "t.csv:2: column 'x': '3.049'",
+                 "`decimal: point` if it means 3.049, or `decimal: comma` if it means 3049");
+  EXPECT_REFUSED(read_fields({"3,755", "950"}), "`decimal: point` if it means 3755, or");
   EXPECT_EQ(read_fields({"3.049", "950"}, "decimal: comma"), (Texts{"3049", "950"}));
   EXPECT_EQ(read_fields({"3.049", "950"}, "decimal: '.'"), (Texts{"3.049", "950"}));
 }
@@ -99,6 +101,17 @@ TEST(Dates, APeriodIsItsFirstDay) {
   for (const char* other : {"1949", "1949.01", "2020 Q5", "2020 Q0", "2021-W53", "1234-05", "2020-13"}) {
     EXPECT_EQ(read_fields({other}), Texts{other});
   }
+}
+
+TEST(Dates, AMonthWithAShortYearNeedsItsColumnToShowIt) {
+  EXPECT_EQ(read_fields({"Nov-19", "Dec-19", "Jan-20"}), (Texts{"2019-11-01", "2019-12-01", "2020-01-01"}));
+  EXPECT_EQ(read_fields({"ene-99", "ene.-05"}), (Texts{"1999-01-01", "2005-01-01"}));
+  EXPECT_EQ(read_fields({"Jan 25"}, "types: {x: date}"), Texts{"2025-01-01"});
+  for (const Texts& days :
+       {Texts{"Jan-30", "Jan-31", "Feb-01"}, Texts{"Nov-15", "Oct-15", "Dec-15"}, Texts{"Jan-19"}})
+    EXPECT_EQ(read_fields(days), days);
+  EXPECT_REFUSED(read_fields({"Jan-19", "Jan-20", "Jan-21"}, "types: {x: date}"), "t.csv:2:", "four digits");
+  EXPECT_REFUSED(read_fields({"2019-01-18", "2019-01-20", "Jan-45"}), "t.csv:4:", "four digits");
 }
 
 TEST(Dates, OfSeveralTimeZonesKeepTheirOrder) {

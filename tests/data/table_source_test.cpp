@@ -81,7 +81,7 @@ TEST_F(TableData, LagsFollowEachGroupsOwnHistory) {
   EXPECT_EQ(texts_of(data.table, "y_lag1"), (Texts{"", "", "1", "2", "", "3"}));
   EXPECT_EQ(texts_of(data.table, "y_lag2"), (Texts{"", "", "", "", "", "1"}));
   EXPECT_EQ(data.timeline.lacks_history, (std::vector{true, true, true, true, true, false}));
-  EXPECT_EQ(data.notes, Texts{"`lags` left out 5 of 6 rows"});
+  EXPECT_EQ(data.notes, Texts{"`lags` left out 5 of 6 rows, which have too few rows before them"});
   EXPECT_EQ(texts_of(load("lags: {columns: y}").table, "y_lag1"), (Texts{"", "1", "2", "3", "4", "5"}));
   EXPECT_REFUSED(load("lags: {columns: y, count: 6}"), "leaves none");
   EXPECT_REFUSED(load("lags: {columns: y, by: run score}"), "t.csv:4:");
@@ -147,6 +147,13 @@ TEST_F(TableData, NewRowsGetLagsUnlessTheyHaveThem) {
   EXPECT_EQ(rows.timeline.lacks_history, (std::vector{true, true, false, false}));
   EXPECT_EQ(texts_of(rows.prepared, "y_lag1"), (Texts{"", "10", "20", "30"}));
   EXPECT_EQ(texts_of(prepare("lags: {columns: y}", "y_lag1\n5\n").prepared, "y_lag1"), Texts{"5"});
+}
+
+TEST_F(TableData, ANewMonthIsReadAsTheTrainingMonthsWere) {
+  folder.write("t.csv", "mes,y\nOct-24,1\nNov-24,2\nDec-24,3\n");
+  for (const char* bytes : {"mes\nJan-25\n", "month\nJan-25\n"})
+    EXPECT_EQ(texts_of(prepare("rename: {mes: month}, time: month", bytes).prepared, "month").back(),
+              "2025-01-01");
 }
 
 TEST_F(TableData, ADamagedRecipeIsRefused) {

@@ -112,7 +112,7 @@ TEST(Workbooks, AMemoChangesNothing) {
   for (const std::string value : {"1", "2", "2"}) {
     const WorkbookXml book{{{"s", sheet_row({"x"}) + sheet_row({value}) + "<row/>" + sheet_row({"1.234"})}}};
     const auto path = folder.write("t.xlsx", zip_archive(workbook_parts(book)));
-    EXPECT_EQ(texts_of(read_table(path, {}, &memo).table, "x"), (Texts{value, "", "1.234"}));
+    EXPECT_EQ(texts_of(read_table(path, {}, {.memo = &memo}).table, "x"), (Texts{value, "", "1.234"}));
   }
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <mutex>
 
 #include "data/csv/csv_splitter.hpp"
 #include "data/fetch/files.hpp"
@@ -13,6 +15,30 @@ namespace moviola {
 namespace {
 
 bool has_space(const std::string& text) { return text.find(' ') != std::string::npos; }
+
+/// Texts that their last reader, on whatever thread, is done with. The allocator would hand their pages back
+/// to the system, and fault them in again for the next.
+class SpareTexts : public std::enable_shared_from_this<SpareTexts> {
+ public:
+  SplitText take() {
+    const std::lock_guard lock(mutex_);
+    return count_ == 0 ? SplitText() : std::move(texts_.at(--count_));
+  }
+
+  /// The text comes back here when it is no longer shared.
+  SplitTextPtr share(SplitText text) {
+    return {new SplitText(std::move(text)), [spares = shared_from_this()](SplitText* used) {
+              const std::unique_ptr<SplitText> owner(used);
+              const std::lock_guard lock(spares->mutex_);
+              if (spares->count_ < spares->texts_.size()) spares->texts_[spares->count_++] = std::move(*used);
+            }};
+  }
+
+ private:
+  std::mutex mutex_;
+  std::array<SplitText, 20> texts_;
+  std::size_t count_ = 0;
+};
 
 class CsvPass {
  public:
@@ -71,7 +97,7 @@ class CsvPass {
   /// Returns how much text to split at a time: rows enough to go down each column, in a size that the
   /// processor's cache holds.
   std::size_t pass_rows_on(bool last) {
-    const auto split = std::make_shared<const SplitText>(splitter_->split(text_, last));
+    const SplitTextPtr split = spares_->share(splitter_->split(text_, last, spares_->take()));
     text_.erase(0, split->size);
     const auto share = [](std::size_t part, std::size_t whole) {
       return part < whole ? static_cast<double>(part) / static_cast<double>(whole) : 1;
@@ -104,6 +130,7 @@ class CsvPass {
   RowCollector& rows_;
   std::size_t line_ = 1;  // Of the start of `text_`, until the splitter counts.
   std::unique_ptr<CsvSplitter> splitter_;
+  std::shared_ptr<SpareTexts> spares_ = std::make_shared<SpareTexts>();
   std::string text_;
   std::size_t wanted_ = kSampleBytes;
   std::size_t bytes_seen_ = 0;

@@ -54,10 +54,11 @@ void undouble_quotes(std::string& text, std::size_t open, std::size_t close) {
   std::fill(&text[to], &text[close + 1], ' ');
 }
 
-SplitText::Row row_between(const SplitText& split, std::uint32_t first, std::uint32_t last) {
+/// Of the row between two cuts, without the fields at its end that are left out.
+std::uint32_t width_between(const SplitText& split, std::uint32_t first, std::uint32_t last) {
   SplitText::Row row{.first = first, .width = last - first, .written = last - first};
   while (row.width > 0 && !split.field(row, row.width - 1)) --row.width;
-  return row;
+  return row.width;
 }
 
 }  // namespace
@@ -65,12 +66,14 @@ SplitText::Row row_between(const SplitText& split, std::uint32_t first, std::uin
 CsvSplitter::CsvSplitter(char separator, std::string file, std::size_t line)
     : separator_(separator), file_(std::move(file)), line_(line) {}
 
-SplitText CsvSplitter::split(std::string_view text, bool last) {
+SplitText CsvSplitter::split(std::string_view text, bool last, SplitText spare) {
   constexpr std::size_t kPadding = SplitText::kPadding;
-  SplitText split;
+  SplitText split = std::move(spare);
+  split.rows.clear();
+  split.fault.clear();
   split.separator = separator_;
   split.text.reserve(text.size() + 4 * kPadding);
-  split.text.append(kPadding - 1, '\0').append("\n").append(text);
+  split.text.assign(kPadding - 1, '\0').append("\n").append(text);
   if (last && !ends_line(split.text.back())) split.text += '\n';
   const std::size_t end = split.text.size();
   split.text.resize((end / 64 + 1) * 64 + kPadding);
@@ -83,8 +86,7 @@ SplitText CsvSplitter::split(std::string_view text, bool last) {
   const std::uint32_t rest = list_rows(split, end, last);
   split.size = std::min(split.cuts[rest] + 1 - kPadding, text.size());
 
-  if (const std::size_t width = row_between(split, rest, split.cuts.size() - 1).width;
-      split.fault.empty() && width > kMaxTableColumns) {
+  if (split.fault.empty() && width_between(split, rest, split.cuts.size() - 1) > kMaxTableColumns) {
     split.fault = too_many_columns(fmt::format("{}:{}", file_, line_));
   } else if (split.fault.empty() && broken && (last || broken->close < end)) {
     split.fault = quote_fault(split, *broken);
@@ -162,13 +164,12 @@ std::uint32_t CsvSplitter::list_rows(SplitText& split, std::size_t end, bool las
       lines += unusual->line_ends;
       if (unusual->doubled) undouble_quotes(split.text, unusual->open, unusual->close);
     }
-    SplitText::Row row = row_between(split, first, cut);
-    if (row.width > kMaxTableColumns) {
+    const std::uint32_t width = width_between(split, first, cut);
+    if (width > kMaxTableColumns) {
       split.fault = too_many_columns(fmt::format("{}:{}", file_, line_));
       break;
     }
-    row.line = line_;
-    split.rows.push_back(row);
+    split.rows.emplace_back() = {first, width, cut - first, static_cast<std::uint32_t>(line_)};
     line_ += lines;
     first = returns && split.text[place + 1] == '\n' ? cut + 1 : cut;
   }

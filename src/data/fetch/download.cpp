@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <memory>
 
@@ -51,6 +52,8 @@ void download(const std::string& url, const std::filesystem::path& to, std::size
 #else
   set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
 #endif
+  // The library, unlike the curl program, looks only where the system that built it keeps its certificates.
+  if (const char* bundle = std::getenv("SSL_CERT_FILE")) set(CURLOPT_CAINFO, bundle);
   set(CURLOPT_CONNECTTIMEOUT, 30L);
   set(CURLOPT_LOW_SPEED_LIMIT, 1000L);  // Bytes a second,
   set(CURLOPT_LOW_SPEED_TIME, 60L);     // for this many seconds.
@@ -62,6 +65,9 @@ void download(const std::string& url, const std::filesystem::path& to, std::size
     throw InputError(fmt::format("it is past the limit of {} MiB on a download", most_bytes / kMiB));
   }
   if (!sink.file.flush()) throw InputError(fmt::format("{} cannot be written", to.string()));
+  if (result == CURLE_SSL_CACERT_BADFILE)
+    throw InputError(
+        fmt::format("{}; set SSL_CERT_FILE to this system's file of certificates", cause.data()));
   if (result != CURLE_OK) throw InputError(cause.front() != '\0' ? cause.data() : curl_easy_strerror(result));
 }
 

@@ -99,7 +99,7 @@ LoadedTable load_files(const FileSet& files, const LoadContext& context) {
       throw InputError(source.location,
                        fmt::format("'{}' is listed twice, which would repeat its rows", path.string()));
     }
-    LoadedTable loaded = read_table(path, files.reading, context.memo);
+    LoadedTable loaded = read_table(path, files.reading, context);
     all.files.push_back(loaded.files.front());
     all.files.back().url = url;
     all.notes.insert(all.notes.end(), loaded.notes.begin(), loaded.notes.end());

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "data/values/column_survey.hpp"
@@ -126,7 +126,7 @@ std::vector<std::string> column_names(const HeldRow& header, const std::string& 
                                       std::vector<std::string>& notes) {
   const std::vector<WrittenField> fields = header.fields();
   std::vector<std::string> names(fields.back().column + 1);
-  std::map<std::string, std::size_t> uses;
+  std::unordered_map<std::string, std::size_t> uses(names.size());
   for (const WrittenField& field : fields) {
     names[field.column] = clean_text(field.text);
     ++uses[fold_field(names[field.column])];

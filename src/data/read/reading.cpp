@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/cancellation.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "data/csv/csv_reader.hpp"
@@ -65,17 +66,21 @@ KeptSheet keep_sheet(const Workbook& book, const Workbook::Sheet& sheet) {
 
 LoadedTable read_workbook(const std::filesystem::path& path, const std::string& file,
                           const std::string& checksum, const ReadOptions& options, FieldReading reading,
-                          const Memo* memo) {
+                          const LoadContext& context) {
   const Workbook book(path);
   const Workbook::Sheet& sheet = choose_sheet(book, file, options);
-  const auto kept = memo == nullptr ? nullptr
-                                    : memo->get<KeptSheet>(checksum + sheet.part, kKeptSheetBytes,
-                                                           [&] { return keep_sheet(book, sheet); });
+  const auto keep = [&] { return keep_sheet(book, sheet); };
+  const auto kept = context.memo == nullptr
+                        ? nullptr
+                        : context.memo->get<KeptSheet>(checksum + sheet.part, kKeptSheetBytes, keep);
   const auto read = [&](RowCollector& rows) {
     if (kept && *kept) {
       for (const HeldRow& row : **kept) rows.add(row.line, row.fields());
     } else {
-      book.read_rows(sheet, [&](std::size_t line, auto fields) { rows.add(line, fields); });
+      book.read_rows(sheet, [&](std::size_t line, auto fields) {
+        stop_if_requested(context.stop);
+        rows.add(line, fields);
+      });
     }
   };
   const std::string name = book.sheets().size() > 1 ? fmt::format("{}[{}]", file, sheet.name) : file;
@@ -86,16 +91,25 @@ LoadedTable read_workbook(const std::filesystem::path& path, const std::string& 
   return loaded;
 }
 
+/// A small file is read before a thread has started, and many threads would only wait for the checksum.
+std::size_t threads_for(std::size_t bytes, int allowed) {
+  constexpr int kMostThreads = 16;
+  return std::min<std::size_t>(std::clamp(allowed, 1, kMostThreads), 1 + bytes / kMiB);
+}
+
 LoadedTable read_text_file(const std::filesystem::path& path, const std::string& name, std::size_t size,
-                           const ReadOptions& options, FieldReading reading) {
+                           const ReadOptions& options, FieldReading reading, const LoadContext& context) {
   std::optional<StreamDigest> digest;
-  Lanes lanes(1);  // After the digest, which its threads use until they end.
+  Lanes lanes(threads_for(size, context.threads));  // After the digest, which its threads use until they end.
   const auto read = [&](const std::function<void(std::string_view)>& take) {
     if (reading == FieldReading::typed) digest.emplace();
     read_blocks(path, [&](std::string_view block) {
-      if (digest && lanes.threads() == 1) digest->add(block);
-      if (digest && lanes.threads() > 1)
-        lanes.post(kDigestLane, [&digest, bytes = std::string(block)] { digest->add(bytes); });
+      stop_if_requested(context.stop);
+      if (digest && lanes.threads() == 1) {
+        digest->add(block);
+      } else if (digest) {
+        lanes.post(kDigestLane, [&sum = *digest, bytes = std::string(block)] { sum.add(bytes); });
+      }
       take(block);
     });
   };
@@ -111,7 +125,7 @@ std::string first_bytes(const std::filesystem::path& path) {
 }
 
 LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options, FieldReading reading,
-                          const Memo* memo) {
+                          const LoadContext& context) {
   const std::string name = path.lexically_normal();
   std::error_code failure;
   const std::size_t size = std::filesystem::file_size(path, failure);
@@ -128,11 +142,11 @@ LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options
   LoadedTable loaded;
   if (start == "PK\x03\x04") {
     const std::string checksum = file_sha256(path);
-    loaded = read_workbook(path, name, checksum, options, reading, memo);
+    loaded = read_workbook(path, name, checksum, options, reading, context);
     loaded.files.front().sha256 = checksum;
   } else {
     options.encoding = file_encoding(start, options.encoding);
-    loaded = read_text_file(path, name, size, options, reading);
+    loaded = read_text_file(path, name, size, options, reading, context);
   }
   if (loaded.table.columns().empty() && options.only_columns.empty()) {
     throw InputError(fmt::format("{}: there is no table in this file", name));
@@ -143,12 +157,13 @@ LoadedTable read_any_file(const std::filesystem::path& path, ReadOptions options
 
 }  // namespace
 
-LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options, const Memo* memo) {
-  return read_any_file(path, options, FieldReading::typed, memo);
+LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options,
+                       const LoadContext& context) {
+  return read_any_file(path, options, FieldReading::typed, context);
 }
 
 LoadedTable read_as_written(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_any_file(path, options, FieldReading::also_as_written, nullptr);
+  return read_any_file(path, options, FieldReading::also_as_written, {});
 }
 
 }  // namespace moviola

@@ -64,9 +64,9 @@ struct LoadedTable {
   WrittenTable as_written;         ///< Only from read_as_written.
 };
 
-/// One text file or workbook. The `memo` keeps a sheet's rows for other data sets.
+/// One text file or workbook.
 LoadedTable read_table(const std::filesystem::path& path, const ReadOptions& options,
-                       const Memo* memo = nullptr);
+                       const LoadContext& context = {});
 /// The same with a copy of every column's text, for NewRows::as_written, and without a checksum.
 LoadedTable read_as_written(const std::filesystem::path& path, const ReadOptions& options);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "data/table/map_neighbours.hpp"
 #include "data/table/table_limits.hpp"
@@ -200,7 +201,7 @@ std::size_t RowCollector::add_row(std::size_t line) {
     throw InputError(fmt::format("{}: the rows are past the limit of {} MiB of text; split the file", file_,
                                  kMaxCopiedBytes / kMiB));
   }
-  origins.rows.push_back({0, static_cast<std::uint32_t>(line)});
+  origins.rows.emplace_back().line = line;
   return origins.rows.size() - 1;
 }
 
@@ -216,14 +217,16 @@ void RowCollector::add_data(std::size_t line, std::span<const WrittenField> fiel
   }
 }
 
-void RowCollector::add_data(const SplitTextPtr& split, SplitText::Row row) {
+void RowCollector::add_data(const SplitTextPtr& split, const SplitText::Row& row) {
   if (row.line < static_cast<std::size_t>(options_.data_row.value_or(0))) return;
-  if (row.width > columns.size() || (separator == ' ' && row.width < columns.size())) {
-    const std::vector<WrittenField> fields = split->fields(row);
-    const std::span<const WrittenField> kept = fit_row(row.line, fields);
-    if (kept.empty()) return;
-    row.width = kept.back().column + 1;
-  }
+  if (row.width == columns.size() || (row.width < columns.size() && separator != ' '))
+    return add_fitting(split, row);
+  const std::vector<WrittenField> fields = split->fields(row);
+  const std::span<const WrittenField> kept = fit_row(row.line, fields);
+  if (!kept.empty()) add_fitting(split, {row.first, kept.back().column + 1, row.written, row.line});
+}
+
+void RowCollector::add_fitting(const SplitTextPtr& split, const SplitText::Row& row) {
   if (!empty_lines_.empty()) add_gaps_above(row.line);
   filler_.add(split, row, add_row(row.line));
   if (copier) copier->add(*split, row, columns.size());
@@ -249,7 +252,7 @@ void RowCollector::finish() {
   while (!empty_lines_.empty() && !empty_lines_.back().quoted) empty_lines_.pop_back();
   add_gaps_above(SIZE_MAX);
   filler_.finish();
-  std::set<std::string> names;
+  std::unordered_set<std::string> names(columns.size());
   for (std::size_t at = 0; at < columns.size(); ++at) {
     RawColumn& column = columns[at];
     column.skipped = column.skipped || (column.name.empty() && column.values.empty());

@@ -59,7 +59,8 @@ class RowCollector {
   std::size_t add_row(std::size_t line);
   void add_column(std::string name);
   void add_data(std::size_t line, std::span<const WrittenField> fields);
-  void add_data(const SplitTextPtr& split, SplitText::Row row);
+  void add_data(const SplitTextPtr& split, const SplitText::Row& row);
+  void add_fitting(const SplitTextPtr& split, const SplitText::Row& row);
   /// For `factor` times the rows so far, which spares copying the columns as they grow.
   void make_room(double factor);
 

@@ -20,6 +20,7 @@ class Clock {
   static Clock restore(const Json& saved);
   [[nodiscard]] Json save() const;
 
+  [[nodiscard]] bool counts_months() const { return scale_ == Scale::months; }
   /// Whether it is a whole number of steps.
   [[nodiscard]] bool fits(Interval interval) const;
   /// At least 1.

@@ -9,8 +9,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "core/text.hpp"
 #include "data/read/row_collector.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 namespace {
@@ -29,7 +29,7 @@ std::vector<std::string> words_of_name(const std::string& name) {
     before = letter;
   }
   if (words.size() > 1 && words.back().empty()) words.pop_back();
-  for (std::string& word : words) word = fold_name(word);
+  for (std::string& word : words) word = fold_field(word);
   return words;
 }
 
@@ -46,35 +46,37 @@ bool names_a_quantity(const std::string& name) {
 }
 
 bool has_no_name(const std::string& name) {
-  return name.starts_with(kUnnamedColumn) || fold_name(name).starts_with("unnamed:");
+  return name.starts_with(kUnnamedColumn) || fold_field(name).starts_with("unnamed:");
 }
 
 /// Such a column is an identifier even where its values repeat, as an athlete's does.
-bool is_named_as_identifier(const std::string& name) {
+bool is_named_as_identifier(const std::vector<std::string>& words) {
   static const Words whole{"rownames", "rowname", "rownumber", "rownum", "rowid",     "bib",  "dorsal",
                            "dni",      "name",    "surname",   "nombre", "apellidos", "学号", "姓名"};
-  const std::vector<std::string> words = words_of_name(name);
   return words.front() == "id" || words.back() == "id" ||
          whole.contains(fmt::format("{}", fmt::join(words, "")));
 }
 
 /// These may also name a quantity, as in "number of goals", so the values must all differ too.
-bool is_named_as_counter(const std::string& name) {
+bool is_named_as_counter(const std::vector<std::string>& words) {
   static const Words counting{"row",    "rows",   "no",   "nr",     "num", "number", "#",
                               "index",  "idx",    "code", "serial", "obs", "record", "case",
                               "código", "número", "fila", "序号",   "编号"};
-  const std::vector<std::string> words = words_of_name(name);
   return counting.contains(words.back()) || (words.size() > 1 && words.front() == "row");
 }
 
-std::size_t distinct_whole_numbers(const Column& column) {
+bool holds_whole_numbers(const Column& column) {
+  return std::ranges::all_of(column.values,
+                             [](double value) { return std::isnan(value) || value == std::floor(value); });
+}
+
+/// Stops as soon as the answer is known.
+bool has_distinct_values(const Column& column, std::size_t wanted) {
   std::unordered_set<double> seen;
-  for (const double value : column.values) {
-    if (std::isnan(value)) continue;
-    if (value != std::floor(value)) return 0;
-    seen.insert(value);
+  for (std::size_t left = column.values.size(); seen.size() < wanted && seen.size() + left >= wanted;) {
+    if (const double value = column.values[--left]; !std::isnan(value)) seen.insert(value);
   }
-  return seen.size();
+  return seen.size() >= wanted;
 }
 
 std::string why_identifier(const Column& column) {
@@ -86,30 +88,34 @@ std::string why_identifier(const Column& column) {
       2 * column.levels.size() > rows) {
     return "most rows have their own text in it";
   }
-  const bool identifier = is_named_as_identifier(column.name);
-  if (!identifier && !is_named_as_counter(column.name)) return "";
-  const std::size_t distinct = distinct_whole_numbers(column);
-  const bool is_one = (distinct == rows && rows > 2) || (identifier && distinct > kFewValues);
+  const std::vector<std::string> words = words_of_name(column.name);
+  const bool identifier = is_named_as_identifier(words);
+  if (!identifier && !is_named_as_counter(words)) return "";
+  const bool is_one = rows > 2 && holds_whole_numbers(column) &&
+                      has_distinct_values(column, identifier ? std::min(rows, kFewValues + 1) : rows);
   return is_one ? "its name and its values are those of an identifier" : "";
 }
 
+/// Whether they are 0, 1, 2, ... or 1, 2, 3, ..., in any order.
+bool counts_from_start(const std::vector<double>& values) {
+  std::vector<bool> seen(values.size() + 1);
+  for (const double value : values) {
+    if (!(value >= 0 && value <= static_cast<double>(values.size()) && value == std::floor(value)))
+      return false;
+    if (seen[static_cast<std::size_t>(value)]) return false;
+    seen[static_cast<std::size_t>(value)] = true;
+  }
+  return !(seen.front() && seen.back());
+}
+
 bool numbers_each_file(const Column& column, const RowOrigins& origins) {
-  const auto is_position = [&](double value) {
-    return value >= 0 && value <= static_cast<double>(origins.rows.size()) && value == std::floor(value);
-  };
-  if (!std::ranges::all_of(column.values, is_position)) return false;
-  const auto counts = [](std::vector<double> values) {
-    std::ranges::sort(values);
-    const auto skips = [](double first, double next) { return next != first + 1; };
-    return values.empty() ||
-           (values.front() <= 1 && std::ranges::adjacent_find(values, skips) == values.end());
-  };
-  if (counts(column.values)) return true;
+  if (counts_from_start(column.values)) return true;
+  if (origins.files.size() == 1 || !holds_whole_numbers(column)) return false;
   std::vector<std::vector<double>> by_file(origins.files.size());
   for (std::size_t row = 0; row < origins.rows.size(); ++row) {
     by_file[origins.rows[row].file].push_back(column.values[row]);
   }
-  return by_file.size() > 1 && std::ranges::all_of(by_file, counts);
+  return std::ranges::all_of(by_file, counts_from_start);
 }
 
 }  // namespace

@@ -176,6 +176,12 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
       }
     }
   };
+  TableTime time = TableTime::restore(saved.value("time", Json()), recipe.lags);
+  if (time.counts_months()) {  // By itself, Jan-25 or 2010/11 need not be a month.
+    const auto* renamed = rename_to(recipe, time.column());
+    options.types.emplace(options.types.begin(), renamed != nullptr ? renamed->first : Name{time.column()},
+                          ColumnKind::date);
+  }
   add_final_names(options.types);
   add_final_names(options.spellings);
   recipe.read_mapped_words(options);
@@ -197,7 +203,7 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
 
   result.rows.resize(result.prepared.row_count());
   std::iota(result.rows.begin(), result.rows.end(), 0);
-  TableTime::restore(saved.value("time", Json()), recipe.lags).follow(result);
+  time.follow(result);
   return result;
 }
 

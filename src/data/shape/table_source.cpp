@@ -194,8 +194,9 @@ class TableSource final : public DataSource {
     const auto note = [&](auto first, auto end, bool training) {
       const std::size_t rows = end - first;
       const std::size_t usable = std::count(first, end, false);
-      if (usable < rows)
-        note_rows_left_out(data, rows, usable, "lags", recipe_.lags.columns.front(), training);
+      if (usable == rows) return;
+      note_rows_left_out(data, rows, usable, "lags", recipe_.lags.columns.front(), training);
+      data.notes.back() += ", which have too few rows before them";
     };
     const std::vector<bool>& lacking = data.timeline.lacks_history;
     const auto test_file = lacking.end() - static_cast<std::ptrdiff_t>(data.test_file_rows);

@@ -94,6 +94,11 @@ StepCounting TableTime::counting(const Table& table) const {
 std::vector<std::int64_t> TableTime::order(const Table& table, const RowList& chosen, RowList& kept,
                                            bool training) {
   StepCounting steps_by = counting(table);
+  // Most tables have no time, and then each row is the step after the one above it.
+  if (steps_by.time == nullptr && steps_by.series == nullptr && chosen.size() == table.row_count() &&
+      std::ranges::is_sorted(kept)) {
+    return {kept.begin(), kept.end()};
+  }
   RowList all(table.row_count());
   std::iota(all.begin(), all.end(), 0);
   if (steps_by.time != nullptr) {

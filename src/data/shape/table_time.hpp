@@ -26,6 +26,8 @@ class TableTime {
   static TableTime restore(const Json& saved, LagOptions lags);
   /// The clock, and as many of the training rows' last steps as the lags of a new row need.
   [[nodiscard]] Json save() const;
+  /// Whether the times are dates, a whole number of months apart.
+  [[nodiscard]] bool counts_months() const { return clock_ && clock_->counts_months(); }
 
   /// Settles the time column: the spec's, else the split's, else dates that run one way in the rows `chosen`
   /// and on through the test file.

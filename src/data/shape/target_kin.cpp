@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "data/values/field_text.hpp"
 
 namespace moviola {
 namespace {
@@ -31,7 +32,7 @@ void mark_target_kin(Dataset& data, const std::vector<Formula>& formulas) {
   add_what_is_made_of(kin, formulas);
 
   for (const Column& column : data.table.columns()) {
-    const std::string name = fold_name(column.name);
+    const std::string name = fold_field(column.name);
     if (name == target || !kin.contains(name)) continue;
     if (outcomes.contains(name)) data.outcomes.push_back(column.name);
     data.set_aside.emplace_back(column.name,

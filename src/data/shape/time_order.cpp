@@ -14,9 +14,13 @@ namespace {
 /// Calls `visit(earlier, row)` for each of `rows` that has one before it in its series.
 template <class Visit>
 void each_interval(const RowList& rows, const Column* series, Visit visit) {
+  if (series == nullptr) {
+    for (std::size_t at = 1; at < rows.size(); ++at) visit(rows[at - 1], rows[at]);
+    return;
+  }
   std::unordered_map<double, std::size_t> latest;
   for (const std::size_t row : rows) {
-    const double key = series != nullptr ? series->values[row] : 0;
+    const double key = series->values[row];
     if (std::isnan(key)) continue;
     const auto [found, added] = latest.try_emplace(key, row);
     if (!added) visit(std::exchange(found->second, row), row);
@@ -162,6 +166,7 @@ std::string off_the_beat(const Table& table, const StepCounting& counting, const
 }
 
 void continue_steps(const StepCounting& counting, std::size_t first, Timeline& timeline) {
+  if (first == 0 || first == timeline.steps.size()) return;
   std::unordered_map<std::uint32_t, std::size_t> last_earlier;
   for (std::size_t row = 0; row < first; ++row) last_earlier[timeline.series_of(row)] = row;
   std::unordered_map<std::uint32_t, std::int64_t> shifts;

@@ -19,6 +19,11 @@ struct Spelling {
   std::string unit;
   std::size_t count = 0;
   std::size_t first_row = 0;
+
+  /// A word such as Jan-19, which has a date if its column turns out to hold months.
+  [[nodiscard]] bool is_short_month() const {
+    return meaning == Meaning::word && date.year_first && !date.doubtful;
+  }
 };
 
 /// A column's spellings, in the order of their first rows, and the kind that they add up to.

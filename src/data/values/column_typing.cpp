@@ -50,6 +50,9 @@ class ColumnFinisher {
     if (raw_.spellings.texts[code] == kUncalculated) {
       fault_spelling(code,
                      "is a formula saved without its result; open the workbook in a spreadsheet and save it");
+    } else if (column_.kind == ColumnKind::date && spelling.is_short_month()) {
+      fault_spelling(code,
+                     "may be a month of a year, or a day without its year; write the year in four digits");
     } else if (spelling.meaning == error) {
       fault_spelling(code, "is a spreadsheet's error; correct it, or list it under `missing_values`");
     } else {
@@ -63,12 +66,7 @@ class ColumnFinisher {
     }
   }
 
-  void put_meanings() {
-    if (meanings_.empty()) return;
-    for (double& value : column_.values) {
-      if (const auto code = RawColumn::spelling_of(value)) value = meanings_[*code];
-    }
-  }
+  void put_meanings() { RawColumn::put_meanings(column_.values, meanings_); }
 
   void finish_numbers() {
     const bool drop_unit = survey_.one_unit && raw_.stated_kind;
@@ -161,8 +159,13 @@ class ColumnFinisher {
         2 * doubtful.count < column_.values.size() - column_.missing_count() &&
         std::ranges::none_of(column_.values, [](double value) { return std::abs(value) >= 100; });
     if (!known || stray) {
+      const double small = read_spelling(doubtful.first_text, {}).number.value;
+      const double large = std::round(1000 * small);
+      const bool points = &doubtful == &raw_.tally(DecimalMark::point_or_group);
       fault(doubtful,
-            "may have a decimal mark or a thousands mark; set `decimal: point` or `decimal: comma`");
+            fmt::format("may have a decimal mark or a thousands mark; set `decimal: point` if it "
+                        "means {}, or `decimal: comma` if it means {}",
+                        format_number(points ? small : large), format_number(points ? large : small)));
     }
     for (const std::uint32_t row : doubtful.doubtful_rows)
       column_.values[row] = std::round(1000 * column_.values[row]);
@@ -234,21 +237,36 @@ class ColumnFinisher {
     put_meanings();
   }
 
+  /// Empty if the spelling is a missing value.
+  std::string level_of(std::size_t code) {
+    if (survey_.spellings[code].meaning == missing) return "";
+    if (survey_.spellings[code].meaning == error) misfit(code);
+    std::string level =
+        (context_.options.training.kept_widths ? clean_text : clean_level)(raw_.spellings.texts[code]);
+    if (raw_.twins == Twins::merge) level = twin_key(level);
+    if (std::string word = level.size() <= 5 ? fold_field(level) : ""; word == "true" || word == "false")
+      return word;  // Spreadsheets put these in capitals.
+    return level;
+  }
+
   void finish_text() {
-    TextIndex levels;
+    std::vector<std::string>& levels = column_.levels;
+    levels.reserve(meanings_.size());
+    bool as_spelt = true;
     for (std::size_t code = 0; code < meanings_.size(); ++code) {
-      if (survey_.spellings[code].meaning == missing) continue;
-      if (survey_.spellings[code].meaning == error) misfit(code);
-      std::string level =
-          (context_.options.training.kept_widths ? clean_text : clean_level)(raw_.spellings.texts[code]);
-      if (raw_.twins == Twins::merge) level = twin_key(level);
+      std::string level = level_of(code);
       if (level.empty()) continue;
-      if (std::string word = level.size() <= 5 ? fold_field(level) : ""; word == "true" || word == "false") {
-        level = std::move(word);  // Spreadsheets put these in capitals.
-      }
-      meanings_[code] = levels.position(level);
+      as_spelt = as_spelt && level == raw_.spellings.texts[code];
+      meanings_[code] = static_cast<double>(levels.size());
+      levels.push_back(std::move(level));
     }
-    column_.levels = std::move(levels.texts);
+    if (!as_spelt) {  // Two spellings may now be one level.
+      TextIndex distinct;
+      for (double& meaning : meanings_) {
+        if (!std::isnan(meaning)) meaning = distinct.position(levels[static_cast<std::size_t>(meaning)]);
+      }
+      levels = std::move(distinct.texts);
+    }
     put_meanings();
     column_.twins_allowed = raw_.twins != Twins::error;
     fault_twin_levels(column_, context_.origins);

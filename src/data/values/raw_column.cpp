@@ -17,6 +17,12 @@ bool scan_pointed(std::string_view text, double& value) {
   return parsed.ptr == text.data() + text.size() && parsed.ec == std::errc() && std::abs(value) < 1e15;
 }
 
+/// A spelling's position plus one, and otherwise 0. It has no branch, nor have the loops that call it, since
+/// the processor cannot predict where the gaps among numbers are.
+std::uint32_t spelling_code(double value) {
+  return std::bit_cast<std::uint64_t>(value) & -static_cast<std::uint32_t>(std::isnan(value));
+}
+
 }  // namespace
 
 std::optional<std::string> shown_digits(const WrittenField& field) {
@@ -84,14 +90,33 @@ void RawColumn::add_value(std::size_t row, double value) {
 }
 
 void RawColumn::add_spelling(std::size_t row, std::uint32_t position) {
+  if (position == first_rows.size()) first_rows.push_back(row);
   const std::uint64_t payload = position + 1;  // That of kMissing is 0.
   add_value(row, std::bit_cast<double>(std::bit_cast<std::uint64_t>(kMissing) | payload));
 }
 
+std::vector<std::uint32_t> RawColumn::spelling_counts() const {
+  if (first_rows.empty()) return {};
+  std::vector<std::uint32_t> counts(1 + first_rows.size());
+  for (const double value : values) ++counts[spelling_code(value)];
+  counts.erase(counts.begin());
+  return counts;
+}
+
 std::optional<std::size_t> RawColumn::spelling_of(double value) {
-  const auto code = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value));
-  if (!std::isnan(value) || code == 0) return std::nullopt;
-  return code - 1;
+  const std::uint32_t code = spelling_code(value);
+  return code == 0 ? std::nullopt : std::optional<std::size_t>(code - 1);
+}
+
+void RawColumn::put_meanings(std::span<double> values, std::span<const double> meanings) {
+  if (meanings.empty()) return;
+  for (double& value : values) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    const std::uint32_t code = spelling_code(value);
+    const std::uint64_t spelt = -static_cast<std::uint64_t>(code != 0);
+    const auto meaning = std::bit_cast<std::uint64_t>(meanings[(code - 1) & spelt]);
+    value = std::bit_cast<double>((bits & ~spelt) | (meaning & spelt));
+  }
 }
 
 }  // namespace moviola

@@ -38,6 +38,7 @@ struct RawColumn {
   bool skipped = false;
   std::vector<double> values;
   TextIndex spellings;
+  std::vector<std::uint32_t> first_rows;  ///< Of the spellings.
   std::size_t number_count = 0;
 
   /// Rows come in order; those left out are missing.
@@ -55,8 +56,12 @@ struct RawColumn {
   [[nodiscard]] const Tally& tally(DecimalMark mark) const {
     return tallies_[static_cast<std::size_t>(mark)];
   }
+  /// How many fields have each of the spellings.
+  [[nodiscard]] std::vector<std::uint32_t> spelling_counts() const;
   /// The position in `spellings` that a value stands for, if it stands for one.
   static std::optional<std::size_t> spelling_of(double value);
+  /// Replaces each value that stands for a spelling by that spelling's meaning.
+  static void put_meanings(std::span<double> values, std::span<const double> meanings);
 
  private:
   void add_value(std::size_t row, double value);

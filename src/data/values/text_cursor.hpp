@@ -14,10 +14,13 @@ struct TextCursor {
 
   /// Moves past the first of `words` that comes next.
   bool skip(std::initializer_list<std::string_view> words) {
-    const auto* found =
-        std::ranges::find_if(words, [&](std::string_view word) { return rest.starts_with(word); });
-    if (found != words.end()) rest.remove_prefix(found->size());
-    return found != words.end();
+    for (const std::string_view word : words) {
+      // The first byte nearly always tells, without a call to compare the rest.
+      if (!word.empty() && !(rest.starts_with(word.front()) && rest.starts_with(word))) continue;
+      rest.remove_prefix(word.size());
+      return true;
+    }
+    return false;
   }
 
   template <class Predicate>

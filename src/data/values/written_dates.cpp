@@ -21,10 +21,10 @@ int month_named(std::string_view word) {
       "january",   "february", "march",    "april",    "may",        "june",    "july",      "august",
       "september", "october",  "november", "december", "enero",      "febrero", "marzo",     "abril",
       "mayo",      "junio",    "julio",    "agosto",   "septiembre", "octubre", "noviembre", "diciembre"};
+  if (word.size() < 3) return -1;
   const auto* found =
       std::ranges::find_if(kMonths, [&](std::string_view name) { return name.starts_with(word); });
-  return word.size() < 3 || found == kMonths.end() ? -1
-                                                   : static_cast<int>((found - kMonths.begin()) % 12) + 1;
+  return found == kMonths.end() ? -1 : static_cast<int>((found - kMonths.begin()) % 12) + 1;
 }
 
 DatePart take_date_part(TextCursor& cursor) {
@@ -179,6 +179,14 @@ std::optional<WrittenDate> scan_date(std::string_view folded) {
   }
   if (!date.day_first && !date.month_first && !date.year_first) return std::nullopt;
   return date;
+}
+
+std::optional<double> scan_short_month(std::string_view folded) {
+  TextCursor cursor{folded};
+  const DatePart month = take_date_part(cursor);
+  if (month.digits > 0 || month.value < 1 || !cursor.skip({".-", ". ", "-", " ", "/"})) return std::nullopt;
+  const DatePart year = take_date_part(cursor);
+  return year.digits == 2 && cursor.rest.empty() ? date_of_parts(year, month, {1, 1}, 0) : std::nullopt;
 }
 
 std::optional<double> date_of_number(double number) {

@@ -23,6 +23,9 @@ struct WrittenDate {
 /// Jan 2024, 2024 Q1, 2024-W05) is its first day.
 std::optional<WrittenDate> scan_date(std::string_view folded);
 
+/// The first day of a month such as jan-19 or ene 19, folded.
+std::optional<double> scan_short_month(std::string_view folded);
+
 /// 20240131, or a spreadsheet's serial number such as 45322 for the years 1927 to 2119.
 std::optional<double> date_of_number(double number);
 

@@ -43,12 +43,26 @@ void check_values(const Encoder::Input& input, bool may_be_blank, const Table& t
 }
 
 /// A little past the training range is usual for new rows; half its width is a sign of other units.
+std::pair<double, double> usual_range(const Encoder::Input& input) {
+  const double slack = (input.highest - input.lowest) / 2;
+  return {input.lowest - slack, input.highest + slack};
+}
+
+/// True if no row has anything for check_values or range_warning to find, which one quick pass can show.
+bool is_all_usual(const Encoder::Input& input, const Column& column) {
+  if (input.categorical || column.kind != input.kind) return false;
+  const auto range = usual_range(input);
+  const double low = std::max(range.first, std::nextafter(transform_floor(input.transform), HUGE_VAL));
+  return std::ranges::all_of(
+      column.values, [low, high = range.second](double value) { return value >= low && value <= high; });
+}
+
 std::string range_warning(const Encoder::Input& input, const Table& table, const Rows& rows) {
   if (input.categorical || input.kind != ColumnKind::number) return "";
   const Column& column = table.use({input.name});
-  const double slack = (input.highest - input.lowest) / 2;
+  const auto range = usual_range(input);
   const auto is_far = [&](std::uint32_t row) {
-    return column.values[row] < input.lowest - slack || column.values[row] > input.highest + slack;
+    return column.values[row] < range.first || column.values[row] > range.second;
   };
   const auto first = std::ranges::find_if(rows, is_far);
   if (first == rows.end()) return "";
@@ -114,7 +128,9 @@ NewForecast forecast_new_rows(const Predictor& predictor, const Table& table, Ti
   };
 
   NewForecast result;
+  result.rows.reserve(candidates.size());
   std::vector<std::int64_t> origins;
+  origins.reserve(candidates.size());
   for (std::size_t at = 0; at < candidates.size(); ++at) {
     const auto is_filled = [&](const Lag& lag) {
       return is_forecast(lag, at) || !std::isnan(table.use({lag.column}).values[candidates[at]]);
@@ -129,7 +145,9 @@ NewForecast forecast_new_rows(const Predictor& predictor, const Table& table, Ti
   for (const Predictor* reader : readers) {
     const Encoder& encoder = reader->preparation->encoder;
     for (const Encoder::Input& input : encoder.inputs()) {
-      const auto lag = std::ranges::find(timeline.lags, column_for(input.name, table).name, &Lag::column);
+      const Column& column = column_for(input.name, table);
+      if (is_all_usual(input, column)) continue;
+      const auto lag = std::ranges::find(timeline.lags, column.name, &Lag::column);
       Rows given;
       for (const auto row : result.rows) {
         if (lag == timeline.lags.end() || !is_forecast(*lag, row - timeline.training_rows))

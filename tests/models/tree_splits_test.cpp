@@ -63,25 +63,18 @@ Samples awkward_table(arma::uword rows, arma::uword classes, std::uint64_t seed)
   return samples;
 }
 
-/// Runs `check` once with each instruction set that this processor has.
-template <class Check>
-void with_each_instruction_set(Check check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-    hwy::SetSupportedTargetsForTest(0);
-  }
-}
-
+/// With each instruction set that this processor has.
 void expect_best_split(const Samples& samples, int min_leaf) {
   const double least = least_error_after_a_split(samples, min_leaf);
   const std::string spec =
       fmt::format("{{type: tree, max_depth: 1, min_leaf: {}, complexity: 0, smoothing: 0}}", min_leaf);
-  with_each_instruction_set([&] {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
     const arma::mat errors = outputs(*trained(spec, samples).model, samples) - indicators_of(samples);
-    EXPECT_NEAR(arma::dot(samples.weights, arma::sum(arma::square(errors), 1)), least, 1e-10 * (1 + least));
-  });
+    hwy::SetSupportedTargetsForTest(0);
+    EXPECT_NEAR(arma::dot(samples.weights, arma::sum(arma::square(errors), 1)), least, 1e-10 * (1 + least))
+        << hwy::TargetName(target);
+  }
 }
 
 TEST(TreeSplits, AreTheBestOfAllThereAre) {

@@ -52,21 +52,19 @@ Calibration calibrate(const arma::mat& shares, const arma::vec& labels, const ar
   const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
     const Calibration trial = at(point);
     const arma::mat logs = logs_above_floor(shares, trial.floor);
-    const arma::mat probabilities = calibrated(logs, trial);
     const arma::vec place(point.data(), point.size());
     double loss = arma::dot(precisions, arma::square(place)) / 2;
     arma::vec slope = precisions % place;
+    arma::mat residuals = calibrated(logs, trial);
     for (arma::uword row = 0; row < shares.n_rows; ++row) {
-      const auto truth = static_cast<arma::uword>(labels[row]);
-      loss -= weights[row] * arma::trunc_log(probabilities.at(row, truth));
-      for (arma::uword label = 0; label < shares.n_cols; ++label) {
-        const double residual = weights[row] * (probabilities.at(row, label) - (label == truth ? 1 : 0));
-        const double raised = shares.at(row, label) + trial.floor;
-        slope[0] += residual * trial.power * trial.floor / raised;
-        slope[1] += residual * trial.power * logs.at(row, label);
-        slope[2] += residual * log_priors[label];
-      }
+      double& of_truth = residuals.at(row, static_cast<arma::uword>(labels[row]));
+      loss -= weights[row] * arma::trunc_log(of_truth);
+      of_truth -= 1;
     }
+    residuals.each_col() %= weights;
+    slope[0] += trial.power * trial.floor * arma::accu(residuals / (shares + trial.floor));
+    slope[1] += trial.power * arma::dot(residuals, logs);
+    slope[2] += arma::dot(arma::sum(residuals), log_priors);
     for (std::size_t index = 0; index < gradient.size(); ++index) gradient[index] = slope[index] / total;
     return loss / total;
   };

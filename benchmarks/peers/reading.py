@@ -20,10 +20,10 @@ import importlib, sys, time
 library = importlib.import_module(sys.argv[1])
 if sys.argv[1] == "pandas":
     library.set_option("mode.max_threads", 1)
-library.read_csv(sys.argv[2])  # Warms it up.
-wall, cpu = time.perf_counter(), time.process_time()
-y = library.read_csv(sys.argv[2])["y"].to_numpy()
-error = y[len(y) // 2 :] - y[: len(y) // 2].mean()
+for _ in range(3):  # The first two warm it up.
+    wall, cpu = time.perf_counter(), time.process_time()
+    y = library.read_csv(sys.argv[2])["y"].to_numpy()
+    error = y[len(y) // 2 :] - y[: len(y) // 2].mean()
 print(time.perf_counter() - wall, time.process_time() - cpu, (error**2).mean() ** 0.5)
 """
 

@@ -4,28 +4,15 @@
 #include <algorithm>
 #include <array>
 
-#include "core/random.hpp"
+#include "cli/starter_test.hpp"
 #include "data/values/dates.hpp"
-#include "support/specs.hpp"
 
 namespace moviola::test {
 namespace {
 
 using testing::HasSubstr;
 
-class StarterModels : public SpecTest {
- protected:
-  /// The spec that `init` writes for the table's column y.
-  std::string starter(const std::string& table) {
-    write("d.csv", table);
-    const Outcome outcome =
-        shell("rm -rf first.yaml results && runner init d.csv --target y --out first.yaml");
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return read("first.yaml");
-  }
-
-  Random random_{1};
-};
+class StarterModels : public StarterTest {};
 
 TEST_F(StarterModels, TheBlendBeatsItsMembersWhereEachKnowsAPart) {
   const std::string spec = starter(table_text("a,b,c,d,y", 300, [&](int) {

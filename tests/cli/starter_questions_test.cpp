@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random.hpp"
+#include "cli/starter_test.hpp"
 #include "data/values/dates.hpp"
-#include "support/specs.hpp"
 
 namespace moviola::test {
 namespace {
@@ -15,16 +14,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-class StarterQuestions : public SpecTest {
+class StarterQuestions : public StarterTest {
  protected:
-  std::string starter(const std::string& table) {
-    write("d.csv", table);
-    const Outcome outcome =
-        shell("rm -rf first.yaml results && runner init d.csv --target y --out first.yaml");
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return read("first.yaml");
-  }
-
   /// Twelve athletes for twenty weeks. `target` gets the row's load.
   std::string diary(bool dated, const std::function<std::string(double)>& target) {
     return table_text(fmt::format("Athlete,{}load,y", dated ? "week," : ""), 240, [&](int row) {
@@ -33,8 +24,6 @@ class StarterQuestions : public SpecTest {
                          load, target(load));
     });
   }
-
-  Random random_{1};
 };
 
 TEST_F(StarterQuestions, ARareClassIsTheOneToFindWhateverItsName) {

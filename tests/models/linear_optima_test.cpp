@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "numeric/glm/model_columns.hpp"
 #include "support/linear_cases.hpp"
 
 // Whatever route a search takes, its answer must meet the conditions of Karush, Kuhn and Tucker for the plain
@@ -126,6 +127,27 @@ TEST(LassoOfManyWeights, GivesTheSameBitsWhateverWasFittedBefore) {
   for (const char* other : {"penalty: 1.01e-4", "penalty: 2e-4", "penalty: 1e-4, l1_ratio: 0.5"}) {
     EXPECT_FALSE(agrees(weights(other, shared), expected, 0)) << other;
     EXPECT_TRUE(agrees(weights("penalty: 1e-4", shared), expected, 0)) << other;
+  }
+}
+
+TEST(LassosInnerFolds, SeeTheirOwnRowsStandardised) {
+  Samples samples = optimum_samples({.rows = 400, .inputs = 4, .levels = 150, .weighted = true});
+  samples.x = 7 * samples.x - 2;
+  const ModelColumns whole(samples.x, samples.weights);
+  ASSERT_TRUE(whole.is_sparse(4));
+  for (const arma::uvec& rows : {arma::regspace<arma::uvec>(399, -3, 20), arma::uvec{0, 150, 300}}) {
+    const arma::vec weights = samples.weights(rows);
+    arma::mat expected = samples.x.rows(rows);
+    expected.each_col([&](arma::vec& column) {
+      column -= column[0];
+      column -= arma::dot(column, weights) / arma::accu(weights);
+      if (!column.is_zero()) column /= std::sqrt(arma::dot(column % column, weights) / arma::accu(weights));
+    });
+    const arma::uvec all = arma::regspace<arma::uvec>(0, samples.x.n_cols - 1);
+    const ModelColumns part = whole.part(rows, weights);
+    EXPECT_TRUE(agrees(part.cross_products(all, 0, arma::ones(rows.n_elem)), expected.t() * expected, 1e-9));
+    const arma::vec raw = arma::linspace(-1, 1, whole.width());
+    EXPECT_TRUE(agrees(part.scores_in_own_units(raw), samples.x.rows(rows) * raw(all) + raw.back(), 1e-9));
   }
 }
 

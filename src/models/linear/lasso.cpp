@@ -102,13 +102,15 @@ double chosen_penalty(const Samples& samples, const PenaltyLadder& ladder, const
   };
   if (ladder.top == 0) return 0;
   const std::vector<Fold> folds = choice_folds(samples, 5, "penalty", random);
-  require_model_memory(sizeof(double) * whole.net.entries() * static_cast<double>(folds.size() + 1),
+  const ModelColumns& columns = whole.net.columns();
+  require_model_memory(sizeof(double) * columns.entries(arma::regspace<arma::uvec>(0, columns.inputs())) *
+                           static_cast<double>(folds.size() + 1),
                        "choosing the lasso's penalty");
   std::vector<Path> paths;
   paths.reserve(folds.size());
   for (const Fold& fold : folds) {
     const auto inputs = [&](const Rows& rows, const arma::vec& weights) {
-      return ModelColumns(samples.x, arma::conv_to<arma::uvec>::from(rows), weights);
+      return columns.part(arma::conv_to<arma::uvec>::from(rows), weights);
     };
     const SamplePart train = SamplePart::without_inputs(samples, fold.train);
     ElasticNet net(inputs(fold.train, train.weights), train.y, train.weights, samples.class_count,

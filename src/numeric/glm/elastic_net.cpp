@@ -127,10 +127,6 @@ std::size_t ElasticNet::bytes_after(const NetPoint& point) {
                                               5 * working + 3 * kept * kept / 2);
 }
 
-double ElasticNet::entries() const {
-  return problem_->columns.entries(positions_below(problem_->columns.inputs()));
-}
-
 NetPoint ElasticNet::origin(double l1_ratio) const {
   const NetProblem& problem = *problem_;
   const arma::uword width = problem.columns.width();

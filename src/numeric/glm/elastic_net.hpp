@@ -20,8 +20,7 @@ class ElasticNet {
   /// About the size of the waypoint that follows `point`.
   static std::size_t bytes_after(const NetPoint& point);
 
-  /// How many numbers stand for the inputs.
-  [[nodiscard]] double entries() const;
+  [[nodiscard]] const ModelColumns& columns() const { return problem_->columns; }
 
   /// The fit without inputs. Its strength is the least that gives it, or a large one if none does.
   [[nodiscard]] NetPoint origin(double l1_ratio) const;

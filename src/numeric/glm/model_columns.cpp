@@ -1,9 +1,9 @@
 #include "numeric/glm/model_columns.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "numeric/glm/column_pass.hpp"
 #include "numeric/glm/glm_simd.hpp"
 #include "numeric/regression/columns_simd.hpp"
 
@@ -12,12 +12,6 @@ namespace {
 
 /// A column is sparse if at most one row in so many is an exception. One costs as much as several dense rows.
 constexpr arma::uword kRowsPerException = 32;
-
-/// As many rows of so many columns as stay in the cache, but enough for memory to be read in long runs. It is
-/// no power of two, or the columns of a block would compete for the same lines of the cache.
-arma::uword cached_rows(arma::uword columns) {
-  return 520 * std::clamp<arma::uword>(128 / (columns + 1), 1, 4);
-}
 
 /// The first part is often the only one, and is then not copied.
 void add_part(arma::mat& sums, arma::mat part) {
@@ -30,133 +24,6 @@ void add_part(arma::mat& sums, arma::mat part) {
 
 }  // namespace
 
-/// Some variables, sorted by their score and by how their columns are kept.
-class ModelColumns::Pass {
- public:
-  /// `values` may be null if no scores are wanted.
-  Pass(const ModelColumns& columns, const arma::uvec& variables, const double* values, arma::uword scores)
-      : columns_(columns),
-        values_(values),
-        groups_(scores),
-        places_(variables.n_elem),
-        terms_(variables.n_elem),
-        sums_(variables.n_elem) {
-    const Centring& centring = columns.centring_;
-    const arma::uword inputs = columns.inputs();
-    const auto score_of = [&](arma::uword variable) { return scores == 1 ? 0 : variable / (inputs + 1); };
-    for (const arma::uword variable : variables) ++groups_[score_of(variable)].room;
-    for (arma::uword score = 1; score < scores; ++score)
-      groups_[score].first = groups_[score - 1].first + groups_[score - 1].room;
-    for (arma::uword at = 0; at < variables.n_elem; ++at) {
-      const arma::uword score = score_of(variables[at]);
-      const arma::uword column = variables[at] - score * (inputs + 1);
-      Group& group = groups_[score];
-      const double* dense = column == inputs ? nullptr : columns.columns_[column].values;
-      const std::size_t slot = group.first + (dense == nullptr ? group.room - ++group.others : group.dense++);
-      places_[slot].at = at;
-      places_[slot].column = column;
-      if (dense == nullptr) continue;
-      terms_[slot].values = dense;
-      terms_[slot].mean = centring.mean[column];
-      if (values != nullptr) terms_[slot].weight = values[at] * centring.factor[column];
-    }
-  }
-
-  /// Blocks of rows whose columns stay in the cache from one score or use to the next.
-  template <class Act>
-  void in_blocks(const Act& act) const {
-    const arma::uword block = cached_rows(std::min<arma::uword>(terms_.size(), columns_.inputs()));
-    for (arma::uword first = 0; first < columns_.rows_; first += block)
-      act(first, std::min(block, columns_.rows_ - first));
-  }
-
-  void add_dense_scores(arma::uword first, arma::uword count, arma::mat& scores) const {
-    for (arma::uword score = 0; score < groups_.size(); ++score)
-      add_centred_columns(terms(groups_[score]), first, count, scores.colptr(score) + first);
-  }
-
-  void add_dense_products(arma::uword first, arma::uword count, const arma::mat& with) {
-    for (arma::uword score = 0; score < groups_.size(); ++score) {
-      add_centred_products(terms(groups_[score]), first, count, with.colptr(score) + first,
-                           sums_.memptr() + groups_[score].first);
-    }
-  }
-
-  void add_other_scores(arma::mat& scores) const {
-    for (arma::uword score = 0; score < groups_.size(); ++score) {
-      double* out = scores.colptr(score);
-      double constant = 0;
-      double usual = 0;
-      for (const auto [at, index] : others(groups_[score])) {
-        if (index == columns_.inputs()) {
-          constant = values_[at];
-        } else if (values_[at] != 0) {
-          usual += values_[at] * columns_.columns_[index].usual;
-          for (const Exception& exception : exceptions(index))
-            out[exception.row] += values_[at] * exception.excess;
-        }
-      }
-      if (constant == 0 && usual == 0) continue;
-      rescale_column(out, columns_.rows_, -(constant + usual), 1, out);
-      for (arma::uword row = columns_.rows_; row < scores.n_rows; ++row) out[row] += constant;
-    }
-  }
-
-  /// Once the dense products are added up.
-  [[nodiscard]] arma::vec products(const arma::mat& with) const {
-    arma::vec products(sums_.n_elem, arma::fill::none);
-    for (arma::uword score = 0; score < groups_.size(); ++score) {
-      const Group& group = groups_[score];
-      for (std::size_t slot = group.first; slot < group.first + group.dense; ++slot)
-        products[places_[slot].at] = sums_[slot] * columns_.centring_.factor[places_[slot].column];
-      if (group.others == 0) continue;
-      const double* other = with.colptr(score);
-      const double total = column_moments(other, nullptr, columns_.rows_, 0, 1).sum;
-      for (const auto [at, index] : others(group)) {
-        if (index == columns_.inputs()) {
-          products[at] = std::accumulate(other + columns_.rows_, other + with.n_rows, total);
-          continue;
-        }
-        double sum = total * columns_.columns_[index].usual;
-        for (const Exception& exception : exceptions(index)) sum += exception.excess * other[exception.row];
-        products[at] = sum;
-      }
-    }
-    return products;
-  }
-
- private:
-  struct Place {
-    arma::uword at;  ///< Among the variables.
-    arma::uword column;
-  };
-  /// A score's slots, of which the dense columns have the first.
-  struct Group {
-    std::size_t first = 0;
-    std::size_t room = 0;
-    std::size_t dense = 0;
-    std::size_t others = 0;
-  };
-
-  [[nodiscard]] std::span<const ColumnTerm> terms(const Group& group) const {
-    return std::span(terms_).subspan(group.first, group.dense);
-  }
-  [[nodiscard]] std::span<const Place> others(const Group& group) const {
-    return std::span(places_).subspan(group.first + group.dense, group.others);
-  }
-  [[nodiscard]] std::span<const Exception> exceptions(arma::uword index) const {
-    const Column& column = columns_.columns_[index];
-    return std::span(columns_.exceptions_).subspan(column.first, column.end - column.first);
-  }
-
-  const ModelColumns& columns_;
-  const double* values_;
-  std::vector<Group> groups_;
-  std::vector<Place> places_;
-  std::vector<ColumnTerm> terms_;
-  arma::vec sums_;
-};
-
 ModelColumns::ModelColumns(const arma::mat& x, const arma::vec& weights)
     : centring_(centring_of(x, weights, CentredUnits::spread)), rows_(x.n_rows) {
   columns_.reserve(x.n_cols);
@@ -168,18 +35,47 @@ ModelColumns::ModelColumns(std::shared_ptr<const arma::mat> x, const arma::vec& 
   owned_.push_back(std::move(x));
 }
 
-ModelColumns::ModelColumns(const arma::mat& x, const arma::uvec& rows, const arma::vec& weights)
-    : centring_{arma::vec(x.n_cols), arma::vec(x.n_cols), arma::vec(x.n_cols)}, rows_(rows.n_elem) {
-  columns_.reserve(x.n_cols);
-  for (arma::uword column = 0; column < x.n_cols; ++column) {
-    auto values = std::make_shared<const arma::mat>(x.unsafe_col(column).elem(rows));
-    const Centring own = centring_of(*values, weights, CentredUnits::spread);
-    centring_.mean[column] = own.mean[0];
-    centring_.spread[column] = own.spread[0];
-    centring_.factor[column] = own.factor[0];
-    append(values->unsafe_col(0));
-    if (!is_sparse(column)) owned_.push_back(std::move(values));
+ModelColumns ModelColumns::part(const arma::uvec& rows, const arma::vec& weights) const {
+  ModelColumns part;
+  part.rows_ = rows.n_elem;
+  part.centring_ = {arma::vec(inputs()), arma::vec(inputs()), arma::vec(inputs())};
+  part.columns_.reserve(inputs());
+  const auto centre = [&](const arma::vec& values, const arma::vec& by) {
+    const Centring own = centring_of(values, by, CentredUnits::spread);
+    part.centring_.mean[part.inputs()] = own.mean[0];
+    part.centring_.spread[part.inputs()] = own.spread[0];
+    part.centring_.factor[part.inputs()] = own.factor[0];
+    return own.factor[0];
+  };
+  std::vector<std::uint32_t> places(rows_, part.rows_);
+  for (arma::uword at = 0; at < rows.n_elem; ++at) places[rows[at]] = at;
+  const double total = weights.empty() ? static_cast<double>(rows.n_elem) : arma::accu(weights);
+  for (const Column& column : columns_) {
+    if (column.is_dense || column.end - column.first >= rows.n_elem) {
+      auto values = std::make_shared<arma::mat>(rows.n_elem, 1, arma::fill::none);
+      std::ranges::transform(rows, values->begin(), [&](arma::uword row) { return column.values[row]; });
+      centre(values->unsafe_col(0), weights);
+      part.append(values->unsafe_col(0));
+      part.owned_.push_back(std::move(values));
+      continue;
+    }
+    // The usual value stands for all its rows at once.
+    std::vector<double> values{column.usual};
+    std::vector<double> shares{total};
+    const std::size_t first = part.exceptions_.size();
+    for (std::size_t at = column.first; at < column.end; ++at) {
+      const std::uint32_t row = exceptions_[at].row;
+      if (places[row] == part.rows_) continue;
+      values.push_back(column.values[row]);
+      shares.push_back(weights.empty() ? 1 : weights[places[row]]);
+      shares[0] -= shares.back();
+      part.exceptions_.push_back({places[row], column.values[row] - column.usual});
+    }
+    const double factor = centre(arma::vec(values), arma::vec(shares));
+    for (std::size_t at = first; at < part.exceptions_.size(); ++at) part.exceptions_[at].excess *= factor;
+    part.columns_.push_back({.usual = column.usual, .first = first, .end = part.exceptions_.size()});
   }
+  return part;
 }
 
 std::size_t ModelColumns::bytes(const arma::mat& x) {
@@ -187,23 +83,21 @@ std::size_t ModelColumns::bytes(const arma::mat& x) {
 }
 
 void ModelColumns::append(const arma::vec& values) {
-  const double mean = centring_.mean[inputs()];
   const double factor = centring_.factor[inputs()];
   const std::size_t first = exceptions_.size();
-  Column& column = columns_.emplace_back(Column{.first = first, .end = first});
-  if (factor == 0) return;
   // Two of any three rows are likely to have the usual value.
   const double usual = values[0] == values[rows_ / 2] ? values[0] : values[rows_ - 1];
+  Column& column = columns_.emplace_back(Column{values.memptr(), false, usual, first, first});
+  if (factor == 0) return;
   for (arma::uword row = 0; row < rows_; ++row) {
     if (values[row] == usual) continue;
     if (exceptions_.size() - first == rows_ / kRowsPerException) {
       exceptions_.resize(first);
-      column.values = values.memptr();
+      column.is_dense = true;
       return;
     }
     exceptions_.push_back({static_cast<std::uint32_t>(row), (values[row] - usual) * factor});
   }
-  column.usual = (usual - mean) * factor;
   column.end = exceptions_.size();
 }
 

@@ -21,8 +21,9 @@ class ModelColumns {
   /// It reads `x` in place, which must outlive it and stay where it is.
   ModelColumns(const arma::mat& x, const arma::vec& weights);
   ModelColumns(std::shared_ptr<const arma::mat> x, const arma::vec& weights);
-  /// A copy of some rows. `weights` are theirs.
-  ModelColumns(const arma::mat& x, const arma::uvec& rows, const arma::vec& weights);
+  /// A copy of some rows, each at most once, with a centring of its own. `weights` are theirs. It is not for
+  /// a part of a part.
+  [[nodiscard]] ModelColumns part(const arma::uvec& rows, const arma::vec& weights) const;
 
   /// An upper limit on the size of one that reads `x` in place.
   static std::size_t bytes(const arma::mat& x);
@@ -32,7 +33,7 @@ class ModelColumns {
   [[nodiscard]] arma::uword inputs() const { return columns_.size(); }
   [[nodiscard]] arma::uword width() const { return inputs() + 1; }
   [[nodiscard]] bool is_sparse(arma::uword column) const {
-    return column < inputs() && columns_[column].values == nullptr;
+    return column < inputs() && !columns_[column].is_dense;
   }
   /// How many numbers a pass over these variables reads.
   [[nodiscard]] double entries(const arma::uvec& variables) const;
@@ -57,17 +58,23 @@ class ModelColumns {
 
  private:
   struct Column {
-    const double* values = nullptr;  ///< As they came. Null for a sparse column.
-    double usual = 0;                ///< A sparse column's, scaled.
-    std::size_t first = 0;           ///< Its range of `exceptions_`.
+    const double* values = nullptr;  ///< As they came. A part has none for a sparse column.
+    bool is_dense = false;
+    double usual = 0;       ///< Of a sparse column.
+    std::size_t first = 0;  ///< Its range of `exceptions_`.
     std::size_t end = 0;
   };
   struct Exception {
     std::uint32_t row = 0;
-    double excess = 0;  ///< Over the usual value.
+    double excess = 0;  ///< Over the usual value, scaled.
   };
   class Pass;
 
+  [[nodiscard]] double scaled_usual(arma::uword column) const {
+    return centring_.factor[column] == 0
+               ? 0
+               : (columns_[column].usual - centring_.mean[column]) * centring_.factor[column];
+  }
   void append(const arma::vec& values);
   void expand(arma::uword column, arma::uword first, arma::uword count, const double* row_factors,
               double* out) const;

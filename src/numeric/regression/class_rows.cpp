@@ -16,20 +16,6 @@ ClassRows::ClassRows(const arma::vec& y, const arma::vec& row_weights, arma::uwo
   weights = arma::join_cols(weights, counts(absent));
 }
 
-double ClassRows::loss(arma::mat& scores) const {
-  arma::vec observed(labels.n_elem, arma::fill::none);
-  for (arma::uword row = 0; row < labels.n_elem; ++row) observed[row] = scores.at(row, labels[row]);
-  arma::vec normalisers(labels.n_elem, arma::fill::none);
-  softmax_rows(scores.memptr(), scores.n_rows, scores.n_cols, normalisers.memptr());
-  return arma::dot(weights, normalisers - observed);
-}
-
-arma::mat ClassRows::slopes(arma::mat probabilities) const {
-  for (arma::uword row = 0; row < labels.n_elem; ++row) probabilities.at(row, labels[row]) -= 1;
-  probabilities.each_col() %= weights;
-  return probabilities;
-}
-
 arma::mat class_contrasts(arma::uword classes) {
   if (classes == 2) return arma::vec{-0.5, 0.5};
   // Helmert's, of unit length.

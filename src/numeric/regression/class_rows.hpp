@@ -11,11 +11,6 @@ inline constexpr double kAbsentClassWeight = 0.5;
 struct ClassRows {
   ClassRows(const arma::vec& y, const arma::vec& row_weights, arma::uword classes);
 
-  /// The negative log-likelihood of `scores`, a column per class, which become their probabilities.
-  double loss(arma::mat& scores) const;
-  /// Its derivative by each score.
-  [[nodiscard]] arma::mat slopes(arma::mat probabilities) const;
-
   arma::uvec labels;
   arma::vec weights;  ///< Never empty.
   arma::vec counts;   ///< The weight of each class.

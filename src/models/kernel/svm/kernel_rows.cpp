@@ -1,52 +1,20 @@
 #include "models/kernel/svm/kernel_rows.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <atomic>
-#include <mutex>
 #include <utility>
-
-#include "core/limits.hpp"
 
 namespace moviola {
 namespace {
 
 constexpr arma::uword kNotCached = -1;
-/// A larger matrix would leave the memo no room for the folds themselves.
-constexpr std::size_t kSharedRowBytes = 16 * kMiB;
-
-using KernelSightings = std::unique_ptr<std::atomic<int>>;
 
 }  // namespace
-
-struct KernelRows::Shared {
-  explicit Shared(std::size_t rows)
-      : values(sizeof(float) * rows * whole_panel_rows(rows), KernelMemory::Use::shared),
-        computed(rows),
-        locks(rows) {}
-
-  KernelMemory values;
-  // Not std::call_once, which makes a system call for each row.
-  mutable std::vector<std::atomic<bool>> computed;
-  mutable std::vector<std::mutex> locks;
-};
 
 KernelRows::KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop,
                        std::size_t cache_bytes)
     : size_(x.n_rows), cache_bytes_(cache_bytes), matrix_(std::in_place, kernel, x, memo, std::move(stop)) {
   diagonal_ = arma::conv_to<arma::vec>::from(arma::conv_to<arma::fvec>::from(matrix_->diagonal()));
-  const std::size_t bytes = sizeof(float) * size_ * stride();
-  const std::string key = fmt::format("kernel rows {} {} {} {} {} {}", kernel.rho1, kernel.scale,
-                                      kernel.offset, kernel.degree, kernel.rho2, kernel.gamma);
-  // Only a kernel that comes a second time is kept: a search over kernels would fill the memo for nothing.
-  const auto sightings =
-      memo.get<KernelSightings>(key, 0, [] { return std::make_unique<std::atomic<int>>(); });
-  if (bytes <= kSharedRowBytes && ++**sightings > 1) {
-    shared_ = memo.get<Shared>(key, bytes, [&] { return Shared(size_); });
-  } else {
-    make_cache();
-  }
+  make_cache();
 }
 
 KernelRows::KernelRows(KernelRows& whole, arma::uvec members)
@@ -86,14 +54,6 @@ void KernelRows::compute(arma::uword row, float* out) {
 }
 
 const float* KernelRows::operator[](arma::uword row) {
-  if (shared_) {
-    float* values = shared_->values.as<float>() + row * stride();
-    if (shared_->computed[row]) return values;
-    const std::scoped_lock lock(shared_->locks[row]);
-    if (!shared_->computed[row]) compute(row, values);
-    shared_->computed[row] = true;
-    return values;
-  }
   if (slot_of_row_[row] != kNotCached) {
     used_again_[slot_of_row_[row]] = true;
   } else {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <armadillo>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -15,7 +14,7 @@ class KernelRows {
  public:
   static constexpr std::size_t kCacheBytes = std::size_t{256} << 20U;
 
-  /// `memo` belongs to `x`. Through it, fits with the same kernel share their rows.
+  /// `memo` belongs to `x`.
   KernelRows(const Kernel& kernel, const arma::mat& x, const Memo& memo, std::stop_token stop = {},
              std::size_t cache_bytes = kCacheBytes);
   /// The matrix between some of the rows of `whole`, which must outlive it.
@@ -30,8 +29,6 @@ class KernelRows {
   const float* operator[](arma::uword row);
 
  private:
-  struct Shared;
-
   void make_cache();
   void compute(arma::uword row, float* out);
   /// Gives `row` a slot, which is never that of the latest row to be asked for.
@@ -48,8 +45,6 @@ class KernelRows {
   arma::uword batch_end_ = 0;
   KernelRows* whole_ = nullptr;
   arma::uvec members_;
-  // They are kept in the shared rows, or else in the cache's slots.
-  std::shared_ptr<const Shared> shared_;
   KernelMemory slots_;
   std::vector<arma::uword> slot_of_row_;
   std::vector<arma::uword> row_of_slot_;

@@ -208,7 +208,9 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
   add_test_rows(
       prepared, design, traits.is_series, looks_forward, std::move(fold.test), [&] { return fold.train; },
       [&](const Rows& rows) {
-        Inputs inputs = preparation->inputs(columns_of(problem.table()), rows);
+        Inputs inputs = preparation->inputs(preparation->encoder.encode(feature_columns(features), rows));
+        for (const Name& name : traits.columns)
+          inputs.named[name.text] = named_column(problem.table().use(name), rows);
         inputs.memo = memo.nested();
         return inputs;
       });

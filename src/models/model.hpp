@@ -138,6 +138,7 @@ struct Traits {
   /// Its parameters, such as a penalty, whose larger values make it simpler. Any other is simpler when
   /// smaller.
   std::vector<std::string> restraints;
+  bool orders_classes = false;  ///< A classifier that is refused for labels in no stated order.
 };
 
 struct TrainingShape {

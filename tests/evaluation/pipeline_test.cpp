@@ -37,6 +37,15 @@ TEST_F(Pipelines, RoundingNoiseIsNoSignal) {
   }
 }
 
+TEST_F(Pipelines, AnOrderedModelDoesNotGuessTheOrderOfWords) {
+  write("d.csv", table_text("x,y", 60, [](int row) {
+          return fmt::format("{},{}", row % 30 + 0.5, row % 30 < 10 ? "low" : row % 30 < 20 ? "mid" : "high");
+        }));
+  EXPECT_THAT(refusal(data_ + "model: ordered_logistic"), HasSubstr("list them under 'dataset.classes'"));
+  run("dataset: {path: d.csv, target: y, classes: [low, mid, high]}\nmodel: ordered_logistic");
+  EXPECT_GT(summary("accuracy").at(0), 0.85);
+}
+
 TEST_F(Pipelines, AFeatureOfAnySizeGivesTheSameFit) {
   const std::string spec = data_ + "model: {sweep: [svr, {type: mlp, epochs: 20}, linear]}";
   write_plane("d.csv", 60);

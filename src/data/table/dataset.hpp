@@ -25,8 +25,6 @@ struct LoadContext {
   std::map<std::filesystem::path, std::filesystem::path> moved;
   int threads = 1;       ///< The most that may read a file. The table does not depend on it.
   std::stop_token stop;  ///< Ends the reading with Cancelled.
-  /// Told now and then how many of a large file's bytes have been read, on the thread that called.
-  std::function<void(std::size_t done, std::size_t total)> on_read;
 };
 
 struct TestFile {

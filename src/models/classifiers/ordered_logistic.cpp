@@ -128,7 +128,8 @@ class OrderedLogistic : public Model {
             .classifies = true,
             .vectors = {"weights", "cuts"},
             .takes_weights = true,
-            .restraints = {"ridge"}};
+            .restraints = {"ridge"},
+            .orders_classes = true};
   }
   void check(const TrainingShape& shape) const override {
     LogisticDesign::check(static_cast<double>(shape.rows), static_cast<double>(shape.inputs), 1);

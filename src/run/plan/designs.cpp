@@ -37,6 +37,12 @@ void require_suitable_target(const Target& target, const Pipeline& pipeline) {
                                                               : "class_weights",
                                  target.name));
   }
+  if (pipeline.traits.orders_classes && !target.is_ordered) {
+    throw InputError(
+        pipeline.model_location,
+        fmt::format("this model needs the labels of '{}' in order; list them under 'dataset.classes'",
+                    target.name));
+  }
   if (!pipeline.traits.classifies && !target.is_ordered) {
     throw InputError(
         pipeline.model_location,

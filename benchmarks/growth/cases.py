@@ -90,6 +90,7 @@ OF_BOTH_KINDS = {"lasso", "knn", "tree", "random_forest", "gradient_boosting", "
 KERNEL_MODELS = {"rvm", "rvc", "svr", "svc", "knn"}
 # Every pair of columns meets.
 COVARIANCE_MODELS = {"linear", "lasso", "logistic", "ordered_logistic", "lda", "qda", "blend", "rbf_network"}
+COVARIANCE_MODELS |= {"lms"}  # In scoring each update on the rows that are kept aside.
 FEWER_ROWS = {
     name: rows
     for rows, names in (
@@ -115,11 +116,19 @@ def series_cases(name: str) -> Iterator[Case]:
     units = "steps", "steps a season"
     yield Case(f"model/{name}", experiment(partial(of_series, model=name)), (1000, 1), (1, 0), units)
     seasonal = experiment(partial(of_series, model=name))
-    yield Case(f"model/{name}/seasonal", seasonal, (300, 12), (1, 0), units)
     yield Case(f"model/{name}/long_season", seasonal, (1500, 36), (0, 1), units)
-    yield Case(
-        f"model/{name}/gaps", experiment(partial(of_series, model=name, gaps=True)), (250, 7), units=units
-    )
+    if name == "arima":
+        # More values support more terms, so the search for the orders fits more models, and larger ones.
+        yield Case("model/arima/search", seasonal, (300, 12), (2, 0), units)
+
+    def with_orders(gaps: bool, rows: int, season: int) -> Spec:
+        orders = (
+            {"order": [1, 0, 1], "seasonal": [1, 1, 1, season]} if name == "arima" else {"season": season}
+        )
+        return {**of_series(rows, season, name, gaps), "model": {"type": name, **orders}}
+
+    for variant, gaps in ("seasonal", False), ("gaps", True):
+        yield Case(f"model/{name}/{variant}", experiment(partial(with_orders, gaps)), (2000, 12), units=units)
 
 
 def table_cases(name: str) -> Iterator[Case]:
@@ -191,6 +200,10 @@ def split_cases(name: str) -> Iterator[Case]:
 
     many_folds = name in {"leave_one_out", "walk_forward"}
     yield Case(f"split/{name}", experiment(tested), (500 if many_folds else 10_000, 20), (1, 2))
+    if many_folds:
+        # Without a category or anything to impute.
+        job = experiment(tested, features={"exclude": ["date", "part", "club", "age"]}, preprocess=[])
+        yield Case(f"split/{name}/plain", job, (2000, 20), (1, 2))
     if name == "kfold":
         for key, value in ("group", "club"), ("stratify", True), ("copies", "together"):
             yield Case(f"split/kfold/{key}", experiment(of_records, split={key: value}), powers=(1, 2))

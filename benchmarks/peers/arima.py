@@ -149,6 +149,5 @@ JOBS = [
     for name, count, rows, period, terms in (
         ("airline", 100, 144, 12, 0),
         ("months", 50, 360, 12, 1),
-        ("weeks", 3, 520, 52, 1),
     )
 ]

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include "numeric/glm/model_columns.hpp"
 #include "support/linear_cases.hpp"
@@ -173,6 +174,19 @@ TEST_P(LogisticOptimum, IsFoundWhateverWasFittedBefore) {
     const Optimum optimum = optimum_of(spec, samples);
     EXPECT_LT(steepest_descent(optimum, 0, ridge / static_cast<double>(samples.y.n_elem)), 1e-5) << spec;
     EXPECT_TRUE(agrees(optimum_of(spec, alone).weights, optimum.weights, 0)) << spec;
+  }
+}
+
+TEST(LassoAndLogistic, FindTheOptimumWithEveryInstructionSet) {
+  Samples samples = optimum_samples({"wide", 53, 300, 2});
+  samples.memo = Memo();
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    const Optimum logistic = optimum_of("logistic", samples);
+    const Optimum lasso = optimum_of("{type: lasso, penalty: 0.01}", samples);
+    hwy::SetSupportedTargetsForTest(0);
+    EXPECT_LT(steepest_descent(logistic, 0, 1.0 / 53), 1e-5) << hwy::TargetName(target);
+    EXPECT_LT(steepest_descent(lasso, 0.01, 0), 5e-7) << hwy::TargetName(target);
   }
 }
 

@@ -1,6 +1,9 @@
 #include "numeric/glm/glm_simd.hpp"
 
+#include <array>
+
 #include "numeric/aligned_vector.hpp"
+#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/glm/glm_simd.cpp"
@@ -87,6 +90,60 @@ void scale_centred_column(ColumnTerm term, std::size_t first, std::size_t rows, 
   });
 }
 
+/// Two vectors of rows against as many single rows as the registers hold sums for.
+constexpr std::size_t kTileColumns = hn::MaxLanes(LineTag()) == kLineDoubles ? 8 : 4;
+
+HWY_INLINE void add_tile(const double* left, const double* right, std::size_t count, double* sums,
+                         std::size_t stride) {
+  const LineTag tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  std::array<hn::Vec<LineTag>, kTileColumns> upper;
+  std::array<hn::Vec<LineTag>, kTileColumns> lower;
+  for (std::size_t column = 0; column < kTileColumns; ++column) {
+    upper[column] = hn::LoadU(tag, sums + column * stride);
+    lower[column] = hn::LoadU(tag, sums + column * stride + lanes);
+  }
+  for (std::size_t at = 0; at < count * kRowsInPanel; at += kRowsInPanel) {
+    const auto upper_rows = hn::Load(tag, left + at);
+    const auto lower_rows = hn::Load(tag, left + at + lanes);
+    for (std::size_t column = 0; column < kTileColumns; ++column) {
+      const auto value = hn::Set(tag, right[at + column]);
+      upper[column] = hn::MulAdd(upper_rows, value, upper[column]);
+      lower[column] = hn::MulAdd(lower_rows, value, lower[column]);
+    }
+  }
+  for (std::size_t column = 0; column < kTileColumns; ++column) {
+    hn::StoreU(upper[column], tag, sums + column * stride);
+    hn::StoreU(lower[column], tag, sums + column * stride + lanes);
+  }
+}
+
+void add_row_products(const ColumnTerm* terms, std::size_t count, std::size_t rows, double* sums) {
+  constexpr std::size_t kDepth = 132;  // Two panels then fit the nearest cache, without competing for lines.
+  const std::size_t stride = (rows + kRowsInPanel - 1) / kRowsInPanel * kRowsInPanel;
+  AlignedVector panels(stride * kDepth);
+  const auto packed = [&](std::size_t row) {
+    return panels.data() + row / kRowsInPanel * kRowsInPanel * kDepth + row % kRowsInPanel;
+  };
+  for (std::size_t first = 0; first < count; first += kDepth) {
+    const std::size_t depth = HWY_MIN(kDepth, count - first);
+    for (std::size_t at = 0; at < depth; ++at) {
+      const ColumnTerm term = terms[first + at];
+      in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
+        for (; row < end; row += hn::Lanes(tag)) {
+          hn::StoreU(hn::Mul(centred_at(tag, term, row), hn::Set(tag, term.weight)), tag,
+                     packed(row) + at * kRowsInPanel);
+        }
+      });
+    }
+    const std::size_t height = 2 * hn::Lanes(LineTag());
+    for (std::size_t row = 0; row < rows; row += height) {
+      for (std::size_t other = 0; other < HWY_MIN(rows, row + height); other += kTileColumns)
+        add_tile(packed(row), packed(other), depth, sums + other * stride + row, stride);
+    }
+  }
+}
+
 double two_class_loss(double* scores, const double* signs, const double* weights, std::size_t rows) {
   double loss = 0;
   in_vectors_then_singly(rows, [&](auto tag, std::size_t row, std::size_t end) HWY_ATTR {
@@ -146,6 +203,7 @@ namespace moviola {
 HWY_EXPORT(add_centred_columns);
 HWY_EXPORT(add_centred_products);
 HWY_EXPORT(scale_centred_column);
+HWY_EXPORT(add_row_products);
 HWY_EXPORT(two_class_loss);
 HWY_EXPORT(solve_unit_lower);
 HWY_EXPORT(solve_unit_upper);
@@ -163,6 +221,10 @@ void add_centred_products(std::span<const ColumnTerm> terms, std::size_t first, 
 void scale_centred_column(const ColumnTerm& term, std::size_t first, std::size_t rows,
                           const double* row_factors, double* out) {
   HWY_DYNAMIC_DISPATCH(scale_centred_column)(term, first, rows, row_factors, out);
+}
+
+void add_row_products(std::span<const ColumnTerm> terms, std::size_t rows, double* sums) {
+  HWY_DYNAMIC_DISPATCH(add_row_products)(terms.data(), terms.size(), rows, sums);
 }
 
 double two_class_loss(double* scores, const double* signs, const double* weights, std::size_t rows) {

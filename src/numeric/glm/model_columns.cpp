@@ -13,15 +13,6 @@ namespace {
 /// A column is sparse if at most one row in so many is an exception. One costs as much as several dense rows.
 constexpr arma::uword kRowsPerException = 32;
 
-/// The first part is often the only one, and is then not copied.
-void add_part(arma::mat& sums, arma::mat part) {
-  if (sums.empty()) {
-    sums = std::move(part);
-  } else {
-    sums += part;
-  }
-}
-
 }  // namespace
 
 ModelColumns::ModelColumns(const arma::mat& x, const arma::vec& weights)
@@ -169,7 +160,13 @@ arma::mat ModelColumns::dense_cross_products(const arma::uvec& variables, arma::
       expand(variables[at] % width(), first, block.n_rows, roots.colptr(variables[at] / width()) + first,
              block.colptr(at));
     }
-    add_part(sums, known == 0 ? arma::mat(block.t() * block) : arma::mat(block.t() * block.tail_cols(added)));
+    arma::mat part =
+        known == 0 ? arma::mat(block.t() * block) : arma::mat(block.t() * block.tail_cols(added));
+    if (first == 0) {
+      sums = std::move(part);
+    } else {
+      sums += part;
+    }
   }
   return sums;
 }
@@ -201,24 +198,14 @@ arma::mat ModelColumns::cross_products(const arma::uvec& variables, arma::uword 
 }
 
 arma::mat ModelColumns::row_products() const {
-  constexpr arma::uword kBlockColumns = 1024;
-  arma::mat sums;
-  arma::mat block;
-  for (arma::uword first = 0; first < inputs(); first += kBlockColumns) {
-    block.set_size(rows_, std::min(kBlockColumns, inputs() - first));
-    for (arma::uword at = 0; at < block.n_cols; ++at) {
-      const arma::uword column = first + at;
-      if (is_sparse(column)) {
-        arma::mat own(block.colptr(at), rows_, 1, false, true);
-        own.zeros();
-        add_scores({column}, {centring_.spread[column]}, own);
-      } else {
-        rescale_column(columns_[column].values, rows_, centring_.mean[column], 1, block.colptr(at));
-      }
-    }
-    add_part(sums, block * block.t());
-  }
-  return sums;
+  std::vector<ColumnTerm> terms(inputs());
+  for (arma::uword column = 0; column < inputs(); ++column)
+    terms[column] = {columns_[column].values, centring_.mean[column],
+                     centring_.factor[column] == 0 ? 0.0 : 1.0};
+  const arma::uword padded = (rows_ + kRowsInPanel - 1) / kRowsInPanel * kRowsInPanel;
+  arma::mat sums(padded, padded);
+  add_row_products(terms, rows_, sums.memptr());
+  return arma::symmatl(sums(0, 0, arma::size(rows_, rows_)));
 }
 
 }  // namespace moviola

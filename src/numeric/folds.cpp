@@ -53,12 +53,13 @@ Deck dealing_deck(const RowIdentity& identity, std::size_t rows, Random& random)
 
 /// A unit for each date, the earliest first.
 Deck deck_of_dates(const std::vector<double>& time) {
-  std::vector<double> dates = time;
-  std::ranges::sort(dates);
-  dates.erase(std::unique(dates.begin(), dates.end()), dates.end());
-  Rows ranks;
-  ranks.reserve(time.size());
-  for (const double date : time) ranks.push_back(std::ranges::lower_bound(dates, date) - dates.begin());
+  Rows order(time.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::ranges::is_sorted(time))
+    std::ranges::sort(order, {}, [&](std::uint32_t row) { return time[row]; });
+  Rows ranks(time.size());
+  for (std::size_t at = 1; at < order.size(); ++at)
+    ranks[order[at]] = ranks[order[at - 1]] + (time[order[at]] > time[order[at - 1]] ? 1 : 0);
   return deck_of(std::move(ranks));
 }
 

@@ -27,7 +27,13 @@ double largest_size(const arma::mat& values) {
 }
 
 double standard_deviation(const arma::vec& values) {
-  const double direct = arma::stddev(values);
+  if (values.n_elem < 2) return 0;
+  const auto count = static_cast<double>(values.n_elem);
+  const auto about = [&](double origin) {
+    return column_moments(values.memptr(), nullptr, values.n_elem, origin, 1);
+  };
+  const ColumnMoments centred = about(values[0] + about(values[0]).sum / count);
+  const double direct = std::sqrt((centred.squares - centred.sum * centred.sum / count) / (count - 1));
   constexpr double kOrdinary = 1e100;
   if (direct > 1 / kOrdinary && direct < kOrdinary) return direct;
   const double largest = arma::abs(values).max();

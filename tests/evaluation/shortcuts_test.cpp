@@ -90,6 +90,29 @@ TEST_F(Shortcuts, SummedFoldsGiveThePlainFit) {
   }
 }
 
+TEST_F(Shortcuts, GapsAreFilledWithEachFoldsOwnMeans) {
+  Random random(3);
+  write("d.csv", table_text("day,club,a,b,y", 80, [&](int row) {
+          const double a = 20 + random.normal();
+          const double b = random.normal();
+          return fmt::format("{},{},{},{},{}", row,
+                             row == 50      ? ""
+                             : row % 3 == 0 ? "north"
+                                            : "south",
+                             row % 7 == 0 ? "" : fmt::to_string(a), row % 5 == 1 ? "" : fmt::to_string(b),
+                             a - b + random.normal());
+        }));
+  for (const char* model : {"linear", "{type: linear, ridge: 2}"}) {
+    for (const char* steps : {"[impute]", "[impute, minmax]"}) {
+      const std::string keys = fmt::format("model: {}\npreprocess: {}\nsplit: ", model, steps);
+      EXPECT_EQ(quick_folds(keys + "leave_one_out"), 80U) << keys;
+      EXPECT_EQ(quick_folds(keys + "{type: walk_forward, date: day}"), 40U) << keys;
+    }
+  }
+  EXPECT_EQ(
+      quick_folds("model: linear\npreprocess: [{type: impute, strategy: median}]\nsplit: leave_one_out"), 0U);
+}
+
 TEST_F(Shortcuts, ALeftOutRowGivesThePlainFit) {
   write("d.csv", ShortcutTable{90, 4, 3}.text());
   EXPECT_EQ(quick_folds("split: leave_one_out\nmodel: {type: linear, ridge: 2}"), 90U);

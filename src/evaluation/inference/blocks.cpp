@@ -22,8 +22,10 @@ std::vector<T> by_table_row(const std::vector<T>& values, const Rows& used, std:
 }
 
 bool tests_its_training_rows(const Fold& fold) {
+  std::vector<bool> trains(std::ranges::max(fold.train) + std::size_t{1});
+  for (const auto row : fold.train) trains[row] = true;
   return std::ranges::any_of(fold.test,
-                             [&](std::uint32_t row) { return std::ranges::binary_search(fold.train, row); });
+                             [&](std::uint32_t row) { return row < trains.size() && trains[row]; });
 }
 
 /// Each fold of the first repeat gets blocks of its own, so that the blocks also show the luck of its fit.
@@ -69,11 +71,15 @@ void cut_in_time(Blocks& blocks, const std::vector<double>& time, const Partitio
     }
     if (!rows.empty()) periods.push_back(std::move(rows));
   }
-  std::ranges::sort(dates);
+  if (!std::ranges::is_sorted(dates)) std::ranges::sort(dates);
   dates.erase(std::unique(dates.begin(), dates.end()), dates.end());
   blocks.units = dates.size();
-  const auto rank = [&](std::uint32_t row) -> std::size_t {
-    return std::ranges::lower_bound(dates, date(row)) - dates.begin();
+  // Rows mostly come in the order of their dates, so the search starts where the last one ended.
+  std::size_t last = 0;
+  const auto rank = [&](std::uint32_t row) {
+    if (last + 1 < dates.size() && dates[last + 1] == date(row)) ++last;
+    if (dates[last] != date(row)) last = std::ranges::lower_bound(dates, date(row)) - dates.begin();
+    return last;
   };
   const auto wanted =
       static_cast<std::size_t>(std::clamp<double>(std::sqrt(dates.size()), kFewestBlocks, kMostBlocks));

@@ -15,7 +15,7 @@ RidgeFold dual_fold(const RidgeTask& ridge) {
   const Rows train = ridge.task.rows().train;
   const arma::uvec places = places_among(problem, train);
   const arma::vec truth = problem.truth_of(train);
-  RidgeFold fold = fold_in_whole(ridge, {truth.min(), truth.max()}, nullptr, [&](arma::uword level) {
+  RidgeFold fold = fold_in_whole(ridge, {truth.min(), truth.max()}, {}, [&](arma::uword level) {
     return std::ranges::none_of(places,
                                 [&](arma::uword at) { return all->x(at, level) + all->origin[level] == 1; });
   });

@@ -65,8 +65,8 @@ RidgeFold left_out_fold(const RidgeTask& ridge) {
   const double truth = problem.truth()[row];
   RidgeFold fold = fold_in_whole(
       ridge,
-      {sorted[truth == sorted.front() ? 1 : 0], sorted[sorted.n_elem - (truth == sorted.back() ? 2 : 1)]},
-      nullptr, [&](arma::uword level) { return all->sums[level] == 1 && all->x(at, level) == 1; });
+      {sorted[truth == sorted.front() ? 1 : 0], sorted[sorted.n_elem - (truth == sorted.back() ? 2 : 1)]}, {},
+      [&](arma::uword level) { return all->sums[level] == 1 && all->x(at, level) == 1; });
   fold.weights = [all, at](double penalty) { return all->weights_without(at, penalty); };
   return fold;
 }

@@ -37,15 +37,15 @@ const ColumnScaling* scaling_of(const Pipeline& pipeline) {
 }
 
 RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target_range,
-                        const std::shared_ptr<const AffineStep>& step,
+                        std::vector<FittedStepPtr> steps,
                         const std::function<bool(arma::uword level)>& is_unseen) {
   const FoldTask& task = ridge.task;
   const WholeTable& whole = *ridge.whole;
   RidgeFold fold{.prepared = {.preparation = whole.preparation}};
-  if (step || target_range != whole.target_range) {
+  if (!steps.empty() || target_range != whole.target_range) {
     const auto own = std::make_shared<Preparation>(*whole.preparation);
     own->scale = scale_for(*task.design.problem, ridge.pipeline, target_range);
-    if (step) own->steps = {step};
+    own->steps = std::move(steps);
     fold.prepared.preparation = own;
   }
   std::vector<arma::uword> unseen;

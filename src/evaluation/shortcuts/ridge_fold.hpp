@@ -52,9 +52,9 @@ struct RidgeFold {
 /// Null unless the pipeline starts by scaling each column.
 const ColumnScaling* scaling_of(const Pipeline& pipeline);
 
-/// A fold of the task's family in the whole table's encoding, with `step` after it if there is one.
+/// A fold of the task's family in the whole table's encoding, with `steps` after it.
 RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target_range,
-                        const std::shared_ptr<const AffineStep>& step,
+                        std::vector<FittedStepPtr> steps,
                         const std::function<bool(arma::uword level)>& is_unseen);
 
 /// Where these rows stand among the problem's.

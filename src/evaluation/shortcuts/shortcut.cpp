@@ -11,6 +11,8 @@
 namespace moviola {
 namespace {
 
+constexpr std::size_t kFewFolds = 30;
+
 struct Route {
   RidgeFold (*make)(const RidgeTask&) = nullptr;
   std::shared_ptr<const WholeTable> whole;
@@ -25,10 +27,14 @@ bool has_plain_steps(const Pipeline& pipeline) {
 
 /// The folds of the task's partition, if they can share their sums and are enough to gain by it.
 const FoldLayout* sharing_folds(const FoldTask& task, const Pipeline& pipeline) {
-  if (!task.family.partition || pipeline.encoding.imputation || pipeline.resampling.has_weights())
-    return nullptr;
+  if (!task.family.partition || pipeline.resampling.has_weights()) return nullptr;
   const FoldLayout* layout = task.family.partition().layout();
-  return layout != nullptr && layout->folds.size() > 2 ? layout : nullptr;
+  if (layout == nullptr || layout->folds.size() <= 2) return nullptr;
+  if (!pipeline.encoding.imputation) return layout;
+  // Only a mean follows from sums, and those take up to three times the columns.
+  const bool fills_with_means =
+      pipeline.encoding.imputation == Imputation::mean && pipeline.target.transform == Transform::none;
+  return fills_with_means && layout->folds.size() > kFewFolds ? layout : nullptr;
 }
 
 Route choose_route(const RidgeTask& ridge) {
@@ -36,8 +42,8 @@ Route choose_route(const RidgeTask& ridge) {
   const std::size_t rows = task.design.problem->rows().size();
   const std::size_t width = whole->preparation->width();
   const FoldLayout* layout = sharing_folds(task, pipeline);
-  const bool is_unscaled = pipeline.steps.empty();
-  constexpr std::size_t kFewFolds = 30;
+  const bool fills_gaps = pipeline.encoding.imputation.has_value();
+  const bool is_as_read = pipeline.steps.empty() && !fills_gaps;
   constexpr std::size_t kMostSummedInputs = 1000;
   const auto route = [&](RidgeFold (*make)(const RidgeTask&), std::size_t values) {
     return Route{make, ridge.whole,
@@ -45,7 +51,7 @@ Route choose_route(const RidgeTask& ridge) {
   };
   if (has_many_levels(whole->preparation->encoder) &&
       (layout == nullptr || layout->folds.size() <= kFewFolds || width > kMostSummedInputs)) {
-    return route(layout == nullptr ? lone_sparse_fold : sparse_fold,
+    return route(layout == nullptr || fills_gaps ? lone_sparse_fold : sparse_fold,
                  rows * (whole->columns.size() + 4) + 8 * width);
   }
   if (layout == nullptr) return {};
@@ -54,10 +60,10 @@ Route choose_route(const RidgeTask& ridge) {
   const auto leaves_one_out = [&](const FoldLayout::Parts& fold) {
     return fold.test.size() == 1 && fold.train[0].size() + fold.train[1].size() + 1 == rows;
   };
-  if (is_unscaled && (has_ridge || width + 2 < rows) && std::ranges::all_of(layout->folds, leaves_one_out))
+  if (is_as_read && (has_ridge || width + 2 < rows) && std::ranges::all_of(layout->folds, leaves_one_out))
     return route(left_out_fold, 4 * width);
   if (width < layout->rows.size()) return route(summed_fold, (2 * width + tested) * (width + 1));
-  if (is_unscaled && has_ridge && rows <= 2 * width)
+  if (is_as_read && has_ridge && rows <= 2 * width)
     return route(dual_fold, rows * rows + (tested + rows / folds) * width);
   return {};
 }

@@ -75,7 +75,8 @@ RidgeFold sparse_fold(const RidgeTask& ridge) {
   const auto step = fit_scaling(ridge.pipeline, x);
   const arma::vec truth = problem.truth_of(train);
   const arma::vec counts = x.transposed_times(arma::ones(x.rows()));
-  RidgeFold fold = fold_in_whole(ridge, {truth.min(), truth.max()}, step,
+  RidgeFold fold = fold_in_whole(ridge, {truth.min(), truth.max()},
+                                 step ? std::vector<FittedStepPtr>{step} : std::vector<FittedStepPtr>(),
                                  [&](arma::uword level) { return counts[level] == 0; });
   add_solver(ridge, std::move(x), train, step.get(), fold);
   return fold;

@@ -30,6 +30,8 @@ NormalEquations::NormalEquations(const Moments& moments, const arma::vec& factor
   // solution that is wanted is the shortest, in the inputs' own units with a ridge and at one spread without.
   // It is at right angles to `normal`, so adding that direction to the products leaves it as it is.
   for (const arma::uvec& levels : level_sets) {
+    const double rows_without_level = moments.count * (1 - arma::accu(moments.mean(levels)));
+    if (rows_without_level > 0.5) continue;
     arma::vec is_level(inputs_);
     is_level(levels).ones();
     arma::vec normal = is_level(used_) / factor(used_);

@@ -14,7 +14,7 @@ bool suits_sums_of_squares(const arma::vec& mean, const arma::vec& deviation);
 class NormalEquations {
  public:
   /// The inputs count as multiplied by `factor`, which is 0 for one to leave out. Each of `level_sets` lists
-  /// inputs of which exactly one is 1 in every row. Without `has_ridge`, the only ridge to ask for is 0.
+  /// inputs of which at most one is 1 in a row. Without `has_ridge`, the only ridge to ask for is 0.
   NormalEquations(const Moments& moments, const arma::vec& factor, const std::vector<arma::uvec>& level_sets,
                   bool has_ridge);
 

@@ -90,7 +90,8 @@ endif()
 set(MOVIOLA_WITH_MPI OFF)
 if(MOVIOLA_MPI AND MPI_C_FOUND)
   set(MOVIOLA_WITH_MPI ON)
-  target_link_libraries(moviola_run PRIVATE $<LINK_ONLY:MPI::MPI_C>)
+  # Not PRIVATE, which would put the flags of MPI on every file of the folder.
+  target_link_libraries(moviola_run INTERFACE $<LINK_ONLY:MPI::MPI_C>)
   set_source_files_properties(src/run/execute/ranks.cpp PROPERTIES
     COMPILE_DEFINITIONS "MOVIOLA_WITH_MPI;OMPI_SKIP_MPICXX" INCLUDE_DIRECTORIES "${MPI_C_INCLUDE_DIRS}")
 endif()

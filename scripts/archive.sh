@@ -44,11 +44,12 @@ add_libraries() {
   install -m 755 "$root/scripts/old-linux-runner" "$top/old-linux/runner"
 }
 
+# pack_archive FOLDER
 pack_archive() {
   local name package
   name=moviola-$(cached CMAKE_PROJECT_VERSION)-linux-$(uname -m)
-  local top=$build/archive/$name
-  rm -rf "$build/archive"
+  local top=$1/archive/$name
+  rm -rf "$1/archive"
   mkdir -p "$top"/{lib,old-linux,licences}
   cmake --install "$build" --component program --prefix "$top" --strip >/dev/null
   cp -rL /usr/share/common-licenses "$top/licences/"
@@ -63,8 +64,8 @@ Each line gives a library, its licence, and its source as "apt-get source" takes
 END
   add_libraries "$top"
   for package in $(packages_of build | grep -e '-dev$'); do credit "$top" "headers, in bin/runner" "$package"; done
-  tar --create --gzip --file "$build/$name.tar.gz" --directory "$build/archive" --sort=name --owner=0 --group=0 \
+  tar --create --gzip --file "$1/$name.tar.gz" --directory "$1/archive" --sort=name --owner=0 --group=0 \
     --mode=a+rX "$name"
-  rm -r "$build/archive"
-  echo "Made $build/$name.tar.gz" >&2
+  rm -r "$1/archive"
+  echo "Made $1/$name.tar.gz" >&2
 }

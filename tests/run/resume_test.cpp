@@ -164,17 +164,18 @@ TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
 TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
   if (shell("mpirun --version | grep 'Open MPI' && ldd \"$(command -v runner)\" | grep libmpi").status != 0)
     GTEST_SKIP() << "needs a build with Open MPI, and its mpirun";
+  // Open MPI 5 does not start when it is kept to the loopback interface.
   const std::string mpirun =
       "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
-      "--mca oob_tcp_if_include lo -n 3 runner ";
-  const std::string sweep = "s.yaml --set 'model={type: mlp, epochs: {sweep: [200, 300]}}'";
-  succeed("runner " + sweep + " --out whole");
+      "$(mpirun --version | grep -q 'MPI) 4' && echo --mca oob_tcp_if_include lo) -n 3 ";
+  const std::string sweep = "runner s.yaml --set 'model={type: mlp, epochs: {sweep: [200, 300]}}'";
+  succeed(sweep + " --out whole");
   succeed(mpirun + sweep);
   expect_same_tables("whole", "results/s");
   EXPECT_THAT(read("results/s/manifest.json"), HasSubstr("\"ranks\": 3"));
-  EXPECT_EQ(shell(mpirun + "s.yaml --set model=nothing").status, 2);
+  EXPECT_EQ(shell(mpirun + "runner s.yaml --set model=nothing").status, 2);
 #ifdef __x86_64__
-  succeed(mpirun + "s.yaml : -n 1 env " + kOnAnOldMachine + "runner s.yaml");
+  succeed(mpirun + "bash -c '[ $PMIX_RANK != 2 ] || export " + kOnAnOldMachine + "; exec runner s.yaml'");
   EXPECT_EQ(Json::parse(read("results/s/manifest.json")).at("trained_on").size(), 2);
 #endif
 }

@@ -8,7 +8,8 @@ arma::mat GapFilling::widen(arma::mat x) const {
   const arma::uword width = x.n_cols;
   x.resize(x.n_rows, width + added_columns());
   for (arma::uword at = 0; at < columns_.n_elem; ++at) {
-    x.col(width + at) = x.col(width + columns_.n_elem + at) = x.col(columns_[at]);
+    x.col(width + columns_.n_elem + at) = x.col(columns_[at]);
+    x.col(width + at) = x.col(columns_[at]);
     x.col(width + at).transform([](double value) { return std::isnan(value) ? 1 : 0; });
     x.col(columns_[at]).replace(arma::datum::nan, stand_ins_[at]);
   }

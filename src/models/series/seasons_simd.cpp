@@ -28,15 +28,19 @@ constexpr double kFaint = 1e-100;
 /// A small matrix for each lane.
 class LaneMatrix {
  public:
-  LaneMatrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns), entries_(rows * columns) {}
-  HWY_INLINE Vector& operator()(std::size_t row, std::size_t column) { return entries_[row * columns_ + column]; }
+  LaneMatrix(std::size_t rows, std::size_t columns)
+      : rows_(rows), columns_(columns), entries_(rows * columns) {}
+  HWY_INLINE Vector& operator()(std::size_t row, std::size_t column) {
+    return entries_[row * columns_ + column];
+  }
 
   /// Becomes left times right. Neither may be this one.
   void multiply(LaneMatrix& left, LaneMatrix& right) {
     for (std::size_t row = 0; row < rows_; ++row) {
       for (std::size_t column = 0; column < columns_; ++column) {
         Vector sum = hn::Set(kTag, kFaint);
-        for (std::size_t at = 0; at < left.columns_; ++at) sum = hn::MulAdd(left(row, at), right(at, column), sum);
+        for (std::size_t at = 0; at < left.columns_; ++at)
+          sum = hn::MulAdd(left(row, at), right(at, column), sum);
         (*this)(row, column) = sum;
       }
     }
@@ -62,7 +66,8 @@ class LaneMatrix {
     LaneMatrix later(rows_, columns_);
     LaneMatrix spare_left(rows_, rows_);
     LaneMatrix spare_right(columns_, columns_);
-    for (int doubling = 0; doubling < kMostDoublings && !(left.has_faded() && right.has_faded()); ++doubling) {
+    for (int doubling = 0; doubling < kMostDoublings && !(left.has_faded() && right.has_faded());
+         ++doubling) {
       half.multiply(left, *this);
       later.multiply(half, right);
       for (std::size_t at = 0; at < rows_ * columns_; ++at) entries_[at] += later.entries_[at];
@@ -150,7 +155,8 @@ class FirstState {
     std::size_t step = seasons_ * processes.period - 1;
     sum_later_seasons(plain, processes, with_step(step));
     for (; step > 0; --step) {
-      const Vector of_u = step % processes.period == 0 ? autocovariances_[step / processes.period] : hn::Zero(kTag);
+      const Vector of_u =
+          step % processes.period == 0 ? autocovariances_[step / processes.period] : hn::Zero(kTag);
       plain.move(with_step(step), of_u, with_step(step - 1));
     }
     settle_covariances(plain);
@@ -158,7 +164,9 @@ class FirstState {
 
   HWY_INLINE Vector* with_step(std::size_t step) { return &with_steps_[step * size_]; }
   Vector covariance(std::size_t one, std::size_t other) { return covariances_(one, other); }
-  Vector variance_of_series() { return covariance(0, 0) + *with_step(0) + *with_step(0) + autocovariances_[0]; }
+  Vector variance_of_series() {
+    return covariance(0, 0) + *with_step(0) + *with_step(0) + autocovariances_[0];
+  }
 
  private:
   void extend_autocovariances(std::span<const Process> seasonal) {

@@ -52,7 +52,8 @@ Tree tree_down_to(const Rows& leaves, const std::vector<GrownNode>& nodes, AddLe
 }
 
 /// What each node would err on those of `rows` that reach it, were it a leaf.
-std::vector<double> errors_by_node(const Samples& samples, const Rows& rows, const std::vector<GrownNode>& nodes) {
+std::vector<double> errors_by_node(const Samples& samples, const Rows& rows,
+                                   const std::vector<GrownNode>& nodes) {
   arma::mat reached(1, samples.y.n_elem, arma::fill::zeros);
   tree_down_to(leaves_after_pruning(nodes, 0), nodes, [](Tree& tree, std::uint32_t leaf) {
     tree.add_leaf(0, leaf);
@@ -62,7 +63,9 @@ std::vector<double> errors_by_node(const Samples& samples, const Rows& rows, con
     const auto leaf = static_cast<std::size_t>(reached[row]);
     for (std::size_t at = 0;; at = leaf < nodes[at].right ? at + 1 : nodes[at].right) {
       for (arma::uword output = 0; output < nodes[at].mean.n_elem; ++output) {
-        const double truth = samples.class_count == 0 ? samples.y[row] : samples.y[row] == static_cast<double>(output) ? 1 : 0;
+        const double truth = samples.class_count == 0                        ? samples.y[row]
+                             : samples.y[row] == static_cast<double>(output) ? 1
+                                                                             : 0;
         errors[at] += weight_of(samples, row) * std::pow(nodes[at].mean[output] - truth, 2);
       }
       if (at == leaf) break;
@@ -149,7 +152,8 @@ class PrunedTree : public Model {
       const std::vector<double> held_out = errors_by_node(samples, fold.test, nodes);
       for (arma::uword index = 0; index < kCandidates; ++index) {
         stop_if_requested(samples.stop);
-        for (const std::uint32_t leaf : leaves_after_pruning(nodes, candidate(index))) errors[index] += held_out[leaf];
+        for (const std::uint32_t leaf : leaves_after_pruning(nodes, candidate(index)))
+          errors[index] += held_out[leaf];
       }
     }
     // Candidates that prune alike tie. The middle one is the furthest from pruning otherwise.

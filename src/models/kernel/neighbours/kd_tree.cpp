@@ -62,7 +62,8 @@ std::uint32_t KdTree::divide(const double* points, Branch& branch, std::vector<s
     std::size_t right = 0;
     for (const std::int64_t row : own) {  // Without a branch, which would be mispredicted half the time.
       const double value = values[row * step];
-      const std::size_t goes_left = std::size_t{value < cut} | (std::size_t{value <= cut} & std::size_t{row <= cut_row});
+      const std::size_t goes_left =
+          std::size_t{value < cut} | (std::size_t{value <= cut} & std::size_t{row <= cut_row});
       own[left] = spare[right] = row;
       left += goes_left;
       right += 1 - goes_left;

@@ -60,7 +60,8 @@ NeighbourVote::Ballots NeighbourVote::ballots(const arma::mat& queries, arma::uw
     const double weight = known_->weights[found.rows.at(rank, at)];
     // Rows that match exactly leave the others no say.
     const double own = found.squared_distances.at(rank, at);
-    return rule_.by_distance && own > 0 ? weight * std::sqrt(found.squared_distances.at(0, at) / own) : weight;
+    return rule_.by_distance && own > 0 ? weight * std::sqrt(found.squared_distances.at(0, at) / own)
+                                        : weight;
   };
   const auto record = [&](const Neighbours& found) {
     const arma::uword count = found.queries.n_elem;
@@ -121,8 +122,8 @@ Predictions NeighbourVote::predict(const Inputs& inputs) const {
   const arma::uword block = std::max<arma::uword>(64, kBallotsAtOnce / std::max(depth, inputs.x.n_cols));
   for (arma::uword first = 0; first < rows; first += block) {
     const arma::span some(first, std::min(first + block, rows) - 1);
-    const std::size_t bytes =
-        sizeof(double) * (some.b + 1 - first) * (1 + depth * (rule_.by_distance || known_->is_weighted ? 2 : 1));
+    const std::size_t bytes = sizeof(double) * (some.b + 1 - first) *
+                              (1 + depth * (rule_.by_distance || known_->is_weighted ? 2 : 1));
     const auto cast =
         inputs.memo.get<Ballots>(fmt::format("{} {} {} {}", known_->serial, depth, rule_.by_distance, first),
                                  bytes, [&] { return ballots(inputs.x.rows(some).t(), depth); });
@@ -132,7 +133,8 @@ Predictions NeighbourVote::predict(const Inputs& inputs) const {
     }
     const arma::uword last = rule_.neighbours - 1;
     for (arma::uword at = 0; at < cast->queries.n_elem; ++at) {
-      const double total = cast->says.is_empty() ? static_cast<double>(rule_.neighbours) : cast->says.at(at, last);
+      const double total =
+          cast->says.is_empty() ? static_cast<double>(rule_.neighbours) : cast->says.at(at, last);
       predictions.value[first + cast->queries[at]] = cast->targets.at(at, last) / total;
     }
   }

@@ -17,7 +17,8 @@ RoughRows::RoughRows(const double* points, std::size_t count, std::size_t width)
   // are far out.
   std::array<double, 15> some{};
   for (std::size_t input = 0; input < width; ++input) {
-    for (std::size_t at = 0; at < some.size(); ++at) some[at] = points[at * count / some.size() * width + input];
+    for (std::size_t at = 0; at < some.size(); ++at)
+      some[at] = points[at * count / some.size() * width + input];
     std::ranges::nth_element(some, some.begin() + some.size() / 2);
     centre[input] = some[some.size() / 2];
   }
@@ -60,8 +61,8 @@ double RoughRows::prepare(const double* query, float* out, std::size_t step) con
   return is_held ? squares : std::numeric_limits<double>::infinity();
 }
 
-// A squared distance D is between score + (1 - doubt) |q|^2 and score + (1 + doubt) |q|^2 + 2 doubt |r|^2, and
-// |r|^2 is at most 2 |q|^2 + 2 D.
+// A squared distance D is between score + (1 - doubt) |q|^2 and score + (1 + doubt) |q|^2 + 2 doubt |r|^2,
+// and |r|^2 is at most 2 |q|^2 + 2 D.
 float RoughRows::reach(float score, double query_squares) const {
   constexpr float kLargest = std::numeric_limits<float>::max();
   constexpr double kUnderflow = 1e-25;

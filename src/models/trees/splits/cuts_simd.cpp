@@ -219,8 +219,8 @@ class CutSearch {
     return !hn::AllFalse(tag, differs);
   }
 
-  /// Bins of 2^shift ranks each, from `low`. The first ends at the lowest rank, which in a column of counts or
-  /// amounts is often most of the rows.
+  /// Bins of 2^shift ranks each, from `low`. The first ends at the lowest rank, which in a column of counts
+  /// or amounts is often most of the rows.
   struct Bins {
     std::int32_t low;
     std::int32_t high;
@@ -230,7 +230,8 @@ class CutSearch {
     double* running;  ///< For each quantity, `stride` apart: its sum up to the start of each bin.
 
     [[nodiscard]] std::int32_t last_rank(std::size_t bin) const {
-      return static_cast<std::int32_t>(std::min<std::int64_t>(high, low + static_cast<std::int64_t>((bin + 1) << shift) - 1));
+      return static_cast<std::int32_t>(
+          std::min<std::int64_t>(high, low + static_cast<std::int64_t>((bin + 1) << shift) - 1));
     }
     [[nodiscard]] Totals before(std::size_t bin) const { return {running + bin, stride}; }
   };

@@ -63,7 +63,8 @@ TEST_F(StarterQuestions, TheSeasonFollowsTheStep) {
   const std::vector<Case> cases{
       {20, [](int row) { return fmt::format("{} Q{}", 2010 + row / 4, row % 4 + 1); }, "arima, season: 4"},
       {30, [](int row) { return format_date(19000 + row); }, "arima, season: 7"},
-      {30, [](int row) { return format_date(19002 + row / 5 * 7 + row % 5); }, "arima, season: 5"},
+      {30, [](int row) { return format_date(19002 + row % 5 + (row - row % 5) * 7.0 / 5); },
+       "arima, season: 5"},
       {14, [](int row) { return fmt::format("{}-{:02}", 2020 + row / 12, row % 12 + 1); }, "drift: true"},
       {12, [](int row) { return format_date(19000 + row * row); }, "drift: true"},
       {12, [](int row) { return fmt::to_string(1976 + 4 * row); }, "drift: true"}};

@@ -142,7 +142,8 @@ TEST(LassosInnerFolds, SeeTheirOwnRowsStandardised) {
     expected.each_col([&](arma::vec& column) {
       column -= column[0];
       column -= arma::dot(column, weights) / arma::accu(weights);
-      if (!column.is_zero()) column /= std::sqrt(arma::dot(column % column, weights) / arma::accu(weights));
+      if (!column.is_zero())
+        column /= std::sqrt(arma::dot(arma::square(column), weights) / arma::accu(weights));
     });
     const arma::uvec all = arma::regspace<arma::uvec>(0, samples.x.n_cols - 1);
     const ModelColumns part = whole.part(rows, weights);

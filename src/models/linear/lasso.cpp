@@ -189,7 +189,7 @@ class Lasso : public Model {
         penalty_ ? *penalty_ : chosen_penalty(samples, {origin->strength, l1_ratio_}, *shared, random);
     const NetSolution solution = solve_from_ladder(samples, *shared, origin, {penalty, l1_ratio_});
     arma::mat weights = shared->net.weights(solution);
-    Fit fit = samples.class_count == 0 ? LinearUnit::named_fit("lasso", std::move(weights), samples)
+    Fit fit = samples.class_count == 0 ? LinearUnit::named_fit("lasso", weights.col(0), samples)
                                        : SoftmaxUnit::named_fit("lasso", std::move(weights), samples);
     fit.figures["inputs_used"] = {static_cast<double>(shared->net.inputs_used(solution))};
     if (!penalty_) fit.figures["chosen_penalty"] = {penalty};

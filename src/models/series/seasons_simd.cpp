@@ -239,8 +239,8 @@ class SeasonRegression {
     // In this order no pivot is zero, and only those of C are negative.
     std::vector<std::size_t> order(columns_);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::rotate(order.begin(), order.begin() + size_, order.begin() + series_);
-    std::ranges::rotate(order.begin() + series_, order.begin() + ones_ + 1, order.end());
+    std::rotate(order.begin(), order.begin() + size_, order.begin() + series_);
+    std::rotate(order.begin() + series_, order.begin() + ones_ + 1, order.end());
 
     // It may lose six digits, or as many as the Kalman filter would: those of the variance.
     const Vector variance = first_state_.variance_of_series();

@@ -60,7 +60,7 @@ std::optional<arma::vec> SparseRidge::weights(double ridge, const std::stop_toke
     stop_if_requested(stop);
     const arma::vec pull = weighted(residuals);
     const arma::vec slope = x_.transposed_times(pull) - remaining_ * arma::accu(pull) - penalties % solution;
-    const double size = arma::accu(slope % slope % evening);
+    const double size = arma::accu(arma::square(slope) % evening);
     if (step == 0) first_size = std::max(size, arma::dot(pull, residuals));
     if (size <= kTolerance * kTolerance * first_size)
       return arma::vec(target_.spread[0] * solution % inverse_);
@@ -68,7 +68,7 @@ std::optional<arma::vec> SparseRidge::weights(double ridge, const std::stop_toke
     arma::vec change = x_.times(direction);
     change -= arma::dot(remaining_, direction);
     const double length =
-        size / (arma::dot(weighted(change), change) + arma::accu(penalties % direction % direction));
+        size / (arma::dot(weighted(change), change) + arma::accu(penalties % arma::square(direction)));
     solution += length * direction;
     residuals -= length * change;
   }

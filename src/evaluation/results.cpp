@@ -26,12 +26,14 @@ void CellDetail::append(const CellDetail& fold) {
 
 void CellDetail::sort_by_row() {
   if (rows.empty()) return;
-  const arma::uvec order = arma::stable_sort_index(arma::conv_to<arma::uvec>::from(rows));
-  std::ranges::sort(rows);
+  const bool is_in_order = std::ranges::is_sorted(rows);
+  const arma::uvec order =
+      is_in_order ? arma::uvec() : arma::stable_sort_index(arma::conv_to<arma::uvec>::from(rows)).eval();
+  if (!is_in_order) std::ranges::sort(rows);
   for (auto* list : {&truth, &prediction, &label, &sd, &probabilities, &low, &high, &horizon, &time}) {
     // Tuning may choose a model with standard deviations in one fold and one without in the next.
-    if (list->size() % order.n_elem != 0) list->clear();
-    if (list->empty()) continue;
+    if (list->size() % rows.size() != 0) list->clear();
+    if (list->empty() || is_in_order) continue;
     const arma::mat sorted = arma::mat(list->data(), list->size() / order.n_elem, order.n_elem).cols(order);
     list->assign(sorted.begin(), sorted.end());
   }

@@ -24,8 +24,8 @@ AffineStep::AffineStep(std::string type, arma::uword inputs)
 arma::mat AffineStep::apply(arma::mat x) const {
   if (x.empty()) return arma::zeros(x.n_rows, width());
   for (arma::uword input = 0; input < centre.n_elem; ++input) {
-    arma::vec column = x.unsafe_col(input);
-    column = (column - centre[input]) * factor[input] + shift[input];
+    rescale_column(x.colptr(input), x.n_rows, centre[input], factor[input], x.colptr(input));
+    if (shift[input] != 0) x.col(input) += shift[input];
   }
   if (rotation.empty()) return x;
   return x * rotation;

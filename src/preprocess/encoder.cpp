@@ -10,6 +10,7 @@
 
 #include "core/limits.hpp"
 #include "data/table/map_pages.hpp"
+#include "numeric/fold_layout.hpp"
 #include "numeric/regression/columns_simd.hpp"
 #include "numeric/spread.hpp"
 
@@ -62,20 +63,47 @@ double typical_value(const Column& column, const Rows& rows, Imputation imputati
   return imputation == Imputation::mean ? arma::mean(arma::vec(present)) : arma::median(arma::vec(present));
 }
 
-bool are_consecutive(const Rows& rows) {
-  return !rows.empty() && std::ranges::adjacent_find(rows, [](std::uint32_t row, std::uint32_t next) {
-                            return next != row + 1;
-                          }) == rows.end();
-}
-
-void gather(const Column& column, const Rows& rows, bool consecutive, double* out) {
-  const double* values = column.values.data();
-  if (consecutive) {
-    std::copy_n(values + rows.front(), rows.size(), out);
-  } else {
-    std::ranges::transform(rows, out, [&](std::uint32_t row) { return values[row]; });
+/// Takes the same rows out of one column after another.
+class RowPicker {
+ public:
+  explicit RowPicker(const Rows& rows) : rows_(rows) {
+    constexpr std::size_t kMostStretches = 4;
+    for (const auto row : rows) {
+      if (stretches_.empty() || stretches_.back().end != row) stretches_.push_back({row, row});
+      ++stretches_.back().end;
+      if (stretches_.size() <= kMostStretches) continue;
+      stretches_.clear();
+      break;
+    }
   }
-}
+
+  void copy(const Column& column, double* out) const {
+    const double* values = column.values.data();
+    for (const Stretch part : stretches_) out = std::copy_n(values + part.begin, part.size(), out);
+    if (stretches_.empty())
+      std::ranges::transform(rows_, out, [&](std::uint32_t row) { return values[row]; });
+  }
+
+  /// As column_range.
+  std::pair<double, double> range(const Column& column) {
+    if (stretches_.empty()) {
+      copied_.resize(rows_.size());
+      copy(column, copied_.data());
+      return column_range(copied_.data(), copied_.size());
+    }
+    std::pair all(HUGE_VAL, -HUGE_VAL);
+    for (const Stretch part : stretches_) {
+      const auto [lowest, highest] = column_range(column.values.data() + part.begin, part.size());
+      all = {std::min(all.first, lowest), std::max(all.second, highest)};
+    }
+    return all;
+  }
+
+ private:
+  const Rows& rows_;
+  std::vector<Stretch> stretches_;  ///< Empty unless the rows are a few unbroken ones.
+  std::vector<double> copied_;
+};
 
 std::size_t encoded_width(const Encoder::Input& input, bool whole) {
   return input.categorical && !whole ? input.levels.size() : 1;
@@ -108,8 +136,7 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
   encoder.whole_categories_ = options.whole_categories;
   encoder.keeps_missing_ = options.keeps_missing;
   encoder.inputs_.reserve(features.size());
-  const bool consecutive = are_consecutive(rows);
-  std::vector<double> gathered(consecutive ? 0 : rows.size());
+  RowPicker picker(rows);
   for (const auto& [column, categorical, transform] : features) {
     Input& input = encoder.inputs_.emplace_back(Input{column->name, column->kind, categorical});
     if (options.imputation) input.fill = categorical ? 0 : typical_value(*column, rows, *options.imputation);
@@ -118,9 +145,7 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
       continue;
     }
     input.transform = transform;
-    if (!consecutive) gather(*column, rows, false, gathered.data());
-    const auto [lowest, highest] =
-        column_range(consecutive ? column->values.data() + rows.front() : gathered.data(), rows.size());
+    const auto [lowest, highest] = picker.range(*column);
     if (lowest <= highest) std::tie(input.lowest, input.highest) = std::pair(lowest, highest);
   }
   return encoder;
@@ -162,7 +187,7 @@ arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows&
   arma::mat x(rows.size(), count, arma::fill::none);
   // A small matrix mostly lies in pages that are in use already.
   if (const std::size_t bytes = sizeof(double) * x.n_elem; bytes >= kMiB) map_pages(x.memptr(), bytes);
-  const bool consecutive = are_consecutive(rows);
+  const RowPicker picker(rows);
   arma::uword next = 0;
   for (std::size_t at = 0; at < inputs_.size() && !rows.empty();
        next += encoded_width(inputs_[at++], whole)) {
@@ -176,7 +201,7 @@ arma::mat Encoder::encode(const std::vector<const Column*>& columns, const Rows&
       }
       continue;
     }
-    gather(*columns[at], rows, consecutive, x.colptr(next));
+    picker.copy(*columns[at], x.colptr(next));
     if (input.fill) x.col(next).replace(arma::datum::nan, *input.fill);
     // Rounding noise is no signal, so no model gets to see it.
     if (input.lowest < input.highest && is_constant({input.lowest, input.highest})) {

@@ -10,6 +10,7 @@
 
 #include "numeric/fold_layout.hpp"
 #include "numeric/ridge/moments.hpp"
+#include "numeric/spread.hpp"
 #include "run/store/digest.hpp"
 
 namespace moviola {
@@ -112,11 +113,16 @@ void describe_features(const Problem& problem, const std::set<const Column*>& fe
     const auto block =
         std::span(rows).subspan(first, std::min<std::size_t>(kMomentBlockRows, rows.size() - first));
     arma::mat values(block.size(), columns.size(), arma::fill::none);
-    for (std::size_t at = 0; at < columns.size(); ++at)
-      std::ranges::transform(block, values.colptr(at),
-                             [all = columns[at]->data()](std::uint32_t row) { return all[row]; });
-    if (const arma::vec sums = arma::sum(values, 1); sums.has_nan())
-      values = values.rows(arma::find_finite(sums));
+    const bool is_unbroken = block.back() - block.front() + 1 == block.size();
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      const double* all = columns[at]->data();
+      if (is_unbroken) {
+        std::copy_n(all + block.front(), block.size(), values.colptr(at));
+      } else {
+        std::ranges::transform(block, values.colptr(at), [all](std::uint32_t row) { return all[row]; });
+      }
+    }
+    if (std::isnan(largest_size(values))) values = values.rows(arma::find_finite(arma::sum(values, 1)));
     if (!values.empty()) moments += Moments::of(std::move(values));
   }
   arma::mat correlations(columns.size(), columns.size(), arma::fill::value(kUndefined));

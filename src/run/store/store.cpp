@@ -12,6 +12,7 @@ namespace {
 
 // An exclusive lock lets the write-ahead log work without shared memory, and so on network file systems.
 constexpr const char* kOpen =
+    "PRAGMA page_size = 16384; "  // Each page is written by calls of its own.
     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768; PRAGMA "
     "journal_mode = WAL;";
 

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.job import Contest, Job, Measurement, Peer, read_column
@@ -36,6 +38,12 @@ def measure(side: Peer) -> Measurement:
     if isinstance(result, Measurement):
         return result
     return Measurement(time.perf_counter() - wall, cpu_seconds() - cpu, result)
+
+
+def warmed(timing: Callable[[], Measurement]) -> Measurement:
+    """Times a short side again at once: a virtual machine is slow to hand back memory that lay idle."""
+    first = timing()
+    return timing() if first.cpu < 1 else first
 
 
 def measure_peer(peer: Peer, contest: Contest) -> Measurement:
@@ -77,6 +85,7 @@ def measure_start_up(runner: Path) -> Measurement:
 
 def measure_runner(runner: Path, job: Job, contest: Contest, out: Path) -> Measurement:
     """Times the whole command line, up to the written report."""
+    shutil.rmtree(out, ignore_errors=True)
     out.mkdir()
     folder = contest.spec.parent if contest.command else out
     options = ["--fresh", "--jobs", str(job.threads), *contest.arguments]
@@ -111,10 +120,10 @@ def race(
     theirs: dict[str, list[Measurement]] = {}
     with tempfile.TemporaryDirectory() as folder:
         contest = job.prepare(Path(folder))
-        for number in range(rounds):
+        for _ in range(rounds):
             for name, peer in contest.peers.items():
-                theirs.setdefault(name, []).append(measure_peer(peer, contest))
-            whole = measure_runner(runner, job, contest, Path(folder) / f"out{number}")
+                theirs.setdefault(name, []).append(warmed(partial(measure_peer, peer, contest)))
+            whole = warmed(partial(measure_runner, runner, job, contest, Path(folder) / "out"))
             ours.append(replace(whole, wall=whole.wall - start_up.wall, cpu=whole.cpu - start_up.cpu))
             times = (f"{name} {duration(clock(side[-1]))}" for name, side in {**theirs, "ours": ours}.items())
             print(f"{job.name}: {', '.join(times)}", file=sys.stderr)
@@ -129,7 +138,7 @@ def race(
     cells = [
         *(job.title, job.batch, fastest),
         *(duration(seconds(side)) for side in sides),
-        *(f"{ratio:.1f}x", f"{job.target:g}x"),
+        *(f"{ratio:.{1 if ratio >= 0.2 else 2}f}x", f"{job.target:g}x"),
         *(job.metric, f"{their_figure:.6g}", f"{our_figure:.6g}"),
         verdict(job, ratio, our_figure, their_figure),
     ]

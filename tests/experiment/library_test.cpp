@@ -5,6 +5,7 @@
 #include <moviola.hpp>
 #include <thread>
 
+#include "experiment/experiment.hpp"
 #include "support/cohort.hpp"
 #include "support/workspace.hpp"
 
@@ -116,6 +117,12 @@ TEST_F(Library, AStopEndsTheFitsAndKeepsFinishedRuns) {
       spec("model: linear\n"),
       {.folder = path("out"), .on_message = [&](const std::string& message) { messages += message; }});
   EXPECT_THAT(messages, HasSubstr("0 runs to train, 5 already stored"));
+}
+
+TEST_F(Library, AStopReachesTheReader) {
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(make_plan(spec("model: linear\n"), {.stop = stop.get_token()}), Cancelled);
 }
 
 TEST_F(Library, ARefitKeepsReportingAndCanBeStopped) {

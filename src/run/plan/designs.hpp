@@ -17,8 +17,9 @@ struct InputCount {
 /// Gathers the distinct designs of a grid into a plan, loading each data set once.
 class DesignsBuilder {
  public:
-  DesignsBuilder(Plan& plan, const LoadContext& context)
-      : plan_(plan), context_{context.offline, &loaded_, context.moved} {}
+  DesignsBuilder(Plan& plan, const LoadContext& context) : plan_(plan), context_(context) {
+    context_.memo = &loaded_;
+  }
 
   /// The position in the plan of the design of the grid's cell `index`.
   std::uint32_t add(const CellSpec& cell, std::size_t index);

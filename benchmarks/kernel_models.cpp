@@ -38,7 +38,7 @@ void kernel_predict(benchmark::State& state, const char* spec) {
   training.x = samples.x.head_rows(900);
   training.y = samples.y.head(900);
   const FittedModelPtr model = models().make(yaml(spec))->fit(training, Random(1)).model;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples).value.is_empty());
 }
 
 void kernel_shapes(benchmark::internal::Benchmark* benchmark) {

@@ -31,7 +31,7 @@ BENCHMARK_CAPTURE(mlp_fit, defaults_100000x10, "mlp", 100000, 10)->Unit(benchmar
 void mlp_predict(benchmark::State& state) {
   const FittedModelPtr model = trained(kMlpAdam, mlp_curved_samples(100, 10)).model;
   const Samples samples = mlp_curved_samples(state.range(0), 10);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples).value.is_empty());
 }
 BENCHMARK(mlp_predict)->ArgName("rows")->Arg(1)->Arg(100000)->Unit(benchmark::kMicrosecond);
 

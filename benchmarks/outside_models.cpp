@@ -29,7 +29,8 @@ class Idle:
   } catch (const InputError& error) {
     state.SkipWithError(error.what());
   }
-  while (state.KeepRunning()) benchmark::DoNotOptimize(model->fit(samples, Random(1)).model->predict(test));
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(model->fit(samples, Random(1)).model->predict(test).value.is_empty());
 }
 BENCHMARK_CAPTURE(python_overhead_on_1000_rows, frame, "frame")->Unit(benchmark::kMillisecond)->UseRealTime();
 BENCHMARK_CAPTURE(python_overhead_on_1000_rows, array, "array")->Unit(benchmark::kMillisecond)->UseRealTime();

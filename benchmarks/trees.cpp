@@ -35,7 +35,7 @@ BENCHMARK_CAPTURE(trees_fit, boosting, "{type: gradient_boosting, rounds: 100}")
 void forest_predict(benchmark::State& state) {
   const FittedModelPtr model = trained("random_forest", tree_curved_samples(1000, 12, 0)).model;
   const Samples samples = tree_curved_samples(state.range(0), 12, 0);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(model->predict(samples).value.is_empty());
 }
 BENCHMARK(forest_predict)->ArgName("rows")->Arg(1)->Arg(10000)->Unit(benchmark::kMicrosecond);
 

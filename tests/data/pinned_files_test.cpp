@@ -69,7 +69,7 @@ TEST_F(PinnedData, AFailedDownloadLeavesNothing) {
   EXPECT_REFUSED(fetch("/my data.csv"), "cannot be downloaded: the address has a space; write it as %20");
   EXPECT_REFUSED(fetch("/loop"), "redirects");
   EXPECT_REFUSED(fetch("/local"), "\"file\"");
-  EXPECT_REFUSED(fetch("/cut"), "remaining");
+  EXPECT_REFUSED(fetch("/cut"), "95 bytes");
   EXPECT_TRUE(std::filesystem::is_empty(folder.path("cache/moviola")));
 }
 

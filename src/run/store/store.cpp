@@ -82,6 +82,7 @@ int Store::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return status;
   const std::string cause = sqlite3_errmsg(database_.get());
   if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) damaged(cause);
+  if (sqlite3_extended_errcode(database_.get()) == SQLITE_IOERR_SHORT_READ) damaged("it ends too soon");
   const int system_error = sqlite3_system_errno(database_.get());
   throw OutputError(fmt::format(
       "cannot write {}: {}{}; the runs stored so far are kept", path_.string(), cause,

@@ -1,5 +1,6 @@
 # Where the choices of laliga.yaml were made: on 2013/14 to 2018/19, before its test seasons. Each row changes
-# one thing from "odds ratings" or from "strength". Add `--set split.test_where.division=SP2` for the Segunda.
+# one thing from "odds ratings" or from "strength". For the Segunda, add
+# `--set split.test_where.division=SP2 --set expect=[]`.
 extends: laliga-weekly.yaml
 title: La Liga, choosing the forecaster on 2013/14 to 2018/19
 dataset: {before: 2019-07-01}

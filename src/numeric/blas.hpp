@@ -16,6 +16,9 @@ class BlasPin {
   BlasPin(const BlasPin&) = delete;
   BlasPin& operator=(const BlasPin&) = delete;
   ~BlasPin();
+
+ private:
+  int openmp_threads_before_ = 1;
 };
 
 /// OpenBLAS's version and the kernel that it chose.

@@ -55,12 +55,15 @@ if(yaml-cpp_VERSION VERSION_LESS 0.8)
   set(yaml_target yaml-cpp)
 endif()
 include(cmake/embed.cmake)
+include(cmake/precompile.cmake)
 include(cmake/layers.cmake)
 
 # A folder of src/ may include only the folders before it.
 moviola_layer(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::armadillo PkgConfig::openblas
               PRIVATE Boost::boost PkgConfig::utf8proc)
-moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost)
+moviola_precompile(moviola_headers)
+target_link_libraries(moviola_headers PRIVATE moviola_core)
+moviola_layer(numeric PRIVATE PkgConfig::hwy PkgConfig::nlopt Boost::boost ${CMAKE_DL_LIBS})
 moviola_layer(data PRIVATE CURL::libcurl EXPAT::EXPAT OpenSSL::Crypto PkgConfig::hwy PkgConfig::muparser
               PkgConfig::utf8proc PkgConfig::zip $<BUILD_INTERFACE:FastFloat::fast_float>)
 moviola_layer(preprocess)

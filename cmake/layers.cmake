@@ -1,3 +1,8 @@
+# The instruction sets that Highway is not to compile for. Processors that have them run the nearest of the others.
+# Scalable vectors cannot be kept in arrays, as the kernels do. SSSE3, and the refinements of AVX-512, which have
+# the bits below its own, would only lengthen the build.
+set(MOVIOLA_DISABLED_TARGETS "(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|(HWY_AVX3-1))")
+
 # moviola_layer(NAME [PUBLIC libraries] [PRIVATE libraries]) makes a static library of src/NAME, on top of the
 # layer declared before it.
 function(moviola_layer name)
@@ -5,10 +10,12 @@ function(moviola_layer name)
   add_library(moviola_${name} STATIC ${sources})
   # Highway compiles a file once for each instruction set by including it again, so it must stand alone.
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
-  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS -O3 COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=${MOVIOLA_DISABLED_TARGETS}")
   if(MOVIOLA_LAYERS)
     list(GET MOVIOLA_LAYERS -1 below)
     target_link_libraries(moviola_${name} PUBLIC moviola_${below})
+    moviola_use_precompiled(moviola_${name} moviola_headers)
   else()
     target_include_directories(moviola_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                                       $<INSTALL_INTERFACE:include/moviola>)

@@ -8,6 +8,10 @@ target_link_libraries(test_support PUBLIC moviola GTest::gmock GTest::gtest_main
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "MOVIOLA_SOURCE=\"${PROJECT_SOURCE_DIR}\";MOVIOLA_RUNNER=\"${PROJECT_BINARY_DIR}/runner\"")
 
+moviola_precompile(test_headers <gmock/gmock.h>)
+target_link_libraries(test_headers PRIVATE moviola GTest::gmock)
+target_compile_options(test_headers PRIVATE -O0)
+
 # A test program for each folder of src/.
 foreach(layer IN LISTS MOVIOLA_LAYERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -15,6 +19,8 @@ foreach(layer IN LISTS MOVIOLA_LAYERS)
     add_executable(${layer}_tests ${sources})
     target_compile_options(${layer}_tests PRIVATE -O0)  # Compiling them takes longer than running them.
     target_link_libraries(${layer}_tests PRIVATE test_support)
+    target_compile_definitions(${layer}_tests PRIVATE "HWY_DISABLED_TARGETS=${MOVIOLA_DISABLED_TARGETS}")
+    moviola_use_precompiled(${layer}_tests test_headers)
     add_dependencies(${layer}_tests runner)
     gtest_discover_tests(${layer}_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT RC_PARAMS=seed=2007)
   endif()

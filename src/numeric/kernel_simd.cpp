@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "numeric/aligned_vector.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/kernel_simd.cpp"

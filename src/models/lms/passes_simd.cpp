@@ -2,7 +2,6 @@
 #include <limits>
 
 #include "models/lms/passes.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/lms/passes_simd.cpp"

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "models/mlp/network.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/mlp/network_simd.cpp"

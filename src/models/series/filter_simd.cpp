@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "models/series/filter.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/series/filter_simd.cpp"

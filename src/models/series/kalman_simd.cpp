@@ -6,8 +6,6 @@
 #include <cmath>
 #include <type_traits>
 
-#include "numeric/fixed_width_targets.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/series/kalman_simd.cpp"
 #include <hwy/foreach_target.h>

@@ -11,8 +11,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "numeric/fixed_width_targets.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/series/seasons_simd.cpp"
 #include <hwy/foreach_target.h>

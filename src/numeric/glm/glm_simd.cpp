@@ -3,7 +3,6 @@
 #include <array>
 
 #include "numeric/aligned_vector.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/glm/glm_simd.cpp"

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "numeric/aligned_vector.hpp"
-#include "numeric/fixed_width_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/kernel/neighbours/search_simd.cpp"

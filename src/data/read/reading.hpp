@@ -27,6 +27,7 @@ struct TrainingDialect {
   DateOrder date_order = DateOrder::inferred;
   bool kept_widths =
       false;  ///< A model of format 1 knows its categories in the width that they were typed in.
+  std::vector<std::pair<Name, std::string>> units;  ///< To which the new file's columns are brought.
 };
 
 /// How a file is read. What is unset is inferred from the file.

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/text.hpp"
+
 namespace moviola {
 namespace {
 
@@ -54,6 +56,10 @@ ReadOptions training_options(const Json& saved) {
         read_reading_keys(saved_keys(saved.at("dialect"), {"separator", "decimal", "date_order"}));
     options.training = {dialect.separator, dialect.decimal, dialect.date_order};
   }
+  if (saved.contains("units")) {
+    for (const auto& item : saved.at("units").items())
+      options.training.units.emplace_back(Name{item.key()}, item.value().get<std::string>());
+  }
   return options;
 }
 
@@ -68,6 +74,9 @@ Json reading_json(const ReadOptions& options, const std::vector<SourceFile>& tra
   for (const auto& [column, kind] : options.types) json["types"][column.text] = kind_name(kind);
   for (const auto& [column, twins] : options.spellings)
     json["spellings"][column.text] = twins == Twins::merge ? "merge" : "keep";
+  for (const SourceFile& file : training_files) {
+    for (const auto& [column, unit] : file.units) json["units"].emplace(fold_name(column), unit);
+  }
   if (!options.missing_values.empty()) json["missing_values"] = options.missing_values;
   if (!options.usual_missing_values) json["usual_missing_values"] = false;
   return json;

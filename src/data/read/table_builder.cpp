@@ -141,6 +141,9 @@ LoadedTable build_table(const RowSource& source, ReadOptions options, FieldReadi
   if (decimal != 0) file.settings.emplace_back("decimal", separator_name(decimal));
   if (context.date_orders.size() == 1)
     file.settings.emplace_back("date_order", date_order_name(*context.date_orders.begin()));
+  for (const Column& column : columns) {
+    if (!column.unit.empty()) file.units.emplace_back(column.name, column.unit);
+  }
   WrittenTable as_written = table_as_written(*rows);
   return {Table(std::move(columns), std::move(rows->origins)),
           {file},

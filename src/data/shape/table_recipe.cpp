@@ -184,6 +184,7 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
   }
   add_final_names(options.types);
   add_final_names(options.spellings);
+  add_final_names(options.training.units);
   recipe.read_mapped_words(options);
   for (const std::string& column : text_columns) recipe.read_as_text(column, options);
 

@@ -48,6 +48,7 @@ struct SourceFile {
   std::string sha256;
   /// What was used to read it (encoding, separator, header row, ...), under the keys that override each.
   std::vector<std::pair<std::string, std::string>> settings;
+  std::vector<std::pair<std::string, std::string>> units;  ///< The columns that have one, each with its own.
 };
 
 /// A small table for the report to show as it is, such as a league's ratings.

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "data/table/table.hpp"
 #include "data/table/table_limits.hpp"
+#include "data/table/units.hpp"
 #include "data/values/twin_levels.hpp"
 
 namespace moviola {
@@ -18,8 +19,10 @@ struct StackedColumn {
   Column column;
   std::unordered_map<std::string, double> codes;
   std::string first_place;  ///< Of its first value; a part without values says nothing of the kind.
+  std::string unit_source;  ///< Where the unit was first seen, for messages.
 
   void append(Column part, const RowOrigins& origins) {
+    match_unit(part, column.unit, origins, unit_source);
     if (column.fault.empty()) column.fault = part.fault;
     column.twins_allowed = column.twins_allowed || part.twins_allowed;
     const auto first = std::ranges::find_if(part.values, [](double value) { return !std::isnan(value); });
@@ -29,6 +32,10 @@ struct StackedColumn {
       first_place = origins.place(row);
       column.kind = part.kind;
       column.ordered = part.ordered;
+    }
+    if (column.unit.empty()) {
+      column.unit = part.unit;
+      unit_source = "at " + origins.place(row);
     }
     if (part.kind != column.kind) {
       if (!column.fault.empty()) return;

@@ -59,8 +59,8 @@ std::string Table::place(std::size_t row) const { return origins_.place(row); }
 Table Table::select_rows(std::span<const std::size_t> rows) const {
   std::vector<Column> columns;
   for (const Column& from : columns_) {
-    Column& to = columns.emplace_back(
-        Column{from.name, from.kind, {}, from.levels, from.ordered, from.fault, from.twins_allowed});
+    Column& to = columns.emplace_back(Column{
+        from.name, from.kind, {}, from.levels, from.ordered, from.fault, from.twins_allowed, from.unit});
     to.values.reserve(rows.size());
     for (const std::size_t row : rows) to.values.push_back(from.values[row]);
   }

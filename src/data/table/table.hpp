@@ -30,6 +30,7 @@ struct Column {
   /// once the column is used.
   std::string fault;
   bool twins_allowed = false;  ///< The spec says what levels such as "Male" and "male" mean.
+  std::string unit;            ///< That in which all its numbers were written, such as "cm"; see units.hpp.
 
   /// The value as text: a level, a number, an ISO date, or nothing when it is missing.
   [[nodiscard]] std::string text(std::size_t row) const;

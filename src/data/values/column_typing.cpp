@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "data/table/units.hpp"
 #include "data/values/dates.hpp"
 #include "data/values/twin_levels.hpp"
 
@@ -69,12 +70,15 @@ class ColumnFinisher {
   void put_meanings() { RawColumn::put_meanings(column_.values, meanings_); }
 
   void finish_numbers() {
-    const bool drop_unit = survey_.one_unit && raw_.stated_kind;
+    const std::string_view trained = trained_unit();
+    const bool drop_unit = survey_.one_unit && (raw_.stated_kind || !trained.empty());
+    if (raw_.shown_as_percent) column_.unit = kFractionUnit;
     for (std::size_t code = 0; code < meanings_.size(); ++code) {
       const Spelling& spelling = survey_.spellings[code];
       if (spelling.meaning == number || spelling.meaning == run_time ||
           (spelling.meaning == with_unit && drop_unit)) {
         meanings_[code] = spelling.number.value;
+        if (spelling.meaning == with_unit) column_.unit = spelling.unit;
       } else if (spelling.meaning == with_unit && survey_.one_unit) {
         fault_spelling(code, fmt::format("has a unit; set `types: {{{0}: number}}` to drop it, or "
                                          "`types: {{{0}: text}}` for categories",
@@ -87,6 +91,16 @@ class ColumnFinisher {
     check_run_times();
     put_meanings();
     settle_decimal_mark();
+    match_unit(column_, trained, context_.origins, "in the model's training data");
+  }
+
+  [[nodiscard]] std::string_view trained_unit() const {
+    const auto& units = context_.options.training.units;
+    if (units.empty()) return "";
+    const std::string name = fold_name(column_.name);
+    const auto found =
+        std::ranges::find_if(units, [&](const auto& each) { return fold_name(each.first.text) == name; });
+    return found == units.end() ? std::string_view() : found->second;
   }
 
   /// Numbers listed under `missing_values`, such as -999.
@@ -98,19 +112,32 @@ class ColumnFinisher {
   }
 
   void check_run_times() {
+    constexpr double kHour = 3600;
     double shortest = HUGE_VAL;
-    bool minutes_first = false;
+    double longest_in_minutes = -1;
+    bool has_hours = false;
+    bool hours_lack_seconds = true;
     for (const Spelling& spelling : survey_.spellings) {
       if (spelling.meaning != run_time) continue;
-      shortest = std::min(shortest, spelling.number.value);
-      minutes_first = minutes_first || !spelling.has_hours;
+      const double seconds = spelling.number.value;
+      shortest = std::min(shortest, seconds);
+      if (!spelling.has_hours) longest_in_minutes = std::max(longest_in_minutes, seconds);
+      has_hours = has_hours || spelling.has_hours;
+      hours_lack_seconds = hours_lack_seconds && (!spelling.has_hours || std::fmod(seconds, 60) == 0);
     }
     if (shortest == HUGE_VAL) return;
-    for (std::size_t code = 0; code < meanings_.size() && minutes_first; ++code) {
-      if (survey_.spellings[code].has_hours && meanings_[code] >= 24 * 3600) {
-        fault_spelling(code,
-                       "is over a day among times in minutes, as when a spreadsheet takes minutes for hours; "
-                       "write all the times as h:mm:ss");
+    const bool has_minutes = longest_in_minutes >= 0;
+    if (!has_hours) column_.unit = kMinutesUnit;
+    if (!has_minutes && hours_lack_seconds && shortest >= kHour) column_.unit = kWholeMinutesUnit;
+    // Past about the root of 60 times the others, a time is nearer to them if its hours are minutes.
+    const double too_long =
+        hours_lack_seconds ? std::clamp(8 * longest_in_minutes, kHour, 24 * kHour) : 24 * kHour;
+    for (std::size_t code = 0; code < meanings_.size() && has_minutes; ++code) {
+      if (survey_.spellings[code].has_hours && meanings_[code] >= too_long) {
+        fault_spelling(
+            code, fmt::format("is {} among times in minutes, as when a spreadsheet takes minutes for hours; "
+                              "write all the times as h:mm:ss",
+                              meanings_[code] >= 24 * kHour ? "over a day" : "hours long"));
       }
     }
     // 58.3 beside 1:01.2 is a time in seconds, but 3.45 beside 3:40 is a slip.

@@ -14,6 +14,7 @@ struct WrittenField {
   std::uint32_t column = 0;
   bool stored_number = false;  ///< A workbook holds it as a number, so no locale applies to the text.
   bool quoted = false;
+  bool shown_as_percent = false;
   std::string_view text;
 };
 

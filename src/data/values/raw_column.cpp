@@ -38,6 +38,7 @@ void RawColumn::add(std::size_t row, const WrittenField& field) {
   } else if (const auto stored =
                  field.stored_number && !loses_digits(field.text) ? parse_number(field.text) : std::nullopt) {
     add_number(row, {*stored}, field.text);
+    shown_as_percent = shown_as_percent || field.shown_as_percent;
   } else if (double value = 0; has_shown(DecimalMark::point) && scan_pointed(field.text, value)) {
     add_number(row, {value, DecimalMark::point}, field.text);  // The mark need not be sought.
   } else if (const auto known = spellings.find(field.text)) {

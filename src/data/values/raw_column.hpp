@@ -36,6 +36,7 @@ struct RawColumn {
   std::optional<ColumnKind> stated_kind;
   Twins twins = Twins::error;
   bool skipped = false;
+  bool shown_as_percent = false;  ///< Some of its numbers are, in a workbook.
   std::vector<double> values;
   TextIndex spellings;
   std::vector<std::uint32_t> first_rows;  ///< Of the spellings.

@@ -40,6 +40,7 @@ NumberFormat built_in_format(int id) {
   if (among({18, 20, 32, 34, 55, 75})) return {NumberFormat::hours_minutes};
   if (among({19, 21, 33, 35, 45, 47, 56, 76, 78, 80})) return {NumberFormat::duration};
   if (among({46, 79})) return {NumberFormat::duration, true};
+  if (among({9, 10, 67, 68})) return {.percent = true};
   const bool date =
       (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
   return {date ? NumberFormat::date : NumberFormat::number};
@@ -54,6 +55,7 @@ NumberFormat custom_format(std::string_view code) {
   if (letters.find("general") != std::string::npos || letters.find("standard") != std::string::npos) {
     return {};
   }
+  if (has("%")) return {.percent = true};
   if (has("yd")) return {NumberFormat::date};
   const bool elapsed = has("[");
   if (has("s") || (elapsed && has("h") != has("m"))) return {NumberFormat::duration, elapsed};

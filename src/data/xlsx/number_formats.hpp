@@ -12,6 +12,7 @@ struct NumberFormat {
   enum Kind : std::uint8_t { number, date, duration, hours_minutes };
   Kind kind = number;
   bool elapsed = false;  ///< The hours or minutes run on past a day, as in [h]:mm.
+  bool percent = false;
 };
 
 /// ECMA-376 part 1, section 18.8.30, with the formats of the East Asian and Thai editions.

@@ -173,7 +173,7 @@ class Workbook::SheetReader {
     if (column_ > kMaxTableColumns) refuse(fmt::format("is past the limit of {} columns", kMaxTableColumns));
     if (!fields_.empty() && column_ - 1 <= fields_.back().column) refuse("has its cells out of order");
     if (texts_.size() > kMaxRowBytes) refuse(fmt::format("is past the limit of {} MiB", kMaxRowBytes / kMiB));
-    fields_.push_back({static_cast<std::uint32_t>(column_ - 1), number});
+    fields_.push_back({static_cast<std::uint32_t>(column_ - 1), number, false, format.percent});
     ends_.push_back(texts_.append(text).size());
   }
 

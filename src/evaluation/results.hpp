@@ -72,7 +72,7 @@ struct DesignSummary {
   std::string baseline;
   double baseline_mean = kUndefined;
   std::vector<double> baseline_runs;  ///< Its primary metric in each run, ordered as Results::runs.
-  std::uint64_t tested = 0;           ///< Equal for designs that test the same rows of the same target.
+  std::uint64_t tested = 0;           ///< Equal for designs that test the same rows of one target alike.
   bool scores_training_rows = false;  ///< Its figures are no test: say so wherever they appear.
   std::vector<std::string> features;  ///< Those that any of its cells uses.
   std::string data;                   ///< In words: "120 rows of students.csv".

@@ -147,6 +147,8 @@ TEST_F(Pipelines, OnlyCellsTestedOnTheSameRowsHaveABest) {
   write_plane("d.csv", 40);
   const std::string best = "model: linear\nsave: {best: rmse}\ndataset: {path: d.csv, ";
   EXPECT_THAT(refusal(best + "target: {sweep: [y, a]}}"), HasSubstr("no cell is best"));
+  EXPECT_THAT(refusal(best + "target: y}\nsplit: {type: kfold, stratify: false, folds: {sweep: [2, 10]}}"),
+              HasSubstr("no cell is best"));
   EXPECT_THAT(refusal(best + "target: y, where: {b: {above: {sweep: [0, -9]}}}}"),
               HasSubstr("no cell is best"));
   run(best + "target: y, columns: {sweep: [[a], [a, b]]}}");

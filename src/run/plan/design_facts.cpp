@@ -144,6 +144,12 @@ std::uint64_t digest_of_test_rows(const Design& design) {
   std::string text = design.traits.order == SplitTraits::Order::none ? "training"
                      : design.sees_new_values                        ? "sees"
                                                                      : "";
+  // Rows that are dealt in another way, or forecast from further off, are another test.
+  if (design.traits.order == SplitTraits::Order::dealt) text += design.traits.description;
+  if (design.traits.has_horizon) {
+    const Fold last = design.first_partition.fold(design.folds() - 1);
+    text += fmt::to_string(fmt::join(design.split->horizons(problem, last), " "));
+  }
   for (const auto& [row, truth] : tested) text += fmt::format("\n{} {}", row, truth);
   return digest_of(text)[0];
 }

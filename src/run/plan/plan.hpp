@@ -29,6 +29,8 @@ struct PlanOptions : LoadContext {
 
 /// A spec whose whole grid has been checked against its data. Nothing is trained yet.
 struct Plan {
+  static constexpr std::size_t kMostDetailedValues = 2'000'000;
+
   /// Loads the data. Throws InputError for the first thing that is wrong.
   Plan(Spec source, const PlanOptions& options);
 
@@ -70,6 +72,8 @@ struct Plan {
   bool keeps_every_detail = false;          ///< In the first repeat. Too much for a large grid.
   std::set<std::uint32_t> cells_in_detail;  ///< Those whose predictions an expectation checks.
 
+  /// The first that has a better side and, for a threshold, that the threshold changes.
+  [[nodiscard]] Metric tuning_metric(bool for_threshold) const;
   /// As the keys of a cell of this design are read.
   [[nodiscard]] PipelineContext context(const Design& design) const;
   /// Whether a cell's kept predictions are few enough to hold a probability for each class too.

@@ -1,6 +1,7 @@
 #include "evaluation/design.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -25,10 +26,12 @@ Partition testable_part(const Problem& problem, Partition whole) {
     partition.train_sizes.push_back(whole.train_sizes[index]);
     partition.test_sizes.push_back(tested);
   }
-  if (kept.empty())
+  if (kept.empty()) {
+    const std::vector<std::string>& names = problem.tested_only_with();
     throw FitError(
-        "no test row has all the columns that the models need, such as a market's odds; remove the cell that "
-        "needs them");
+        fmt::format("no test row has all the columns that the models need{}; remove the cell that needs them",
+                    names.empty() ? "" : fmt::format(" ('{}')", fmt::join(names, "', '"))));
+  }
   partition.fold = [all = std::move(whole.fold), kept, testable](std::size_t index) {
     Fold fold = all(kept[index]);
     fold.test = testable(std::move(fold.test));

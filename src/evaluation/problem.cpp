@@ -36,6 +36,11 @@ std::vector<double> few_whole_values(const std::vector<double>& values) {
 
 using HashedRow = std::pair<std::uint64_t, std::uint32_t>;
 
+/// All missing values are one, as are 0 and -0.
+std::uint64_t hash_with(std::uint64_t hash, double value) {
+  return Random(hash ^ std::bit_cast<std::uint64_t>(std::isnan(value) ? kMissing : value + 0.0))();
+}
+
 /// Drops rows whose hash is certainly theirs alone. It keeps a few more, for a small part of a sort's time.
 void keep_repeated(std::vector<HashedRow>& rows) {
   for (const unsigned shift : {0U, 32U}) {
@@ -120,15 +125,12 @@ void Problem::find_copies() {
   std::vector<HashedRow> alike;
   alike.reserve(truth_.size());
   for (std::uint32_t row = 0; row < truth_.size(); ++row) {
-    if (!std::isnan(truth_[row])) alike.emplace_back(std::bit_cast<std::uint64_t>(truth_[row] + 0.0), row);
+    if (!std::isnan(truth_[row])) alike.emplace_back(hash_with(0, truth_[row]), row);
   }
   for (std::size_t done = 0, next = 4; done < default_features_.size() && !alike.empty(); next *= 4) {
     for (; done < std::min(next, default_features_.size()); ++done) {
       const std::vector<double>& values = default_features_[done]->values;
-      for (auto& [hash, row] : alike) {
-        hash = Random(Random(hash)() ^
-                      std::bit_cast<std::uint64_t>(std::isnan(values[row]) ? kMissing : values[row] + 0.0))();
-      }
+      for (auto& [hash, row] : alike) hash = hash_with(hash, values[row]);
     }
     keep_repeated(alike);
   }
@@ -229,6 +231,7 @@ void Problem::require_complete(const Column& column, bool could_impute) {
 }
 
 void Problem::require_for_testing(const Column& column) {
+  tested_only_with_.push_back(column.name);
   for (std::size_t row = 0; row < column.values.size(); ++row) {
     if (std::isnan(column.values[row])) keep_from_testing(row);
   }

@@ -46,6 +46,8 @@ class Problem {
   [[nodiscard]] bool takes_part(std::size_t row) const { return takes_part_[row]; }
   [[nodiscard]] bool is_testable(std::size_t row) const { return untestable_.empty() || !untestable_[row]; }
   [[nodiscard]] bool all_are_testable() const { return untestable_.empty(); }
+  /// The columns that were given to require_for_testing.
+  [[nodiscard]] const std::vector<std::string>& tested_only_with() const { return tested_only_with_; }
   /// From 1, as the user's file has the rows that pass the filters. The test file counts anew.
   [[nodiscard]] std::uint32_t row_number(std::size_t row) const { return row_numbers_[row]; }
   /// For each row, the first with the same default features and target. Empty if no row repeats another.
@@ -82,6 +84,7 @@ class Problem {
   std::vector<const Column*> default_features_;
   std::vector<bool> takes_part_;
   std::vector<bool> untestable_;
+  std::vector<std::string> tested_only_with_;
   Rows row_numbers_;
   Rows first_copies_;
   std::vector<std::string> notes_;

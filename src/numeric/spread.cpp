@@ -26,13 +26,20 @@ double largest_size(const arma::mat& values) {
   return std::isnan(moments.squares) ? moments.squares : moments.largest;
 }
 
+double mean_of(const arma::vec& values) {
+  const double excess = column_moments(values.memptr(), nullptr, values.n_elem, values[0], 1).sum;
+  // Armadillo's is slower, but does not overflow.
+  return std::isfinite(excess) ? values[0] + excess / static_cast<double>(values.n_elem) : arma::mean(values);
+}
+
 double standard_deviation(const arma::vec& values) {
+  return values.empty() ? 0 : standard_deviation(values, mean_of(values));
+}
+
+double standard_deviation(const arma::vec& values, double mean) {
   if (values.n_elem < 2) return 0;
   const auto count = static_cast<double>(values.n_elem);
-  const auto about = [&](double origin) {
-    return column_moments(values.memptr(), nullptr, values.n_elem, origin, 1);
-  };
-  const ColumnMoments centred = about(values[0] + about(values[0]).sum / count);
+  const ColumnMoments centred = column_moments(values.memptr(), nullptr, values.n_elem, mean, 1);
   const double direct = std::sqrt((centred.squares - centred.sum * centred.sum / count) / (count - 1));
   constexpr double kOrdinary = 1e100;
   if (direct > 1 / kOrdinary && direct < kOrdinary) return direct;

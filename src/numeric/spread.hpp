@@ -11,7 +11,12 @@ bool is_constant(const arma::vec& values);
 /// The largest magnitude; NaN if any value is.
 double largest_size(const arma::mat& values);
 
+/// Summed about the first value, so that a large offset costs no digits. There must be a value.
+double mean_of(const arma::vec& values);
+
 /// With n - 1 degrees of freedom, for values of any size: their squares may overflow or vanish.
 double standard_deviation(const arma::vec& values);
+/// The same where mean_of is known.
+double standard_deviation(const arma::vec& values, double mean);
 
 }  // namespace moviola

@@ -66,7 +66,10 @@ AffineStep ColumnScaling::fit(const arma::mat& x) const {
   for (arma::uword input = 0; input < x.n_cols; ++input) {
     const arma::vec column = x.unsafe_col(input);
     ColumnFacts& facts = columns[input];
-    if (!range_) facts = {arma::mean(column), standard_deviation(column)};
+    if (!range_) {
+      facts.mean = mean_of(column);
+      facts.deviation = standard_deviation(column, facts.mean);
+    }
     std::tie(facts.low, facts.high) = column_range(column.memptr(), column.n_elem);
   }
   return fit(columns);

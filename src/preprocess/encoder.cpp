@@ -40,14 +40,20 @@ class ByLevel {
   std::unordered_map<double, std::optional<Value>> hashed_;
 };
 
-std::vector<std::string> levels_seen(const Column& column, const Rows& rows) {
+/// For each level that is met, the first row that has it.
+Rows rows_with_new_levels(const Column& column, const Rows& rows) {
   ByLevel<bool> seen(column, rows.size());
-  std::vector<std::string> levels;
+  Rows firsts;
   for (const auto row : rows) {
     const double value = column.values[row];
-    if (!std::isnan(value) && !std::exchange(seen[value], true).has_value())
-      levels.push_back(column.text(row));
+    if (!std::isnan(value) && !std::exchange(seen[value], true).has_value()) firsts.push_back(row);
   }
+  return firsts;
+}
+
+std::vector<std::string> levels_seen(const Column& column, const Rows& rows) {
+  std::vector<std::string> levels;
+  for (const auto row : rows_with_new_levels(column, rows)) levels.push_back(column.text(row));
   std::ranges::sort(levels);
   return levels;
 }
@@ -149,6 +155,14 @@ Encoder Encoder::fit(const std::vector<Feature>& features, const Rows& rows, con
     if (lowest <= highest) std::tie(input.lowest, input.highest) = std::pair(lowest, highest);
   }
   return encoder;
+}
+
+arma::uword Encoder::width_of(const std::vector<Feature>& features, const Rows& rows, bool whole_categories) {
+  arma::uword width = 0;
+  for (const Feature& feature : features)
+    width +=
+        feature.categorical && !whole_categories ? rows_with_new_levels(*feature.column, rows).size() : 1;
+  return width;
 }
 
 arma::uword Encoder::width() const {

@@ -42,6 +42,8 @@ class Encoder {
   };
 
   static Encoder fit(const std::vector<Feature>& features, const Rows& rows, const EncodingOptions& options);
+  /// The width that `fit` would give, at a fraction of its cost.
+  static arma::uword width_of(const std::vector<Feature>& features, const Rows& rows, bool whole_categories);
   /// Reads and writes its keys of a saved model.
   static Encoder restore(const Json& saved);
   void save(Json& saved) const;

@@ -164,10 +164,7 @@ TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
 TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
   if (shell("mpirun --version | grep 'Open MPI' && ldd \"$(command -v runner)\" | grep libmpi").status != 0)
     GTEST_SKIP() << "needs a build with Open MPI, and its mpirun";
-  // Open MPI 5 does not start when it is kept to the loopback interface.
-  const std::string mpirun =
-      "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
-      "$(mpirun --version | grep -q 'MPI) 4' && echo --mca oob_tcp_if_include lo) -n 3 ";
+  const std::string mpirun = open_mpi_launch(3);
   const std::string sweep = "runner s.yaml --set 'model={type: mlp, epochs: {sweep: [200, 300]}}'";
   succeed(sweep + " --out whole");
   succeed(mpirun + sweep);

@@ -79,4 +79,11 @@ Outcome Workspace::capped_runner(const std::string& arguments) const {
 #endif
 }
 
+std::string open_mpi_launch(int ranks) {
+  // Open MPI 5 does not start when it is kept to the loopback interface.
+  return "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader "
+         "$(mpirun --version | grep -q 'MPI) 4' && echo --mca oob_tcp_if_include lo) -n " +
+         std::to_string(ranks) + " ";
+}
+
 }  // namespace moviola::test

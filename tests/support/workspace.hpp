@@ -12,6 +12,9 @@ namespace moviola::test {
 /// A value of a spec, as in `models().make(yaml("{type: linear, ridge: 1}"))`.
 Node yaml(const std::string& text);
 
+/// The start of a command that runs so many ranks under Open MPI, on this machine alone.
+std::string open_mpi_launch(int ranks);
+
 struct Outcome {
   int status = 0;
   std::string out;

@@ -1,6 +1,7 @@
 #include "numeric/ridge/moments.hpp"
 
 #include "numeric/regression/columns_simd.hpp"
+#include "numeric/spread.hpp"
 
 namespace moviola {
 
@@ -10,8 +11,7 @@ Moments Moments::of(arma::mat x) {
   for (arma::uword column = 0; column < x.n_cols; ++column) {
     double* values = x.colptr(column);
     std::tie(moments.low[column], moments.high[column]) = column_range(values, x.n_rows);
-    moments.mean[column] =
-        values[0] + column_moments(values, nullptr, x.n_rows, values[0], 1).sum / moments.count;
+    moments.mean[column] = mean_of(x.unsafe_col(column));
     rescale_column(values, x.n_rows, moments.mean[column], 1, values);
   }
   moments.products = x.n_rows == 1 ? arma::mat(x.n_cols, x.n_cols) : x.t() * x;

@@ -143,9 +143,7 @@ InputCount DesignsBuilder::admit(std::uint32_t design, const Pipeline& pipeline)
       if (std::ranges::none_of(pipeline.selection.exclude, is_it)) draft.passed_over.insert(entry.first);
     }
   }
-  double width =
-      Encoder::fit(features, problem.rows(), {.whole_categories = pipeline.encoding.whole_categories})
-          .width();
+  double width = Encoder::width_of(features, problem.rows(), pipeline.encoding.whole_categories);
   for (const StepPtr& step : pipeline.steps) width = step->most_outputs(width);
   constexpr std::size_t kMostInputs = kMaxModelBytes / sizeof(double);
   return {static_cast<std::uint32_t>(features.size()),

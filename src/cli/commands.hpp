@@ -14,7 +14,7 @@ namespace moviola {
 void inspect_command(const std::vector<std::string>& data, const Node& reading);
 
 /// Writes the spec to `out`, which must not exist; by default, NAME.yaml in the current folder.
-void init_command(const std::vector<std::string>& data, const std::string& target, const Node& reading,
+void init_command(const std::vector<std::string>& data, const std::string& target, const Node& given,
                   const std::filesystem::path& out);
 
 }  // namespace moviola

@@ -58,6 +58,19 @@ bool tests_later_rows(const Problem& problem, const Partition& partition) {
   return true;
 }
 
+/// The most dates from a fold's training rows to its last test row. Folds may be thousands, and a few tell.
+std::size_t reach_of(const Problem& problem, const Partition& partition) {
+  constexpr std::size_t kLookedAt = 13;
+  const std::size_t folds = partition.test_sizes.size();
+  const std::size_t count = std::min(folds, kLookedAt);
+  std::size_t reach = 0;
+  for (std::size_t at = 0; at < count; ++at) {
+    const Fold fold = partition.fold(at * folds / count);
+    reach = std::max(reach, RowTimes(problem).new_dates(fold.train.back(), fold.test.back()).size());
+  }
+  return reach;
+}
+
 }  // namespace
 
 void Design::split_rows() {
@@ -65,6 +78,7 @@ void Design::split_rows() {
   first_partition = partition(0);
   looks_forward =
       traits.order == forward || (traits.order == stated && tests_later_rows(*problem, first_partition));
+  reach = looks_forward ? reach_of(*problem, first_partition) : 0;
   blocks = blocks_of(*this);
 }
 

@@ -22,9 +22,10 @@ struct Design {
   std::stop_token stop;
   /// The Pipeline::fit_key of each model that is a member of a blend, so that a cell's fit can serve it too.
   std::set<std::string> shared_fits;
-  // These three are settled by split_rows.
+  // These four are settled by split_rows.
   Partition first_partition;   ///< Of the first repeat.
   bool looks_forward = false;  ///< The test rows of each fold come after its training rows.
+  std::size_t reach = 0;       ///< If so, over how many dates a fold forecasts.
   Blocks blocks;
 
   /// Call it again whenever rows have been dropped. Throws FitError.

@@ -29,11 +29,17 @@ Trial::Trial(const Design& design, Learner learner, const TrialOptions& options)
   is_shared_ = !design.shared_fits.empty() && design.shared_fits.contains(settled_->fit_key());
 }
 
-const Partition& Trial::partition(std::size_t repeat) {
+const Partition& Trial::partition(std::size_t repeat, const Memo& shared) {
   if (repeat == 0 || !design_.traits.is_random) return design_.first_partition;
-  if (repeat != partition_repeat_) partition_ = design_.partition(repeat);
-  partition_repeat_ = repeat;
-  return partition_;
+  if (repeat != partition_repeat_) {
+    const std::size_t bytes = 3 * sizeof(Rows::value_type) * design_.problem->rows().size();
+    partition_ =
+        (options_.folds_recur ? shared : unshared_).get<Partition>(fmt::to_string(repeat), bytes, [&] {
+          return design_.partition(repeat);
+        });
+    partition_repeat_ = repeat;
+  }
+  return *partition_;
 }
 
 RunRecord Trial::run(std::uint32_t run, bool with_detail, const Memo* folds) {
@@ -53,9 +59,7 @@ RunRecord Trial::run(std::uint32_t run, bool with_detail, const Memo* folds) {
 void Trial::fill(RunRecord& record, bool with_detail, const Memo& folds) {
   const std::size_t repeat = record.run / design_.folds();
   const std::size_t index = record.run % design_.folds();
-  const auto rows = [this, run = record.run] {
-    return partition(run / design_.folds()).fold(run % design_.folds());
-  };
+  const auto rows = [&] { return partition(repeat, folds).fold(index); };
   std::optional<Tuned> tuned;
   if (!settled_) tuned = tune(learner_, design_, {repeat, index}, rows().train, model_root_);
   const Pipeline& pipeline = settled_ ? *settled_ : tuned->pipeline;
@@ -67,14 +71,14 @@ void Trial::fill(RunRecord& record, bool with_detail, const Memo& folds) {
   const FoldTask task{.design = design_,
                       .path = {repeat, index},
                       .rows = rows,
-                      .looks_forward = design_.looks_forward,
+                      .foresight = {design_.looks_forward},
                       .folds = recurs ? folds : unshared_,
                       .name = fmt::to_string(differs_by_repeat ? record.run : index),
                       .forecasts = design_.forecasts,
                       .width = learner_.width,
                       .wants_parameters = options_.wants_parameters,
                       .wants_probes = options_.wants_probes && repeat == 0,
-                      .family = {[this, deal]() -> const Partition& { return partition(deal); }, index,
+                      .family = {[&]() -> const Partition& { return partition(deal, folds); }, index,
                                  &of_family_, deal == 0 || recurs ? fmt::to_string(deal) : ""}};
   FoldFit fit = (is_shared_ ? fit_shared_fold : fit_fold)(task, pipeline, model_root_);
   add_intervals(task, pipeline, model_root_, fit);
@@ -111,7 +115,7 @@ Predictor Trial::final_fit(std::vector<std::string>& warnings) {
                           [&] {
                             return Fold{rows, {}};
                           },
-                      .looks_forward = true,
+                      .foresight = {.looks_forward = true},
                       .folds = unshared_,
                       .forecasts = unshared_,
                       .width = learner_.width,

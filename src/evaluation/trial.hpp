@@ -32,7 +32,7 @@ class Trial {
 
  private:
   void fill(RunRecord& record, bool with_detail, const Memo& folds);
-  const Partition& partition(std::size_t repeat);
+  const Partition& partition(std::size_t repeat, const Memo& shared);
 
   const Design& design_;
   Learner learner_;
@@ -42,7 +42,7 @@ class Trial {
   Random model_root_;
   Memo unshared_;
   std::size_t partition_repeat_ = 0;
-  Partition partition_;
+  std::shared_ptr<const Partition> partition_;
   std::size_t family_repeat_ = 0;
   Memo of_family_{kMaxModelBytes};
 };

@@ -152,6 +152,8 @@ void add_contrasts(TextTable& table, const std::string& rival, const std::vector
   add_if_filled(table, std::move(p_values));
 }
 
+}  // namespace
+
 std::string caption_on_precision(const Results& results, const TextTable& table) {
   const auto shows = [&](std::string TableEntry::*part) {
     return std::ranges::any_of(table.columns, [&](const TableColumn& column) {
@@ -167,8 +169,6 @@ std::string caption_on_precision(const Results& results, const TextTable& table)
   if (shows(&TableEntry::interval)) parts.emplace_back("Brackets: 95% confidence intervals.");
   return fmt::to_string(fmt::join(parts, " "));
 }
-
-}  // namespace
 
 std::string TableEntry::precision() const {
   return (spread.empty() ? "" : " ± " + spread) + (interval.empty() ? "" : " " + interval);

@@ -45,6 +45,9 @@ struct TextTable {
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().entries.size(); }
 };
 
+/// What the table's spreads and brackets mean. A summary's caption starts with it.
+std::string caption_on_precision(const Results& results, const TextTable& table);
+
 /// With the decimals that give a typical interval's width two digits.
 TableColumn interval_column(std::string heading, const std::vector<double>& values,
                             const std::vector<Interval>& intervals);

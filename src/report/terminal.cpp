@@ -64,7 +64,9 @@ bool fit_with_fewer_intervals(TextTable& table) {
 std::string screen_summary(const Results& results) {
   TextTable table = summary_table(results, kMostScreenRows);
   if (fits_screen(table)) return screen_table(table);
+  const std::size_t of_all_columns = caption_on_precision(results, table).size();
   const TextTable rest = split_off(table, Prominence::checked_or_tuned);
+  table.caption.replace(0, of_all_columns, caption_on_precision(results, table));
   std::vector<std::string> left_out;
   if (!fits_screen(table) && fit_with_fewer_intervals(table))
     left_out.emplace_back("the other metrics' intervals");

@@ -84,6 +84,53 @@ TEST_F(StarterQuestions, ASeriesWithFeaturesGetsBothKindsOfModel) {
   EXPECT_THAT(run(spec), AllOf(HasSubstr("last_season"), HasSubstr("random_forest")));
 }
 
+TEST_F(StarterQuestions, ATimeWrittenAsNumbersIsTheTime) {
+  struct Case {
+    std::string header;
+    std::function<std::string(int)> time;
+    std::string model;
+    std::string next;
+  };
+  const std::vector<Case> cases{
+      {"Date", [](int row) { return fmt::to_string(20230101 + row % 31 + row / 31 * 100); }, "season: 7",
+       "20230210"},
+      {"Period", [](int row) { return fmt::to_string(201901 + row % 12 + row / 12 * 100); }, "season: 12",
+       "202205"},
+      {"Year,Month", [](int row) { return fmt::format("{},{}", 2019 + row / 12, row % 12 + 1); },
+       "season: 12", "2022,5"},
+      {"Año,Trimestre", [](int row) { return fmt::format("{},{}", 2010 + row / 4, row % 4 + 1); },
+       "season: 4", "2020,1"}};
+  for (const Case& each : cases) {
+    const std::string spec = starter(table_text(each.header + ",y", 40, [&](int row) {
+      return fmt::format("{},{}", each.time(row), row + 0.1 * random_.normal());
+    }));
+    EXPECT_THAT(spec, AllOf(HasSubstr("walk_forward"), HasSubstr(each.model)));
+    run(spec);
+    write("new.csv", each.header + "\n" + each.next + "\n");
+    const Outcome outcome = runner("predict results/s/models/best.json new.csv");
+    EXPECT_THAT(numbers_in(parse_csv(outcome.out), "prediction"), are_near({40}, 0.5)) << outcome.err;
+  }
+}
+
+TEST_F(StarterQuestions, YearsInOrderAreTheTimeButBirthdaysAndPupilsNumbersAreNot) {
+  const auto split_for = [&](const std::string& header, const std::function<std::string(int)>& fields) {
+    return starter(table_text(header + ",x,y", 48, [&](int row) {
+      return fmt::format("{},{},{}", fields(row), random_.normal(), random_.normal());
+    }));
+  };
+  const std::string panel = split_for(
+      "Country,Year", [](int row) { return fmt::format("{},{}", "ABC"[row / 16], 2000 + row % 16); });
+  EXPECT_THAT(panel, AllOf(HasSubstr("time: Year"), HasSubstr("features: [Country, Year, x]")));
+  run(panel);
+  EXPECT_THAT(split_for("Year", [](int row) { return fmt::to_string(2000 + row * 7 % 16); }),
+              HasSubstr("kfold"));
+  EXPECT_THAT(split_for("Date of birth", [](int row) { return format_date(9000 + 9 * row); }),
+              HasSubstr("kfold"));
+  EXPECT_THAT(
+      split_for("Pupil", [](int row) { return fmt::to_string(20230101 + row % 24 + row / 24 * 100); }),
+      HasSubstr("kfold"));
+}
+
 TEST_F(StarterQuestions, TheReportShowsAModelEvenIfTheBaselineWins) {
   write("d.csv",
         table_text("x,y", 40, [&](int) { return fmt::format("{},{}", random_.normal(), random_.normal()); }));

@@ -55,14 +55,14 @@ class Shortcuts : public SpecTest {
       const FoldTask task{
           .design = design,
           .rows = rows,
-          .looks_forward = design.looks_forward,
+          .foresight = {design.looks_forward},
           .folds = none,
           .forecasts = none,
           .family = {[&]() -> const Partition& { return design.first_partition; }, index, &of_family}};
       const std::optional<ShortcutFit> quick = fit_by_shortcut(task, pipeline);
       if (!quick) continue;
       ++count;
-      const PreparedFold fold = prepare_fold(design, pipeline, rows(), false, Random(1), none);
+      const PreparedFold fold = prepare_fold(design, pipeline, rows(), {}, Random(1), none);
       const Fit plain = pipeline.model->fit(fold.train, Random(1));
       const Forecast expected = Predictor{fold.preparation, plain.model}.forecast(*fold.test);
       const Forecast found = fit_fold(task, pipeline, Random(1)).forecast;

@@ -142,7 +142,7 @@ TEST(SplitProperty, RepeatedMinorityRowsStayOnTheTrainingSide) {
     const Pipeline pipeline =
         make_pipeline(yaml("{features: [id], resample: repeat_minority, shuffle: true, model: linear}"), {});
     for (const Fold& fold : folds_of(design.first_partition)) {
-      const PreparedFold prepared = prepare_fold(design, pipeline, fold, false, Random(1), Memo());
+      const PreparedFold prepared = prepare_fold(design, pipeline, fold, {}, Random(1), Memo());
       const auto labels = values_at(problem, "label", fold.train);
       const double copies = std::round(1.0 * labels.count(1) / labels.count(2));
       for (const auto row : fold.train)

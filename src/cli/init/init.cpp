@@ -34,6 +34,8 @@ std::string starter_dataset(const std::vector<std::string>& data, const Node& re
     text += fmt::format("  positive: {}  # The class to find: {:.2g}% of the rows.\n",
                         yaml_scalar(facts.rare->name), 100 * facts.rare->share);
   }
+  if (facts.counted)
+    text += fmt::format("  derive:\n    {}: {}\n", facts.counted->name, yaml_scalar(facts.counted->formula));
   if (facts.time != nullptr) text += fmt::format("  time: {}\n", yaml_scalar(facts.time->name));
   if (const std::size_t missing = target.values.size() - facts.rows; missing > 0) {
     const bool untimed = facts.time != nullptr && facts.time->missing_count() > 0;
@@ -109,9 +111,16 @@ std::string starter_split(const TableFacts& facts) {
 
 }  // namespace
 
-void init_command(const std::vector<std::string>& data, const std::string& target, const Node& reading,
+void init_command(const std::vector<std::string>& data, const std::string& target, const Node& given,
                   const std::filesystem::path& out) {
+  Node reading = given;
   LoadedTable loaded = load_data_arguments(data, reading);
+  const Node types = given.find("types") != nullptr ? *given.find("types") : Node::map({});
+  if (const Column* days = packed_dates(loaded.table, target);
+      days != nullptr && types.find(days->name) == nullptr) {
+    reading = given.with({"types"}, types.with({days->name}, Node::scalar("date")));
+    loaded = load_data_arguments(data, reading);
+  }
   const auto path = out.empty() ? loaded.files.front().path.filename().replace_extension(".yaml") : out;
   require_replaceable(path, FileKind::none);
   const TableFacts facts = survey_table(std::move(loaded.table), target);

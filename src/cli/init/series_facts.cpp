@@ -41,9 +41,10 @@ std::optional<SeriesFacts> series_facts(const TableFacts& facts) {
   // the time.
   constexpr std::size_t kMostRows = 10'000;
   if (!facts.features.empty() && (!clock || rows.size() > kMostRows)) return std::nullopt;
-  const int season = clock && time.kind == ColumnKind::date
-                         ? season_of(*clock, {time.values[rows.front()], time.values[rows.back()]})
-                         : 0;
+  const Clock::Interval span(time.values[rows.front()], time.values[rows.back()]);
+  int season = clock && time.kind == ColumnKind::date ? season_of(*clock, span) : 0;
+  if (clock && facts.counted) season = static_cast<int>(clock->steps({0, facts.counted->season}));
+  if (season == 1) season = 0;
   // The first fold trains on half of the rows, which must hold a whole season.
   return SeriesFacts{facts.rows / 2 > static_cast<std::size_t>(season) + 1 ? season : 0};
 }

@@ -11,6 +11,7 @@
 
 #include "cli/init/series_facts.hpp"
 #include "core/text.hpp"
+#include "data/shape/formulas.hpp"
 #include "data/shape/identifiers.hpp"
 #include "data/values/field_text.hpp"
 #include "evaluation/problem.hpp"
@@ -62,14 +63,12 @@ std::string reason_to_leave_out(const Column& column) {
   return levels > kMostCategories ? fmt::format("{} categories", levels) : "";
 }
 
-/// When the rows were recorded, as a birthday is not: the file is in their order, or their name says so.
-bool is_time_of_rows(const Column& column) {
-  static const std::set<std::string> names{"date",  "datetime", "timestamp", "time",  "day", "week",
-                                           "month", "quarter",  "period",    "fecha", "日期"};
-  if (column.kind != ColumnKind::date || !column.fault.empty() ||
-      2 * column.missing_count() > column.values.size() || value_counts(column).size() < kFewestParts) {
-    return false;
-  }
+bool has_many_times(const Column& column) {
+  return column.fault.empty() && 2 * column.missing_count() <= column.values.size() &&
+         value_counts(column).size() >= kFewestParts;
+}
+
+bool is_in_order_of(const Column& column) {
   std::vector<double> dates = column.values;
   std::erase_if(dates, [](double date) { return std::isnan(date); });
   // Several series, one under another, turn back once each.
@@ -80,7 +79,49 @@ bool is_time_of_rows(const Column& column) {
     falls += dates[row] < dates[row - 1] ? 1 : 0;
   }
   constexpr std::size_t kRunLength = 8;
-  return kRunLength * std::min(rises, falls) <= rises + falls || names.contains(fold_name(column.name));
+  return kRunLength * std::min(rises, falls) <= rises + falls;
+}
+
+/// When the rows were recorded, as a birthday is not: the file is in their order, or their name says so.
+bool is_time_of_rows(const Column& column) {
+  static const std::set<std::string> names{"date",  "datetime", "timestamp", "time",  "day", "week",
+                                           "month", "quarter",  "period",    "fecha", "日期"};
+  if (column.kind != ColumnKind::date || !has_many_times(column)) return false;
+  return !names_a_birthday(column) && (is_in_order_of(column) || names.contains(fold_name(column.name)));
+}
+
+/// In a table without dates, adds the count of its months or quarters as the last column.
+std::optional<CountedTime> add_counted_time(Table& table, const std::string& target) {
+  if (std::ranges::any_of(table.columns(), is_time_of_rows)) return std::nullopt;
+  std::optional<CountedTime> counted = counted_time(table, target);
+  if (!counted) return counted;
+  table = derive_columns(std::move(table), {{{counted->name}, {counted->formula}}}, true);
+  if (has_many_times(table.columns().back())) return counted;
+  auto [columns, origins] = std::move(table).release();
+  columns.pop_back();
+  table = Table(std::move(columns), std::move(origins));
+  return std::nullopt;
+}
+
+/// For want of any other time, the years that the rows are in the order of. Numbers that say the time stay
+/// features, as they may hold a trend or a season, unless there are no others.
+void settle_numeric_time(TableFacts& facts) {
+  for (const Column& column : facts.dataset->table.columns()) {
+    if (facts.time == nullptr && &column != facts.target && holds_years(column) && has_many_times(column) &&
+        is_in_order_of(column))
+      facts.time = &column;
+  }
+  if (facts.time == nullptr && facts.features.size() == 1 && counts_years(*facts.features.front()))
+    facts.time = facts.features.front();
+  const auto says_time = [&](const Column* column) {
+    return column == facts.time ||
+           (facts.counted && std::ranges::count(facts.counted->sources, column->name) > 0);
+  };
+  std::erase_if(facts.left_out, [&](const auto& entry) { return says_time(entry.first); });
+  if (std::ranges::all_of(facts.features, says_time) && facts.time != nullptr &&
+      value_counts(*facts.time).size() + facts.time->missing_count() == facts.time->values.size()) {
+    facts.features.clear();
+  }
 }
 
 /// A few columns of a few values each repeat by chance, and keeping those rows together would hide whole
@@ -159,13 +200,15 @@ void place_person(const Problem& problem, TableFacts& facts) {
 TableFacts survey_table(Table table, const std::string& target) {
   if (const Column* column = table.find(target); column != nullptr && !column->fault.empty())
     throw InputError(column->fault + "\nGive such a key to this command as --set KEY=VALUE.");
+  const std::optional<CountedTime> counted = add_counted_time(table, target);
   const auto dataset =
       std::make_shared<Dataset>(Dataset{.table = std::move(table), .target = {target}, .drop_missing = true});
-  TableFacts facts{.dataset = dataset, .target = &dataset->table.use({target})};
+  TableFacts facts{.dataset = dataset, .target = &dataset->table.use({target}), .counted = counted};
+  if (counted) facts.time = &dataset->table.columns().back();
   check_starter_target(*facts.target);
   dataset->set_aside = find_identifiers(dataset->table, *facts.target, row_counters(dataset->table));
   for (const Column& column : dataset->table.columns()) {
-    if (&column == facts.target) continue;
+    if (&column == facts.target || &column == facts.time) continue;
     if (facts.time == nullptr && is_time_of_rows(column)) {
       facts.time = &column;
       continue;
@@ -185,10 +228,7 @@ TableFacts survey_table(Table table, const std::string& target) {
       facts.features.push_back(&column);
     }
   }
-  if (facts.time == nullptr && facts.features.size() == 1 && counts_years(*facts.features.front())) {
-    facts.time = facts.features.front();
-    facts.features.clear();
-  }
+  settle_numeric_time(facts);
   Problem problem(dataset, {});
   if (facts.time != nullptr) problem.require_complete(*facts.time, false);
   facts.rows = problem.rows().size();

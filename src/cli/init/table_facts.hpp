@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/init/numeric_time.hpp"
 #include "data/table/dataset.hpp"
 
 namespace moviola {
@@ -31,8 +32,9 @@ struct TableFacts {
   std::vector<const Column*> features;
   std::vector<std::pair<const Column*, std::string>> left_out;  ///< Each with the reason.
   const Column* time = nullptr;
-  const Column* group = nullptr;   ///< An identifier that several rows share.
-  const Column* person = nullptr;  ///< A feature that says whose row it is.
+  std::optional<CountedTime> counted;  ///< What `time` is derived from, if it is.
+  const Column* group = nullptr;       ///< An identifier that several rows share.
+  const Column* person = nullptr;      ///< A feature that says whose row it is.
   std::optional<RareClass> rare;
   std::optional<SeriesFacts> series;
   bool has_copies = false;  ///< More rows repeat others than chance explains.

@@ -32,6 +32,7 @@ Table add_lags(Table table, const LagOptions& options, std::size_t restart, Time
   std::vector<int> unbroken(rows);  // How many of the steps just before it have a row.
   std::unordered_map<std::uint32_t, std::size_t> latest;
   timeline.lacks_history.resize(rows);
+  timeline.opens_series.resize(rows);
   for (std::size_t row = 0; row < rows; ++row) {
     if (row == restart) latest.clear();
     if (const auto [found, added] = latest.try_emplace(timeline.series_of(row), row); !added) {
@@ -39,6 +40,8 @@ Table add_lags(Table table, const LagOptions& options, std::size_t restart, Time
       if (timeline.step(row) == timeline.step(earlier) + 1) unbroken[row] = unbroken[earlier] + 1;
     }
     timeline.lacks_history[row] = unbroken[row] < options.count;
+    timeline.opens_series[row] =
+        timeline.lacks_history[row] && (previous[row] == none || timeline.opens_series[previous[row]]);
   }
 
   std::vector<Column> added;

@@ -25,6 +25,20 @@ std::string not_later(const Table& table, std::size_t row, const Column& time, s
                      time.name, time.text(last));
 }
 
+/// Why new rows without the time column are not simply the next steps: they seem to have it by another name.
+std::string misnamed_time(const Table& table, const Column& past) {
+  for (const Column& column : table.columns()) {
+    const bool later_numbers = table.columns().size() == 1 && past.kind == ColumnKind::number &&
+                               column.kind == ColumnKind::number && all_later(past.values, column.values);
+    if (column.kind != ColumnKind::date && !later_numbers) continue;
+    return fmt::format(
+        "{0}: the model takes each row's time from a column '{1}'; rename '{2}' to '{1}', or remove it to "
+        "forecast the next steps",
+        table.origins().files.front(), past.name, column.name);
+  }
+  return "";
+}
+
 void require_times(const Table& table, const Column& time, const RowList& rows) {
   const auto blank =
       std::ranges::find_if(rows, [&](std::size_t row) { return std::isnan(time.values[row]); });
@@ -190,7 +204,9 @@ void TableTime::follow(NewRows& rows) {
   if (lags.columns.empty()) lags_.by.reset();
   if (column_.empty()) {  // Nothing but the new file's own dates can say which way it runs.
     if (!lags.columns.empty()) choose_column({}, rows.prepared, rows.rows, nullptr);
-  } else if (lags.columns.empty() && rows.prepared.find(column_) != nullptr) {
+  } else if (rows.prepared.find(column_) == nullptr) {
+    rows.timeline.fault = misnamed_time(rows.prepared, past_.use({column_}));
+  } else if (lags.columns.empty()) {
     // Only a series model needs the dates then, and it alone is to refuse them.
     const Column& dates = *rows.prepared.find(column_);
     if (!dates.fault.empty() || dates.kind == ColumnKind::text || dates.missing_count() > 0) {

@@ -24,6 +24,7 @@ struct Timeline {
   std::vector<Lag> lags;
   /// Rows with too few steps just before them for their lags. They only serve as the past of others.
   std::vector<bool> lacks_history;
+  std::vector<bool> opens_series;  ///< Those of them that come before any row of their series with a history.
   std::size_t training_rows =
       0;  ///< Of new rows: the first so many are the last that the model was trained on.
   /// Why the rows cannot be read as one series, with the place. It is an error only for a series model.
@@ -33,6 +34,7 @@ struct Timeline {
     return steps.empty() ? static_cast<std::int64_t>(row) : steps[row];
   }
   [[nodiscard]] std::uint32_t series_of(std::size_t row) const { return series.empty() ? 0 : series[row]; }
+  [[nodiscard]] bool is_opening(std::size_t row) const { return !opens_series.empty() && opens_series[row]; }
   [[nodiscard]] bool has_history(std::size_t row) const {
     return lacks_history.empty() || !lacks_history[row];
   }

@@ -77,7 +77,7 @@ HeldOut held_out_forecasts(const FoldTask& task, int folds, bool for_series, std
     FoldTask inner{task.design,
                    task.path,
                    [&] { return partition.fold(index); },
-                   !identity.time.empty(),
+                   {!identity.time.empty(), task.design.reach},
                    of_this_fold,
                    "",
                    task.forecasts,
@@ -144,8 +144,7 @@ FoldFit fit_with_members(const FoldTask& task, const Pipeline& pipeline, const P
 std::shared_ptr<const PreparedFold> prepared_fold(const FoldTask& task, const Pipeline& pipeline) {
   const std::size_t bytes = prepared_fold_bytes(*task.design.problem, task.width);
   return task.folds.get<PreparedFold>(task.name + pipeline.preparation_key, bytes, [&] {
-    return prepare_fold(task.design, pipeline, task.rows(), task.looks_forward, task.fold_stream(),
-                        task.folds);
+    return prepare_fold(task.design, pipeline, task.rows(), task.foresight, task.fold_stream(), task.folds);
   });
 }
 
@@ -214,7 +213,7 @@ FoldFit fit_shared_fold(const FoldTask& task, const Pipeline& pipeline, Random m
 }
 
 void add_intervals(const FoldTask& task, const Pipeline& pipeline, Random model_root, FoldFit& fit) {
-  if (!pipeline.target.interval || (pipeline.traits.follows_series && task.looks_forward)) return;
+  if (!pipeline.target.interval || (pipeline.traits.follows_series && task.foresight.looks_forward)) return;
   // Cross-conformal prediction (Vovk 2015): the margin is a quantile of the misses on held-out training rows.
   constexpr int kFolds = 5;
   const HeldOut held_out =

@@ -8,7 +8,7 @@ namespace moviola {
 struct FoldFamily {
   std::function<const Partition&()> partition;  ///< Empty for a fold that stands alone.
   std::size_t index = 0;
-  const Memo* memo = nullptr;  ///< It serves this partition and thread alone, and has room for any one table.
+  const Memo* memo = nullptr;  ///< It serves this partition and thread alone, and keeps all that it is given.
   std::string name;            ///< Of the partition, if other cells or threads may ask for the same work.
 };
 
@@ -19,7 +19,7 @@ struct FoldTask {
   /// fold's.
   std::vector<std::uint64_t> path;
   std::function<Fold()> rows;
-  bool looks_forward = false;
+  Foresight foresight;
   const Memo& folds;      ///< For prepared folds...
   std::string name;       ///< ...where tasks with the same rows have the same name.
   const Memo& forecasts;  ///< For fits that a blend and a cell share.

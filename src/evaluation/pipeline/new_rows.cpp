@@ -119,7 +119,7 @@ NewForecast forecast_new_rows(const Predictor& predictor, const Table& table, Ti
   const std::vector<std::int64_t> all_origins =
       forecast_origins(timeline, truth, candidates,
                        {.first_unseen = timeline.training_rows,
-                        .takes_part = [&](std::size_t row) { return timeline.has_history(row); },
+                        .is_withheld = [&](std::size_t row) { return timeline.has_history(row); },
                         .sees_new_values = predictor.sees_new_values || (!follows && !has_series),
                         .blank_rows_see_all = true,
                         .start = has_series ? std::optional(-1) : std::nullopt});

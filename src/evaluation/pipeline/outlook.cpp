@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 namespace moviola {
 
@@ -12,6 +13,7 @@ std::vector<std::int64_t> forecast_origins(const Timeline& timeline, const std::
     std::optional<std::int64_t> known;   // By the end of training.
     std::optional<std::int64_t> latest;  // By now.
     bool is_past_training = false;
+    std::size_t renewals = 0;
   };
   std::unordered_map<std::uint32_t, Progress> by_series;
   std::vector<std::int64_t> origins;
@@ -22,12 +24,15 @@ std::vector<std::int64_t> forecast_origins(const Timeline& timeline, const std::
                           : 0;
   while (first > 0 && std::isnan(truth.at(--first))) {
   }
+  std::size_t renewals = 0;
   for (std::size_t row = first; origins.size() < rows.size(); ++row) {
     Progress& series =
         by_series.try_emplace(timeline.series_of(row), Progress{knowledge.start, knowledge.start})
             .first->second;
+    if (renewals < knowledge.renewals.size() && knowledge.renewals[renewals] == row) ++renewals;
+    if (std::exchange(series.renewals, renewals) != renewals) series.known = series.latest;
     const bool blank = std::isnan(truth.at(row));
-    series.is_past_training |= row >= knowledge.first_unseen && knowledge.takes_part(row);
+    series.is_past_training |= row >= knowledge.first_unseen && knowledge.is_withheld(row);
     if (row == rows[origins.size()]) {
       const bool sees_all = knowledge.sees_new_values || (blank && knowledge.blank_rows_see_all);
       origins.push_back((sees_all ? series.latest : series.known).value_or(timeline.step(row) - 1));

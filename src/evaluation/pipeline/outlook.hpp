@@ -24,9 +24,9 @@ struct Outlook {
 /// What a forecast knows: the one rule that series models and lags both follow.
 struct Knowledge {
   std::size_t first_unseen = 0;  ///< The row after the last training row.
-  /// A later row that takes no part, such as one that only fills lags, is known until its series has one that
-  /// does.
-  std::function<bool(std::size_t row)> takes_part;
+  /// A later row is known all the same until its series has one of which this is true.
+  std::function<bool(std::size_t row)> is_withheld;
+  Rows renewals;  ///< Ascending. From each of these rows on, all the rows before it are known.
   bool sees_new_values = false;
   bool blank_rows_see_all = false;    ///< A row without a target is a real forecast, not a test of one.
   std::optional<std::int64_t> start;  ///< What is known before the table's first row; by default, all.

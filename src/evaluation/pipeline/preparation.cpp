@@ -6,7 +6,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "evaluation/pipeline/outlook.hpp"
 #include "numeric/spread.hpp"
 
 namespace moviola {
@@ -145,7 +144,7 @@ std::vector<const Column*> feature_columns(const std::vector<Feature>& features)
   return columns;
 }
 
-void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, bool looks_forward,
+void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, Foresight foresight,
                    Rows test, const std::function<Rows()>& train,
                    const std::function<Inputs(const Rows&)>& inputs) {
   const Problem& problem = *design.problem;
@@ -154,19 +153,17 @@ void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series,
   };
   const bool reads_past = is_series || std::ranges::any_of(problem.timeline().lags, is_read);
   // Rows of a test file may lack their targets wherever they stand in time.
-  if (reads_past && !test.empty() && (looks_forward || !problem.test_file_rows().empty())) {
+  if (reads_past && !test.empty() && (foresight.looks_forward || !problem.test_file_rows().empty())) {
     prepared.origins =
         forecast_origins(problem.timeline(), problem.truth(), test,
-                         {.first_unseen = std::ranges::max(train()) + std::size_t{1},
-                          .takes_part = [&](std::size_t row) { return problem.takes_part(row); },
-                          .sees_new_values = design.sees_new_values || !looks_forward});
+                         knowledge_of_fold(design, foresight, std::ranges::max(train()), test.back()));
   } else if (!is_series && inputs) {
     prepared.test = inputs(test);
   }
   prepared.test_rows = std::make_shared<const Rows>(std::move(test));
 }
 
-PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,
+PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, Foresight foresight,
                           Random random, const Memo& memo) {
   const Problem& problem = *design.problem;
   const Traits& traits = pipeline.traits;
@@ -204,9 +201,10 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
     for (const Name& name : *names) train.named[name.text] = named_column(problem.table().use(name), seen);
   }
   if (traits.is_series) fill_in_series(problem, pipeline, fold.train, prepared);
+  if (traits.is_series && !traits.follows_series) foresight.reach = 0;  // It cannot take in new values.
 
   add_test_rows(
-      prepared, design, traits.is_series, looks_forward, std::move(fold.test), [&] { return fold.train; },
+      prepared, design, traits.is_series, foresight, std::move(fold.test), [&] { return fold.train; },
       [&](const Rows& rows) {
         Inputs inputs = preparation->inputs(preparation->encoder.encode(feature_columns(features), rows));
         for (const Name& name : traits.columns)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/design.hpp"
+#include "evaluation/pipeline/fold_knowledge.hpp"
 #include "evaluation/pipeline/pipeline.hpp"
 
 namespace moviola {
@@ -57,12 +57,12 @@ std::vector<const Column*> feature_columns(const std::vector<Feature>& features)
 
 /// Gives a fold whose preparation is settled its test rows. `train` is called only for a forecast that reads
 /// the past. `inputs` makes PreparedFold::test; without it, the rows are to be predicted from the table.
-void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, bool looks_forward,
+void add_test_rows(PreparedFold& prepared, const Design& design, bool is_series, Foresight foresight,
                    Rows test, const std::function<Rows()>& train,
                    const std::function<Inputs(const Rows&)>& inputs);
 
 /// Fits the steps on the fold's training rows alone. The samples' memos draw on the budget of `memo`.
-PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, bool looks_forward,
+PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold fold, Foresight foresight,
                           Random random, const Memo& memo);
 
 }  // namespace moviola

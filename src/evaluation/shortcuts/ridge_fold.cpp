@@ -61,7 +61,7 @@ RidgeFold fold_in_whole(const RidgeTask& ridge, std::pair<double, double> target
     };
   }
   add_test_rows(
-      fold.prepared, task.design, false, task.looks_forward, task.family.partition().test(task.family.index),
+      fold.prepared, task.design, false, task.foresight, task.family.partition().test(task.family.index),
       [&] { return task.rows().train; }, inputs);
   return fold;
 }

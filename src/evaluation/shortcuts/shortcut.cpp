@@ -37,6 +37,22 @@ const FoldLayout* sharing_folds(const FoldTask& task, const Pipeline& pipeline) 
   return fills_with_means && layout->folds.size() > kFewFolds ? layout : nullptr;
 }
 
+bool leaves_one_out(const FoldLayout& layout, std::size_t rows) {
+  return std::ranges::all_of(layout.folds, [&](const FoldLayout::Parts& fold) {
+    return fold.test.size() == 1 && fold.train[0].size() + fold.train[1].size() + 1 == rows;
+  });
+}
+
+/// With many levels: whether a fold is quicker to solve from sums, which take the square of the width for
+/// each row and its cube for each fold, than by passes over the levels of its rows. The factors are measured.
+bool sums_pay(const FoldLayout& layout, const WholeTable& whole, double trained) {
+  const auto width = static_cast<double>(whole.preparation->width());
+  const double rows_a_fold =
+      static_cast<double>(layout.rows.size()) / static_cast<double>(layout.folds.size());
+  return width * width * (width + rows_a_fold / 4) <
+         1000 * trained * static_cast<double>(whole.columns.size());
+}
+
 Route choose_route(const RidgeTask& ridge) {
   const auto& [task, pipeline, has_ridge, whole] = ridge;
   const std::size_t rows = task.design.problem->rows().size();
@@ -49,20 +65,21 @@ Route choose_route(const RidgeTask& ridge) {
     return Route{make, ridge.whole,
                  sizeof(RidgeFold) + sizeof(Encoder::Input) * width + sizeof(double) * values};
   };
-  if (has_many_levels(whole->preparation->encoder) &&
-      (layout == nullptr || layout->folds.size() <= kFewFolds || width > kMostSummedInputs)) {
+  const std::size_t trained =
+      layout != nullptr ? std::ranges::max(task.family.partition().train_sizes) : rows;
+  const bool downdates =
+      layout != nullptr && is_as_read && (has_ridge || width + 2 < rows) && leaves_one_out(*layout, rows);
+  if (has_many_levels(whole->preparation->encoder) && (layout == nullptr || width > kMostSummedInputs ||
+                                                       !(downdates || sums_pay(*layout, *whole, trained)))) {
     return route(layout == nullptr || fills_gaps ? lone_sparse_fold : sparse_fold,
                  rows * (whole->columns.size() + 4) + 8 * width);
   }
   if (layout == nullptr) return {};
   const std::size_t folds = layout->folds.size();
   const std::size_t tested = layout->tested.size() / folds + 1;
-  const auto leaves_one_out = [&](const FoldLayout::Parts& fold) {
-    return fold.test.size() == 1 && fold.train[0].size() + fold.train[1].size() + 1 == rows;
-  };
-  if (is_as_read && (has_ridge || width + 2 < rows) && std::ranges::all_of(layout->folds, leaves_one_out))
-    return route(left_out_fold, 4 * width);
-  if (width < layout->rows.size()) return route(summed_fold, (2 * width + tested) * (width + 1));
+  if (downdates) return route(left_out_fold, 4 * width);
+  if (width < std::min(layout->rows.size(), 2 * trained))
+    return route(summed_fold, (2 * width + tested) * (width + 1));
   if (is_as_read && has_ridge && rows <= 2 * width)
     return route(dual_fold, rows * rows + (tested + rows / folds) * width);
   return {};

@@ -57,7 +57,7 @@ RidgeFold lone_sparse_fold(const RidgeTask& ridge) {
   const auto step = fit_scaling(ridge.pipeline, x);
   if (step) preparation->steps = {step};
   RidgeFold fold{.prepared = {.preparation = preparation}};
-  add_test_rows(fold.prepared, task.design, false, task.looks_forward, std::move(rows.test),
+  add_test_rows(fold.prepared, task.design, false, task.foresight, std::move(rows.test),
                 [&] { return rows.train; }, {});
   add_solver(ridge, std::move(x), rows.train, step.get(), fold);
   return fold;

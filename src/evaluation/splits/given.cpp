@@ -24,6 +24,10 @@ class AppendedRows : public Split {
       throw FitError("it needs rows both to train on and to test");
     return partition_of({{problem.rows(), problem.test_file_rows()}});
   }
+  [[nodiscard]] std::size_t test_start(const Problem& problem, std::size_t first,
+                                       std::size_t next) const override {
+    return std::clamp(problem.table().row_count() - problem.dataset().test_file_rows, first, next);
+  }
 
  private:
   SplitTraits traits_;
@@ -86,6 +90,13 @@ class ByCondition : public Split {
     return partition_of(
         {checked_fold(problem, matching(test_),
                       train_.empty() ? std::nullopt : std::optional(matching(train_)), "'test_where'")});
+  }
+
+  [[nodiscard]] std::size_t test_start(const Problem& problem, std::size_t first,
+                                       std::size_t next) const override {
+    const auto rows = matching_rows(problem.table(), test_, true);
+    const auto found = std::ranges::lower_bound(rows, first);
+    return found == rows.end() ? next : std::min(*found, next);
   }
 
  private:

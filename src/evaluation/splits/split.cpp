@@ -63,12 +63,21 @@ Partition partition_of(std::vector<Fold> folds) {
   return partition;
 }
 
+RowTimes::RowTimes(const Problem& problem)
+    : column_(problem.timeline().column.empty() ? nullptr : problem.table().find(problem.timeline().column)) {
+}
+
+Rows RowTimes::new_dates(std::size_t after, std::size_t last) const {
+  Rows firsts;
+  for (std::size_t row = after + 1; row <= last; ++row) {
+    if ((*this)(row) != (*this)(row - 1)) firsts.push_back(row);
+  }
+  return firsts;
+}
+
 std::vector<double> times_of(const Problem& problem, const Rows& rows) {
-  const std::string& name = problem.timeline().column;
-  const Column* time = name.empty() ? nullptr : problem.table().find(name);
-  std::vector<double> times;
-  times.reserve(rows.size());
-  for (const auto row : rows) times.push_back(time != nullptr ? time->values[row] : row);
+  std::vector<double> times(rows.size());
+  std::ranges::transform(rows, times.begin(), RowTimes(problem));
   return times;
 }
 

@@ -45,6 +45,12 @@ class Split {
   [[nodiscard]] virtual Rows final_rows(const Problem& problem, Random /*random*/) const {
     return problem.rows();
   }
+  /// The rows from `first` up to `next` lie just after a fold's training rows, and take no part. Returns the
+  /// one with which its test period starts, or `next` if they are all of its past.
+  [[nodiscard]] virtual std::size_t test_start(const Problem& /*problem*/, std::size_t /*first*/,
+                                               std::size_t next) const {
+    return next;
+  }
   /// With SplitTraits::has_horizon: for each test row, how many steps after the training rows it is.
   [[nodiscard]] virtual std::vector<double> horizons(const Problem& /*problem*/, const Fold& /*fold*/) const {
     return {};
@@ -59,6 +65,18 @@ Partition in_rows(Partition partition, Rows rows);
 Partition partition_of(std::vector<Fold> folds);
 
 /// Each row's value in the time column, or else its position.
+class RowTimes {
+ public:
+  explicit RowTimes(const Problem& problem);
+  double operator()(std::size_t row) const {
+    return column_ != nullptr ? column_->values[row] : static_cast<double>(row);
+  }
+  /// The first row of each time after that of `after`, as far as `last`.
+  [[nodiscard]] Rows new_dates(std::size_t after, std::size_t last) const;
+
+ private:
+  const Column* column_;
+};
 std::vector<double> times_of(const Problem& problem, const Rows& rows);
 
 }  // namespace moviola

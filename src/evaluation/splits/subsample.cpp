@@ -25,6 +25,10 @@ class Subsampled : public Split {
   [[nodiscard]] RowIdentity identity(const Problem& problem, const Rows& rows) const override {
     return split_->identity(problem, rows);
   }
+  [[nodiscard]] std::size_t test_start(const Problem& problem, std::size_t first,
+                                       std::size_t next) const override {
+    return split_->test_start(problem, first, next);
+  }
   [[nodiscard]] std::vector<double> horizons(const Problem& problem, const Fold& fold) const override {
     return split_->horizons(problem, fold);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <numeric>
 
 #include "data/shape/row_filter.hpp"
 #include "data/shape/time_order.hpp"
@@ -93,6 +94,24 @@ class WalkForward : public Split {
     return {rows.begin() + (first - time.begin()), rows.end()};
   }
 
+  [[nodiscard]] std::size_t test_start(const Problem& problem, std::size_t first,
+                                       std::size_t next) const override {
+    if (options_.horizon) return first;  // It counts from the last training row.
+    const Column* date = date_column(problem);
+    const bool is_date = date != nullptr && date->kind == ColumnKind::date;
+    Rows rows(next - first + 2);
+    std::iota(rows.begin(), rows.end(), first - 1);
+    const std::vector<double> time = times(problem, rows);
+    const double from = options_.from ? time_bound(*options_.from, is_date) : time.front();
+    const auto is_tested = [&](double when) {
+      if (std::isnan(when)) return false;
+      if (time.front() < from && when >= from) return true;
+      return options_.folds ? when == time.back()
+                            : period_of(when, is_date) == period_of(time.back(), is_date);
+    };
+    return first + (std::find_if(time.begin() + 1, time.end() - 1, is_tested) - (time.begin() + 1));
+  }
+
   [[nodiscard]] std::vector<double> horizons(const Problem& problem, const Fold& fold) const override {
     const Rows rows = in_order(problem);
     const std::vector<std::int64_t> steps = steps_of(problem, rows);
@@ -144,6 +163,10 @@ class WalkForward : public Split {
     return values;
   }
 
+  [[nodiscard]] double period_of(double when, bool is_date) const {
+    return is_date ? calendar_period(when, options_.every, options_.season_start) : when;
+  }
+
   /// The periods may be those of a coarser column than the data set's time, such as the season.
   [[nodiscard]] Rows in_order(const Problem& problem) const {
     Rows rows = problem.rows();
@@ -184,8 +207,7 @@ class WalkForward : public Split {
         options_.until ? std::ranges::upper_bound(time, time_bound(*options_.until, is_date)) - time.begin()
                        : time.size();
     const auto period = [&](double when) {
-      if (!options_.folds)
-        return is_date ? calendar_period(when, options_.every, options_.season_start) : when;
+      if (!options_.folds) return period_of(when, is_date);
       return std::floor((rank(when) - rank(from)) * *options_.folds / (rank(time[end - 1]) + 1 - rank(from)));
     };
     const std::vector<std::int64_t> steps =

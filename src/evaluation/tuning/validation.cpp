@@ -14,7 +14,7 @@ InnerValidation::InnerValidation(const Learner& learner, const Design& design,
              [&rows] {
                return Fold{rows, {}};
              },
-             design.runs_in_time(learner.reads_series),
+             {design.runs_in_time(learner.reads_series), design.reach},
              memo_,
              "whole",
              memo_,

@@ -1,0 +1,116 @@
+// What a forecast knows, in a test period and in the folds inside its training rows.
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "data/values/dates.hpp"
+#include "support/specs.hpp"
+
+namespace moviola::test {
+namespace {
+
+using testing::HasSubstr;
+
+class WhatIsKnown : public SpecTest {
+ protected:
+  static std::string month(int at) { return fmt::format("{}-{:02}", 2000 + at / 12, 1 + at % 12); }
+
+  /// Steps of standard deviation 1, so that the value h days on is off by the root of h.
+  void write_walk(int days) {
+    Random random(5);
+    double level = 0;
+    write("d.csv", table_text("date,y", days, [&](int at) {
+            return fmt::format("{},{:.4f}", format_date(19000 + at), level += random.normal());
+          }));
+  }
+};
+
+TEST_F(WhatIsKnown, ADroppedRowOfTheTestPeriodIsNot) {
+  // January 2003 lacks x and is dropped. Its y must not reach February's forecast.
+  const auto forecasts = [&](const std::string& split, const std::string& model, int january) {
+    const auto row = [&](int at) {
+      return fmt::format("{},{},{}", month(at), at == 36 ? "" : "1", at == 36 ? january : at + at % 3);
+    };
+    const bool in_file = split.find("later.csv") != std::string::npos;
+    write("d.csv", table_text("date,x,y", in_file ? 36 : 48, row));
+    write("later.csv", table_text("date,x,y", 12, [&](int at) { return row(36 + at); }));
+    run(fmt::format(
+        "dataset: {{path: d.csv, target: y, time: date, missing: drop, lags: {{columns: y}}}}\npredictions: "
+        "true\nsplit: {}\nmodel: {{sweep: [{}, {{type: linear, ridge: 1}}]}}",
+        split, model));
+    return predictions();
+  };
+  for (const char* split :
+       {"{type: walk_forward, every: year, from: 2003-01-01}",
+        "{type: walk_forward, folds: 1, from: 2003-01-01}",
+        "{type: walk_forward, folds: 1, horizon: 6, from: 2003-02-01}",
+        "{type: given, test_where: {date: {at_least: 2003-01-01}}}", "{type: file, path: later.csv}"}) {
+    EXPECT_EQ(forecasts(split, "naive", 36), forecasts(split, "naive", 1000)) << split;
+  }
+  // It is past by the time of a test that starts in February.
+  const std::string later = "{type: walk_forward, folds: 1, from: 2003-02-01}";
+  EXPECT_EQ(forecasts(later, "naive", 1000).at(0), 1000);
+}
+
+TEST_F(WhatIsKnown, InAPanelARowAfterAGapIsNotButThoseThatOpenASeriesAre) {
+  // Athlete a has no December 2002, so January only fills lags. Athlete c first comes in January.
+  const auto forecasts = [&](int of_a, int of_c) {
+    std::string text = "date,who,y\n";
+    for (int at = 0; at < 40; ++at) {
+      if (at != 35) text += fmt::format("{},a,{}\n", month(at), at == 36 ? of_a : 10);
+      text += fmt::format("{},b,20\n", month(at));
+      if (at >= 36) text += fmt::format("{},c,{}\n", month(at), at == 36 ? of_c : 30);
+    }
+    write("d.csv", text);
+    run("dataset: {path: d.csv, target: y, lags: {columns: y, by: who}}\nfeatures: [y_lag1]\npredictions: "
+        "true\nsplit: {type: walk_forward, every: year, from: 2003-01-01}\nmodel: {type: fixed_weights, "
+        "weights: [1, 0]}");
+    return predictions();
+  };
+  EXPECT_THAT(forecasts(99, 33), are_near({20, 10, 20, 33, 10, 20, 33, 10, 20, 33}));
+}
+
+TEST_F(WhatIsKnown, AnIntervalIsForTheDistanceThatIsTested) {
+  write_walk(1200);
+  const auto margin = [&](const std::string& split) {
+    run("dataset: {path: d.csv, target: y, lags: {columns: y}}\nfeatures: [y_lag1]\nprediction_interval: "
+        "0.9\nsave: "
+        "all\nmodel: {type: fixed_weights, weights: [1, 0]}\nsplit: " +
+        split);
+    const std::string next = "date,y\n" + format_date(20200) + ",\n";
+    return predicted(next, "prediction_high").at(0) - predicted(next).at(0);
+  };
+  // Nine in ten of a normal variable lie within 1.645, and of an even mix of 1 to 7 steps within 3.3.
+  EXPECT_NEAR(margin("{type: walk_forward, folds: 5, horizon: 1}"), 1.645, 0.15);
+  EXPECT_NEAR(margin("{type: walk_forward, every: day, from: 2025-04-01}"), 1.645, 0.15);
+  EXPECT_NEAR(margin("{type: walk_forward, every: week, from: 2025-01-01}"), 3.3, 0.5);
+  EXPECT_NEAR(margin("{type: holdout, shuffle: false, test_count: 7}"), 3.3, 0.5);
+}
+
+TEST_F(WhatIsKnown, TuningAndBlendsForOneStepAheadSeeEachNewValue) {
+  write_walk(300);
+  for (const char* model : {"{type: linear, ridge: {tune: [0.1, 1000, 100000]}}",
+                            "{type: blend, learn_weights: true, models: [naive, mean, linear]}"}) {
+    const std::string spec = fmt::format(
+        "dataset: {{path: d.csv, target: y, lags: {{columns: y}}}}\npredictions: true\nsplit: {{type: "
+        "walk_forward, folds: 7, horizon: 1}}\nmodel: {}\n",
+        model);
+    run(spec + "sees_new_values: true");
+    const std::vector<double> seeing = predictions();
+    run(spec);
+    EXPECT_THAT(predictions(), are_near(seeing, 1e-9)) << model;
+  }
+}
+
+TEST_F(WhatIsKnown, ASeriesModelRefusesTheTimeUnderAnotherName) {
+  write("d.csv", table_text("date,y", 24, [](int at) { return fmt::format("{},{}", month(at), at); }));
+  run("dataset: {path: d.csv, target: y, time: date}\nsave: all\nmodel: {type: naive, drift: true}");
+  EXPECT_THAT(predicted("step\n1\n2\n"), are_near({24, 25}));
+  write("new.csv", "Month\n2002-06\n");
+  EXPECT_THAT(runner("predict results/s/models/cell-1.json new.csv").err,
+              HasSubstr("rename 'Month' to 'date'"));
+}
+
+}  // namespace
+}  // namespace moviola::test

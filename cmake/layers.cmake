@@ -24,6 +24,10 @@ function(moviola_layer name)
     target_compile_definitions(moviola_${name} PUBLIC ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_OPENMP
       ARMA_DONT_USE_SUPERLU ARMA_DONT_USE_ARPACK ARMA_DONT_USE_HDF5 ARMA_WARN_LEVEL=0
       ARMA_DONT_PRINT_EXCEPTIONS)
+    # By default it asks for aligned blocks, which glibc cannot use again for the next one of the same size: a long
+    # sweep then grew to many times the memory that it held.
+    target_compile_definitions(moviola_${name} PUBLIC ARMA_ALIEN_MEM_ALLOC_FUNCTION=std::malloc
+      ARMA_ALIEN_MEM_FREE_FUNCTION=std::free)
   endif()
   if(ARGN)
     target_link_libraries(moviola_${name} ${ARGN})

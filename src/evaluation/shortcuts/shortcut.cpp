@@ -50,7 +50,7 @@ bool sums_pay(const FoldLayout& layout, const WholeTable& whole, double trained)
   const double rows_a_fold =
       static_cast<double>(layout.rows.size()) / static_cast<double>(layout.folds.size());
   return width * width * (width + rows_a_fold / 4) <
-         1000 * trained * static_cast<double>(whole.columns.size());
+         300 * trained * static_cast<double>(whole.columns.size());
 }
 
 Route choose_route(const RidgeTask& ridge) {

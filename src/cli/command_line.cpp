@@ -1,5 +1,6 @@
 #include "cli/command_line.hpp"
 
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
@@ -230,7 +231,7 @@ int status_of(Cluster& cluster, int argc, const char* const* argv) {
 int run_command_line(int argc, const char* const* argv) {
   log_to_standard_error();
   std::signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails with a message, as on a full disk.
-  Cluster cluster(Ranks::join());
+  Cluster cluster(Ranks::join(), fmt::to_string(fmt::join(argv + std::min(argc, 1), argv + argc, "\n")));
   const int status = status_of(cluster, argc, argv);
   cluster.finish(status);
   return status;

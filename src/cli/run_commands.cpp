@@ -136,8 +136,8 @@ int run_as_copy(const RunArguments& arguments, std::vector<std::unique_ptr<Plan>
   }
   if (!finish_line.cross()) {
     spdlog::info(
-        "copy {} of {} has trained its share, and the last to finish writes the results; if the copies were "
-        "given different commands, set RUNNER_ALONE=1 and start them again",
+        "copy {} of {} has trained its share, and the last to finish writes the results; none does if the "
+        "copies have different data, or different commands without RUNNER_ALONE=1",
         copy.number, copy.count);
     return 0;
   }

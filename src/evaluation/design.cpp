@@ -58,15 +58,19 @@ bool tests_later_rows(const Problem& problem, const Partition& partition) {
   return true;
 }
 
-/// The most dates from a fold's training rows to its last test row. Folds may be thousands, and a few tell.
+/// The most steps from a fold's training rows to its last test row. Folds may be thousands, and a few tell.
 std::size_t reach_of(const Problem& problem, const Partition& partition) {
   constexpr std::size_t kLookedAt = 13;
   const std::size_t folds = partition.test_sizes.size();
   const std::size_t count = std::min(folds, kLookedAt);
+  const RowTimes times(problem);
   std::size_t reach = 0;
   for (std::size_t at = 0; at < count; ++at) {
     const Fold fold = partition.fold(at * folds / count);
-    reach = std::max(reach, RowTimes(problem).new_dates(fold.train.back(), fold.test.back()).size());
+    std::size_t steps = 0;
+    for (std::size_t row = fold.train.back() + 1; row <= fold.test.back(); ++row)
+      steps += times.steps_to(row);
+    reach = std::max(reach, steps);
   }
   return reach;
 }

@@ -25,7 +25,7 @@ struct Design {
   // These four are settled by split_rows.
   Partition first_partition;   ///< Of the first repeat.
   bool looks_forward = false;  ///< The test rows of each fold come after its training rows.
-  std::size_t reach = 0;       ///< If so, over how many dates a fold forecasts.
+  std::size_t reach = 0;       ///< If so, how many steps ahead a fold forecasts.
   Blocks blocks;
 
   /// Call it again whenever rows have been dropped. Throws FitError.

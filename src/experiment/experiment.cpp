@@ -138,8 +138,14 @@ void Experiment::take_runs(const std::filesystem::path& shard, const Machines& m
 void Experiment::merge(const std::vector<std::filesystem::path>& shards) {
   std::vector<Machines> of_shards;
   Machines all;
+  std::string spec;
   for (const auto& shard : shards) {
     const Manifest manifest = Manifest::read(shard / kShardFile);
+    if (of_shards.empty()) spec = manifest.spec;
+    if (manifest.spec != spec) {
+      throw InputError(fmt::format("{} and {} are shards of different specs; give only the folders of one",
+                                   shards.front().string(), shard.string()));
+    }
     for (const ManifestChange& change : manifest.changes(*plan_)) {
       if (change.of != ManifestChange::Of::surroundings)
         throw InputError(fmt::format("{} cannot be merged here; {}", shard.string(), change.description));
@@ -158,8 +164,7 @@ void Experiment::merge(const std::vector<std::filesystem::path>& shards) {
   const Schedule missing(*plan_, *store_, {}, false);
   if (missing.size() > 0) {
     throw InputError(
-        fmt::format("{} of {} runs are in none of these folders: a shard is missing, unfinished or of "
-                    "another spec",
+        fmt::format("{} of {} runs are in none of these folders: a shard is missing or unfinished",
                     missing.size(), plan_->run_count));
   }
   effort_.reused = plan_->run_count;

@@ -98,6 +98,11 @@ TEST_F(StarterQuestions, ATimeWrittenAsNumbersIsTheTime) {
        "202205"},
       {"Year,Month", [](int row) { return fmt::format("{},{}", 2019 + row / 12, row % 12 + 1); },
        "season: 12", "2022,5"},
+      {"Quarter", [](int row) { return fmt::to_string(201001 + row % 4 + row / 4 * 100); }, "season: 4",
+       "202001"},
+      {"Fiscal year,Month no",
+       [](int row) { return fmt::format("{},{}", 2019 + row / 12, (row + 6) % 12 + 1); }, "season: 12",
+       "2022,11"},
       {"Año,Trimestre", [](int row) { return fmt::format("{},{}", 2010 + row / 4, row % 4 + 1); },
        "season: 4", "2020,1"}};
   for (const Case& each : cases) {
@@ -109,6 +114,36 @@ TEST_F(StarterQuestions, ATimeWrittenAsNumbersIsTheTime) {
     write("new.csv", each.header + "\n" + each.next + "\n");
     const Outcome outcome = runner("predict results/s/models/best.json new.csv");
     EXPECT_THAT(numbers_in(parse_csv(outcome.out), "prediction"), are_near({40}, 0.5)) << outcome.err;
+  }
+}
+
+TEST_F(StarterQuestions, EveryKindOfCalendarGetsASpecThatLooksForwardAndRuns) {
+  const std::vector<std::pair<std::string, std::function<std::string(int)>>> cases{
+      {"Season,Month,y",
+       [](int row) {
+         return fmt::format("{},{},{}", 2010 + row / 9, (row % 9 + 8) % 12 + 1, row + row % 3);
+       }},
+      {"Year,Month,y",
+       [](int row) {
+         return fmt::format("{},{},{}", 2010 + row / 12, row % 12 + 1, row * row % 7 < 2 ? "no" : "yes");
+       }},
+      {"Year,Month,y",
+       [](int row) {
+         return fmt::format("{},{},{}", 2010 + row / 12,
+                            std::string("JanFebMarAprMayJunJulAugSepOctNovDec", 36).substr(row % 12 * 3, 3),
+                            row + row % 5);
+       }},
+      {"Week,y",
+       [](int row) { return fmt::format("{},{}", 202001 + row % 53 + row / 53 * 100, row + row % 5); }},
+      {"HireDate,Date,y", [](int row) {
+         return fmt::format("{},{},{}", 20100101 + row * 11 % 28, 20230101 + row % 28 + row / 28 * 100,
+                            row + row % 5);
+       }}};
+  for (const auto& [header, row] : cases) {
+    const std::string spec = starter(table_text(header, 72, row));
+    EXPECT_THAT(spec, AllOf(HasSubstr("walk_forward"), Not(HasSubstr("time: HireDate"))));
+    run(spec + "predictions: true\n");
+    EXPECT_GE(std::ranges::min(predictions("row")), 37) << spec;
   }
 }
 

@@ -27,6 +27,7 @@ class WhatIsKnown : public SpecTest {
 };
 
 TEST_F(WhatIsKnown, ADroppedRowOfTheTestPeriodIsNot) {
+  write("rows.txt", "37\n38\n39\n40\n41\n42\n43\n44\n45\n46\n47\n48\n");
   // January 2003 lacks x and is dropped. Its y must not reach February's forecast.
   const auto forecasts = [&](const std::string& split, const std::string& model, int january) {
     const auto row = [&](int at) {
@@ -41,11 +42,11 @@ TEST_F(WhatIsKnown, ADroppedRowOfTheTestPeriodIsNot) {
         split, model));
     return predictions();
   };
-  for (const char* split :
-       {"{type: walk_forward, every: year, from: 2003-01-01}",
-        "{type: walk_forward, folds: 1, from: 2003-01-01}",
-        "{type: walk_forward, folds: 1, horizon: 6, from: 2003-02-01}",
-        "{type: given, test_where: {date: {at_least: 2003-01-01}}}", "{type: file, path: later.csv}"}) {
+  for (const char* split : {"{type: walk_forward, every: year, from: 2003-01-01}",
+                            "{type: walk_forward, folds: 1, from: 2003-01-01}",
+                            "{type: walk_forward, folds: 1, horizon: 6, from: 2003-02-01}",
+                            "{type: given, test_where: {date: {at_least: 2003-01-01}}}",
+                            "{type: file, path: later.csv}", "{type: given, test_rows: rows.txt}"}) {
     EXPECT_EQ(forecasts(split, "naive", 36), forecasts(split, "naive", 1000)) << split;
   }
   // It is past by the time of a test that starts in February.
@@ -86,6 +87,23 @@ TEST_F(WhatIsKnown, AnIntervalIsForTheDistanceThatIsTested) {
   EXPECT_NEAR(margin("{type: walk_forward, every: day, from: 2025-04-01}"), 1.645, 0.15);
   EXPECT_NEAR(margin("{type: walk_forward, every: week, from: 2025-01-01}"), 3.3, 0.5);
   EXPECT_NEAR(margin("{type: holdout, shuffle: false, test_count: 7}"), 3.3, 0.5);
+  // The days that a test skips count too.
+  write("later.csv", "date,y\n" + format_date(20205) + ",0\n" + format_date(20206) + ",0\n");
+  EXPECT_NEAR(margin("{type: file, path: later.csv}"), 3.3, 0.5);
+}
+
+TEST_F(WhatIsKnown, InnerFoldsKeepToThePeriodsOfTheTest) {
+  Random random(5);
+  double level = 0;
+  write("d.csv", table_text("date,weekday,y", 7000, [&](int at) {
+          return fmt::format("{},{},{:.4f}", format_date(10000 + at), weekday_of(10000 + at),
+                             level += random.normal());
+        }));
+  run("dataset: {path: d.csv, target: y, lags: {columns: y}}\nfeatures: [y_lag1]\nprediction_interval: "
+      "0.9\npredictions: true\nmodel: {type: fixed_weights, weights: [1, 0]}\nsplit: {type: walk_forward, "
+      "from: 2016-06-06, test_where: {weekday: 6}}");
+  // A Sunday is always seven steps into its week.
+  EXPECT_NEAR(predictions("prediction_high").at(0) - predictions().at(0), 1.645 * std::sqrt(7), 0.35);
 }
 
 TEST_F(WhatIsKnown, TuningAndBlendsForOneStepAheadSeeEachNewValue) {
@@ -107,9 +125,28 @@ TEST_F(WhatIsKnown, ASeriesModelRefusesTheTimeUnderAnotherName) {
   write("d.csv", table_text("date,y", 24, [](int at) { return fmt::format("{},{}", month(at), at); }));
   run("dataset: {path: d.csv, target: y, time: date}\nsave: all\nmodel: {type: naive, drift: true}");
   EXPECT_THAT(predicted("step\n1\n2\n"), are_near({24, 25}));
-  write("new.csv", "Month\n2002-06\n");
-  EXPECT_THAT(runner("predict results/s/models/cell-1.json new.csv").err,
-              HasSubstr("rename 'Month' to 'date'"));
+  EXPECT_THAT(predicted("Months ahead,Month\n1,1\n2,2\n"), are_near({24, 25}));
+  for (const char* rows : {"When\n2002-06\n", "Yr,Mo\n2002,6\n", "Period,y\n200206,\n", "Month\nJune\n"}) {
+    write("new.csv", rows);
+    EXPECT_THAT(runner("predict results/s/models/cell-1.json new.csv").err,
+                HasSubstr("needs each row's time under 'date'"))
+        << rows;
+  }
+}
+
+TEST_F(WhatIsKnown, ASeriesModelGoesOnFromTheEndOfAFileThatHasGrown) {
+  const std::string past =
+      table_text("date,y", 24, [](int at) { return fmt::format("{},{}", month(at), at + at % 5); });
+  write("d.csv", past);
+  for (const char* model : {"{type: arima, order: [1, 1, 0]}", "{type: blend, models: [naive, linear]}"}) {
+    run(fmt::format(
+        "dataset: {{path: d.csv, target: y, time: date, lags: {{columns: y}}}}\nsave: all\nmodel: {}",
+        model));
+    const std::string later = "2002-01,40\n2002-02,\n2002-05,\n";
+    const std::vector<double> alone = predicted("date,y\n" + later);
+    ASSERT_EQ(alone.size(), 3);
+    EXPECT_THAT(predicted(past + later), are_near(alone, 1e-9)) << model;
+  }
 }
 
 }  // namespace

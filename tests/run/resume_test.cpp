@@ -161,12 +161,23 @@ TEST_F(Sweep, ThreeMergedShardsGiveTheSameBytes) {
   EXPECT_EQ(runner("s.yaml --shard 0/3").status, 2);
 }
 
+TEST_F(Sweep, ShardsOfAnEarlierSpecAreNotMerged) {
+  succeed(
+      "runner s.yaml --shard 1/1 && runner s.yaml --shard 1/2 --set seed=99 && runner s.yaml --shard 2/2 "
+      "--set seed=99");
+  const Outcome outcome = runner("merge results/s/shard-*");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("shard-1-of-2 are shards of different specs"));
+}
+
 TEST_F(Sweep, ThreeMpiRanksGiveTheSameBytes) {
   if (shell("mpirun --version | grep 'Open MPI' && ldd \"$(command -v runner)\" | grep libmpi").status != 0)
     GTEST_SKIP() << "needs a build with Open MPI, and its mpirun";
   const std::string mpirun = open_mpi_launch(3);
   const std::string sweep = "runner s.yaml --set 'model={type: mlp, epochs: {sweep: [200, 300]}}'";
   succeed(sweep + " --out whole");
+  EXPECT_THAT(shell(mpirun + "bash -c 'runner s.yaml --out of-$OMPI_COMM_WORLD_RANK'").err,
+              HasSubstr("another command than rank 0"));
   succeed(mpirun + sweep);
   expect_same_tables("whole", "results/s");
   EXPECT_THAT(read("results/s/manifest.json"), HasSubstr("\"ranks\": 3"));

@@ -29,7 +29,7 @@ bool counts_years(const Column& column) {
          std::set(column.values.begin(), column.values.end()).size() == column.values.size();
 }
 
-std::optional<SeriesFacts> series_facts(const TableFacts& facts) {
+std::optional<SeriesFacts> series_facts(const TableFacts& facts, bool is_bare) {
   if (facts.time == nullptr || facts.classes > 0) return std::nullopt;
   const Column& time = *facts.time;
   RowList rows = rows_by_time(facts.dataset->table, time);
@@ -40,13 +40,18 @@ std::optional<SeriesFacts> series_facts(const TableFacts& facts) {
   // Rows with features may only be cases that happen to have a date. On very many, ARIMA would take most of
   // the time.
   constexpr std::size_t kMostRows = 10'000;
-  if (!facts.features.empty() && (!clock || rows.size() > kMostRows)) return std::nullopt;
+  if (!is_bare && (!clock || rows.size() > kMostRows)) return std::nullopt;
   const Clock::Interval span(time.values[rows.front()], time.values[rows.back()]);
   int season = clock && time.kind == ColumnKind::date ? season_of(*clock, span) : 0;
   if (clock && facts.counted) season = static_cast<int>(clock->steps({0, facts.counted->season}));
-  if (season == 1) season = 0;
-  // The first fold trains on half of the rows, which must hold a whole season.
-  return SeriesFacts{facts.rows / 2 > static_cast<std::size_t>(season) + 1 ? season : 0};
+  // The first fold trains on half of the rows, which must hold each step of a season.
+  std::set<std::int64_t> seen;
+  std::int64_t step = 0;
+  for (std::size_t at = 0; season > 1 && at < rows.size() / 2; ++at) {
+    if (at > 0) step += clock->steps({time.values[rows[at - 1]], time.values[rows[at]]});
+    if (!std::isnan(facts.target->values[rows[at]])) seen.insert(step % season);
+  }
+  return SeriesFacts{std::ssize(seen) == season && facts.rows / 2 > seen.size() + 1 ? season : 0};
 }
 
 }  // namespace moviola

@@ -9,7 +9,8 @@ namespace moviola {
 /// Whether a column of numbers has a row for each year, and so is a time although it is no date.
 bool counts_years(const Column& column);
 
-/// Nothing unless the table is one series of numbers, which its own past may forecast.
-std::optional<SeriesFacts> series_facts(const TableFacts& facts);
+/// Nothing unless the table is one series of numbers, which its own past may forecast. `is_bare` if nothing
+/// else can.
+std::optional<SeriesFacts> series_facts(const TableFacts& facts, bool is_bare);
 
 }  // namespace moviola

@@ -63,65 +63,26 @@ std::string reason_to_leave_out(const Column& column) {
   return levels > kMostCategories ? fmt::format("{} categories", levels) : "";
 }
 
-bool has_many_times(const Column& column) {
-  return column.fault.empty() && 2 * column.missing_count() <= column.values.size() &&
-         value_counts(column).size() >= kFewestParts;
-}
-
-bool is_in_order_of(const Column& column) {
-  std::vector<double> dates = column.values;
-  std::erase_if(dates, [](double date) { return std::isnan(date); });
-  // Several series, one under another, turn back once each.
-  std::size_t rises = 0;
-  std::size_t falls = 0;
-  for (std::size_t row = 1; row < dates.size(); ++row) {
-    rises += dates[row] > dates[row - 1] ? 1 : 0;
-    falls += dates[row] < dates[row - 1] ? 1 : 0;
-  }
-  constexpr std::size_t kRunLength = 8;
-  return kRunLength * std::min(rises, falls) <= rises + falls;
-}
-
-/// When the rows were recorded, as a birthday is not: the file is in their order, or their name says so.
-bool is_time_of_rows(const Column& column) {
-  static const std::set<std::string> names{"date",  "datetime", "timestamp", "time",  "day", "week",
-                                           "month", "quarter",  "period",    "fecha", "日期"};
-  if (column.kind != ColumnKind::date || !has_many_times(column)) return false;
-  return !names_a_birthday(column) && (is_in_order_of(column) || names.contains(fold_name(column.name)));
-}
-
-/// In a table without dates, adds the count of its months or quarters as the last column.
-std::optional<CountedTime> add_counted_time(Table& table, const std::string& target) {
-  if (std::ranges::any_of(table.columns(), is_time_of_rows)) return std::nullopt;
-  std::optional<CountedTime> counted = counted_time(table, target);
-  if (!counted) return counted;
-  table = derive_columns(std::move(table), {{{counted->name}, {counted->formula}}}, true);
-  if (has_many_times(table.columns().back())) return counted;
-  auto [columns, origins] = std::move(table).release();
-  columns.pop_back();
-  table = Table(std::move(columns), std::move(origins));
-  return std::nullopt;
-}
-
-/// For want of any other time, the years that the rows are in the order of. Numbers that say the time stay
-/// features, as they may hold a trend or a season, unless there are no others.
-void settle_numeric_time(TableFacts& facts) {
+/// For want of any other time.
+const Column* years_of(const TableFacts& facts) {
   for (const Column& column : facts.dataset->table.columns()) {
-    if (facts.time == nullptr && &column != facts.target && holds_years(column) && has_many_times(column) &&
-        is_in_order_of(column))
-      facts.time = &column;
+    if (&column != facts.target && is_year_of_rows(column)) return &column;
   }
-  if (facts.time == nullptr && facts.features.size() == 1 && counts_years(*facts.features.front()))
-    facts.time = facts.features.front();
+  return facts.features.size() == 1 && counts_years(*facts.features.front()) ? facts.features.front()
+                                                                             : nullptr;
+}
+
+/// Numbers that say the time stay features, as they may hold a trend or a season, unless the table is a
+/// series without any others.
+void find_series(TableFacts& facts) {
   const auto says_time = [&](const Column* column) {
     return column == facts.time ||
            (facts.counted && std::ranges::count(facts.counted->sources, column->name) > 0);
   };
   std::erase_if(facts.left_out, [&](const auto& entry) { return says_time(entry.first); });
-  if (std::ranges::all_of(facts.features, says_time) && facts.time != nullptr &&
-      value_counts(*facts.time).size() + facts.time->missing_count() == facts.time->values.size()) {
-    facts.features.clear();
-  }
+  const bool is_bare = std::ranges::all_of(facts.features, says_time);
+  facts.series = series_facts(facts, is_bare);
+  if (facts.series && is_bare) facts.features.clear();
 }
 
 /// A few columns of a few values each repeat by chance, and keeping those rows together would hide whole
@@ -200,7 +161,8 @@ void place_person(const Problem& problem, TableFacts& facts) {
 TableFacts survey_table(Table table, const std::string& target) {
   if (const Column* column = table.find(target); column != nullptr && !column->fault.empty())
     throw InputError(column->fault + "\nGive such a key to this command as --set KEY=VALUE.");
-  const std::optional<CountedTime> counted = add_counted_time(table, target);
+  const std::optional<CountedTime> counted = counted_time(table, target);
+  if (counted) table = derive_columns(std::move(table), {{{counted->name}, {counted->formula}}}, true);
   const auto dataset =
       std::make_shared<Dataset>(Dataset{.table = std::move(table), .target = {target}, .drop_missing = true});
   TableFacts facts{.dataset = dataset, .target = &dataset->table.use({target}), .counted = counted};
@@ -228,7 +190,7 @@ TableFacts survey_table(Table table, const std::string& target) {
       facts.features.push_back(&column);
     }
   }
-  settle_numeric_time(facts);
+  if (facts.time == nullptr) facts.time = years_of(facts);
   Problem problem(dataset, {});
   if (facts.time != nullptr) problem.require_complete(*facts.time, false);
   facts.rows = problem.rows().size();
@@ -237,7 +199,7 @@ TableFacts survey_table(Table table, const std::string& target) {
   if (labels.is_text || !facts.numbered_classes.empty()) facts.classes = labels.class_values.size();
   if (facts.classes == 2) facts.rare = rare_class(problem);
   place_person(problem, facts);
-  facts.series = series_facts(facts);
+  find_series(facts);
   facts.has_copies = has_true_copies(problem);
   const Rows& first_copies = problem.first_copies();
   facts.parts = facts.has_copies ? std::set(first_copies.begin(), first_copies.end()).size() : facts.rows;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/init/numeric_time.hpp"
+#include "cli/init/row_time.hpp"
 #include "data/table/dataset.hpp"
 
 namespace moviola {

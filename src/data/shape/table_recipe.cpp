@@ -204,7 +204,10 @@ NewRows prepare_table_rows(const Json& saved, const std::filesystem::path& file,
 
   result.rows.resize(result.prepared.row_count());
   std::iota(result.rows.begin(), result.rows.end(), 0);
-  time.follow(result);
+  const auto derived = std::ranges::find(recipe.formulas, time.column(),
+                                         [](const Formula& formula) { return formula.column.text; });
+  time.follow(result,
+              derived != recipe.formulas.end() ? formula_inputs(*derived) : std::vector{time.column()});
   return result;
 }
 

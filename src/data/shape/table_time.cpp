@@ -1,6 +1,7 @@
 #include "data/shape/table_time.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -25,18 +26,23 @@ std::string not_later(const Table& table, std::size_t row, const Column& time, s
                      time.name, time.text(last));
 }
 
-/// Why new rows without the time column are not simply the next steps: they seem to have it by another name.
-std::string misnamed_time(const Table& table, const Column& past) {
-  for (const Column& column : table.columns()) {
-    const bool later_numbers = table.columns().size() == 1 && past.kind == ColumnKind::number &&
-                               column.kind == ColumnKind::number && all_later(past.values, column.values);
-    if (column.kind != ColumnKind::date && !later_numbers) continue;
-    return fmt::format(
-        "{0}: the model takes each row's time from a column '{1}'; rename '{2}' to '{1}', or remove it to "
-        "forecast the next steps",
-        table.origins().files.front(), past.name, column.name);
-  }
-  return "";
+/// A count of the rows, such as of the months ahead, is no time.
+bool looks_like_a_time(const Column& column) {
+  if (column.kind == ColumnKind::date) return true;
+  double count = 0;
+  const auto is_next = [&](double value) { return value == ++count; };
+  return names_a_time(column.name) &&
+         (column.kind != ColumnKind::number || !std::ranges::all_of(column.values, is_next));
+}
+
+/// Why new rows without the time are not simply the next steps: they seem to have it in another form.
+std::string misnamed_time(const Table& table, const std::vector<std::string>& sources) {
+  if (std::ranges::none_of(table.columns(), looks_like_a_time)) return "";
+  return fmt::format(
+      "{}: the model needs each row's time under '{}', written as in its training file; or, for the next "
+      "steps, leave out '{}'",
+      table.origins().files.front(), fmt::join(sources, "' and '"),
+      std::ranges::find_if(table.columns(), looks_like_a_time)->name);
 }
 
 void require_times(const Table& table, const Column& time, const RowList& rows) {
@@ -144,6 +150,7 @@ std::vector<std::int64_t> TableTime::order(const Table& table, const RowList& ch
 Table TableTime::join(Table table, std::size_t later, const LagOptions& lags, Timeline& timeline) const {
   const StepCounting steps_by = counting(table);
   timeline.column = steps_by.time != nullptr ? steps_by.time->name : "";
+  timeline.clock = steps_by.clock;
   tell_series_apart(table, steps_by.time, steps_by.series, later, !lags.columns.empty(), timeline);
   if (!order_fault_.empty()) timeline.fault = order_fault_;
   // Without a time nothing says that another file goes on where this one ends, so it brings its own history.
@@ -197,7 +204,19 @@ void TableTime::keep_past(const Table& table, std::size_t end, const Timeline& t
   past_ = Table(std::move(columns), std::move(origins));
 }
 
-void TableTime::follow(NewRows& rows) {
+bool TableTime::align_with_past(const Column& times, Timeline& timeline) const {
+  const double last = std::ranges::max(past_.use({column_}).values);
+  const auto later = std::ranges::upper_bound(times.values, last);
+  if (lags_.by || later == times.values.end() || (clock_ && !clock_->fits({last, *later}))) return false;
+  timeline.earlier_rows = later - times.values.begin();
+  // The last training row is step -1.
+  const std::int64_t shift =
+      (clock_ ? clock_->steps({last, *later}) : 1) - 1 - timeline.steps[timeline.earlier_rows];
+  for (std::int64_t& step : timeline.steps) step += shift;
+  return true;
+}
+
+void TableTime::follow(NewRows& rows, const std::vector<std::string>& time_sources) {
   LagOptions lags = lags_;
   std::erase_if(lags.columns,
                 [&](const Name& name) { return rows.prepared.find(lag_name(name.text, 1)) != nullptr; });
@@ -205,7 +224,7 @@ void TableTime::follow(NewRows& rows) {
   if (column_.empty()) {  // Nothing but the new file's own dates can say which way it runs.
     if (!lags.columns.empty()) choose_column({}, rows.prepared, rows.rows, nullptr);
   } else if (rows.prepared.find(column_) == nullptr) {
-    rows.timeline.fault = misnamed_time(rows.prepared, past_.use({column_}));
+    rows.timeline.fault = misnamed_time(rows.prepared, time_sources);
   } else if (lags.columns.empty()) {
     // Only a series model needs the dates then, and it alone is to refuse them.
     const Column& dates = *rows.prepared.find(column_);
@@ -222,7 +241,8 @@ void TableTime::follow(NewRows& rows) {
   const Column* times = column_.empty() ? nullptr : rows.prepared.find(column_);
   std::size_t past_rows = times != nullptr ? past_.row_count() : 0;
   if (past_rows > 0 && !all_later(past_.use({column_}).values, times->values)) {
-    rows.timeline.fault = not_later(rows.prepared, 0, past_.use({column_}), past_rows - 1);
+    if (!align_with_past(*times, rows.timeline))
+      rows.timeline.fault = not_later(rows.prepared, 0, past_.use({column_}), past_rows - 1);
     past_rows = 0;
   }
   if (past_rows > 0) {

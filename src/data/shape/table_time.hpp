@@ -42,13 +42,16 @@ class TableTime {
   std::vector<std::int64_t> order(const Table& table, const RowList& chosen, RowList& kept, bool training);
   /// Completes the timeline of a data set whose files were ordered so, and adds its lags.
   void finish(Dataset& data);
-  /// All of this for the rows given to a saved model.
-  void follow(NewRows& rows);
+  /// All of this for the rows given to a saved model. `time_sources` are the columns that a file gives the
+  /// time in.
+  void follow(NewRows& rows, const std::vector<std::string>& time_sources);
 
  private:
   [[nodiscard]] StepCounting counting(const Table& table) const;
   /// Fills in the series and the lags of a table whose rows from `later` on came from another file.
   Table join(Table table, std::size_t later, const LagOptions& lags, Timeline& timeline) const;
+  /// For sorted new rows that start within the training rows' times. False unless some go on from those.
+  bool align_with_past(const Column& times, Timeline& timeline) const;
   void keep_past(const Table& table, std::size_t end, const Timeline& timeline);
 
   TimeOptions options_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/shape/clock.hpp"
+#include "data/table/clock.hpp"
 #include "data/table/table.hpp"
 #include "data/table/timeline.hpp"
 
@@ -15,6 +15,9 @@ using RowList = std::vector<std::size_t>;
 
 /// A column of dates or numbers. Throws InputError for any other.
 const Column& time_column(const Table& table, const Name& name);
+
+/// Whether a word of a column's name is a part of the calendar, as in "Fiscal year" or "SaleDate".
+bool names_a_time(const std::string& name);
 
 /// All rows, the earliest first and those without a time last. Rows of one time are ordered by their values,
 /// so the file's order shows nowhere.

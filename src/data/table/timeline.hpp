@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "data/table/clock.hpp"
 
 namespace moviola {
 
@@ -17,6 +20,7 @@ struct Lag {
 /// Where each row of a table stands in time. Everything that depends on the order of the rows asks this.
 struct Timeline {
   std::string column;  ///< That which the rows are sorted by. Without one they are in the file's order.
+  std::optional<Clock> clock;  ///< That which its values keep, if they do.
   /// Each row's step within its series. One that no row has is a gap. Empty if each row is the next step.
   std::vector<std::int64_t> steps;
   std::vector<std::uint32_t> series;  ///< Each row's, from 0. Empty if there is only one.
@@ -27,6 +31,8 @@ struct Timeline {
   std::vector<bool> opens_series;  ///< Those of them that come before any row of their series with a history.
   std::size_t training_rows =
       0;  ///< Of new rows: the first so many are the last that the model was trained on.
+  /// Of new rows without those: the first so many are no later than the training rows, and the others are.
+  std::size_t earlier_rows = 0;
   /// Why the rows cannot be read as one series, with the place. It is an error only for a series model.
   std::string fault;
 

@@ -77,7 +77,7 @@ HeldOut held_out_forecasts(const FoldTask& task, int folds, bool for_series, std
     FoldTask inner{task.design,
                    task.path,
                    [&] { return partition.fold(index); },
-                   {!identity.time.empty(), task.design.reach},
+                   {.looks_forward = !identity.time.empty(), .renews = true},
                    of_this_fold,
                    "",
                    task.forecasts,

@@ -1,6 +1,30 @@
 #include "evaluation/pipeline/fold_knowledge.hpp"
 
+#include <numeric>
+
 namespace moviola {
+namespace {
+
+Rows renewals(const Design& design, std::size_t last_trained, std::size_t last_tested) {
+  Rows rows(last_tested - last_trained + 1);
+  std::iota(rows.begin(), rows.end(), last_trained);
+  const std::vector<double> periods = design.split->calendar(*design.problem, rows);
+  const RowTimes time(*design.problem);
+  Rows found;
+  std::size_t ahead = 0;
+  for (std::size_t at = 1; at < rows.size(); ++at) {
+    const std::size_t steps = time.steps_to(rows[at]);
+    // A fold that starts late in a period goes on into the next, or its forecasts would all be too near.
+    const bool renews = periods.empty()
+                            ? steps > 0 && ahead + steps > design.reach
+                            : periods[at] > periods[at - 1] && (!found.empty() || 2 * ahead >= design.reach);
+    if (renews) found.push_back(rows[at]);
+    ahead = renews ? steps : ahead + steps;
+  }
+  return found;
+}
+
+}  // namespace
 
 Knowledge knowledge_of_fold(const Design& design, Foresight foresight, std::size_t last_trained,
                             std::size_t last_tested) {
@@ -18,10 +42,7 @@ Knowledge knowledge_of_fold(const Design& design, Foresight foresight, std::size
     return problem.takes_part(row) || (time(row) >= time(start) && time(row) > time(last_trained) &&
                                        !problem.timeline().is_opening(row));
   };
-  if (foresight.reach == 0) return knowledge;
-  const Rows dates = time.new_dates(last_trained, last_tested);
-  for (std::size_t at = foresight.reach; at < dates.size(); at += foresight.reach)
-    knowledge.renewals.push_back(dates[at]);
+  if (foresight.renews && design.reach > 0) knowledge.renewals = renewals(design, last_trained, last_tested);
   return knowledge;
 }
 

@@ -8,9 +8,9 @@ namespace moviola {
 /// How the test rows of a fold stand to its training rows in time.
 struct Foresight {
   bool looks_forward = false;  ///< They come after them.
-  /// Above 0, the targets so far become known again after every so many dates. An inner fold is then forecast
-  /// no further ahead than the test that it stands in for, however long it is.
-  std::size_t reach = 0;
+  /// The targets so far become known again as often as they do in the design's own test. An inner fold is
+  /// then forecast no further ahead than the test that it stands in for, however long it is.
+  bool renews = false;
 };
 
 /// What the forecasts of a fold know, given its last training row and its last test row.

@@ -103,6 +103,8 @@ NewForecast forecast_new_rows(const Predictor& predictor, const Table& table, Ti
   const std::vector<const Predictor*> readers = predictor.readers();
   const bool has_series = std::ranges::any_of(readers, &Predictor::is_series);
   if (has_series && !timeline.fault.empty()) throw InputError(timeline.fault);
+  // A series model has seen the earlier rows, and cannot go back to them.
+  if (has_series && timeline.earlier_rows > 0) timeline.training_rows = timeline.earlier_rows;
   std::erase_if(timeline.lags, [&](const Lag& lag) {
     return std::ranges::none_of(
         readers, [&](const Predictor* reader) { return reader->preparation->reads(lag.column); });

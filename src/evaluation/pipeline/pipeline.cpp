@@ -95,9 +95,9 @@ Pipeline read_pipeline(Parameters& parameters, const PipelineContext& context) {
   parameters.require(!traits.is_series || !pipeline.resampling.rearranges(), "model",
                      "this model reads the rows as a series, which 'shuffle' and 'resample' would destroy");
   if (as_listed) traits.is_series = traits.follows_series = false;
-  parameters.require(
-      traits.takes_weights || !pipeline.resampling.has_weights(), "model",
-      "this model takes no weights; 'resample: repeat_minority' balances the classes for any model");
+  parameters.require(traits.takes_weights || !pipeline.resampling.has_weights(), "model",
+                     "this model takes no weights; if they are to balance classes, 'resample: "
+                     "repeat_minority' does that for any model");
   return pipeline;
 }
 

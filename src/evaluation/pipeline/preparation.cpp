@@ -201,7 +201,7 @@ PreparedFold prepare_fold(const Design& design, const Pipeline& pipeline, Fold f
     for (const Name& name : *names) train.named[name.text] = named_column(problem.table().use(name), seen);
   }
   if (traits.is_series) fill_in_series(problem, pipeline, fold.train, prepared);
-  if (traits.is_series && !traits.follows_series) foresight.reach = 0;  // It cannot take in new values.
+  if (traits.is_series && !traits.follows_series) foresight.renews = false;  // It cannot take in new values.
 
   add_test_rows(
       prepared, design, traits.is_series, foresight, std::move(fold.test), [&] { return fold.train; },

@@ -105,7 +105,16 @@ class ByCondition : public Split {
   std::vector<RowCondition> train_;
 };
 
-class ByFoldColumn : public Split {
+/// Which rows were meant cannot be told from their order, so all after the training rows count as tested.
+class ListedRows : public Split {
+ public:
+  [[nodiscard]] std::size_t test_start(const Problem& /*problem*/, std::size_t first,
+                                       std::size_t /*next*/) const override {
+    return first;
+  }
+};
+
+class ByFoldColumn : public ListedRows {
  public:
   explicit ByFoldColumn(Name column) : column_(std::move(column)) {}
   [[nodiscard]] SplitTraits traits() const override {
@@ -194,7 +203,7 @@ class RowLists {
   Table numbers_;
 };
 
-class ByRowNumbers : public Split {
+class ByRowNumbers : public ListedRows {
  public:
   ByRowNumbers(const Node& test, const std::optional<Node>& train, int first)
       : test_(test, "test_rows"), first_(first) {

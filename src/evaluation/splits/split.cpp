@@ -64,15 +64,14 @@ Partition partition_of(std::vector<Fold> folds) {
 }
 
 RowTimes::RowTimes(const Problem& problem)
-    : column_(problem.timeline().column.empty() ? nullptr : problem.table().find(problem.timeline().column)) {
+    : timeline_(problem.timeline()),
+      column_(problem.timeline().column.empty() ? nullptr : problem.table().find(problem.timeline().column)) {
 }
 
-Rows RowTimes::new_dates(std::size_t after, std::size_t last) const {
-  Rows firsts;
-  for (std::size_t row = after + 1; row <= last; ++row) {
-    if ((*this)(row) != (*this)(row - 1)) firsts.push_back(row);
-  }
-  return firsts;
+std::size_t RowTimes::steps_to(std::size_t row) const {
+  const Clock::Interval interval((*this)(row - 1), (*this)(row));
+  if (!(interval.second > interval.first)) return 0;
+  return timeline_.clock ? timeline_.clock->steps(interval) : 1;
 }
 
 std::vector<double> times_of(const Problem& problem, const Rows& rows) {

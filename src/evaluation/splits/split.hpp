@@ -51,6 +51,10 @@ class Split {
                                                std::size_t next) const {
     return next;
   }
+  /// Where it forecasts one period of the calendar at a time, that of each of these rows; otherwise empty.
+  [[nodiscard]] virtual std::vector<double> calendar(const Problem& /*problem*/, const Rows& /*rows*/) const {
+    return {};
+  }
   /// With SplitTraits::has_horizon: for each test row, how many steps after the training rows it is.
   [[nodiscard]] virtual std::vector<double> horizons(const Problem& /*problem*/, const Fold& /*fold*/) const {
     return {};
@@ -71,10 +75,11 @@ class RowTimes {
   double operator()(std::size_t row) const {
     return column_ != nullptr ? column_->values[row] : static_cast<double>(row);
   }
-  /// The first row of each time after that of `after`, as far as `last`.
-  [[nodiscard]] Rows new_dates(std::size_t after, std::size_t last) const;
+  /// How many steps a row is after the one above it, in whichever series.
+  [[nodiscard]] std::size_t steps_to(std::size_t row) const;
 
  private:
+  const Timeline& timeline_;
   const Column* column_;
 };
 std::vector<double> times_of(const Problem& problem, const Rows& rows);

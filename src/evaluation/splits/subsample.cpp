@@ -29,6 +29,9 @@ class Subsampled : public Split {
                                        std::size_t next) const override {
     return split_->test_start(problem, first, next);
   }
+  [[nodiscard]] std::vector<double> calendar(const Problem& problem, const Rows& rows) const override {
+    return split_->calendar(problem, rows);
+  }
   [[nodiscard]] std::vector<double> horizons(const Problem& problem, const Fold& fold) const override {
     return split_->horizons(problem, fold);
   }

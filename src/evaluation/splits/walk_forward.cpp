@@ -112,6 +112,16 @@ class WalkForward : public Split {
     return first + (std::find_if(time.begin() + 1, time.end() - 1, is_tested) - (time.begin() + 1));
   }
 
+  [[nodiscard]] std::vector<double> calendar(const Problem& problem, const Rows& rows) const override {
+    if (options_.horizon || options_.folds) return {};
+    const Column* date = date_column(problem);
+    std::vector<double> periods = times(problem, rows);
+    for (double& when : periods) {
+      if (!std::isnan(when)) when = period_of(when, date != nullptr && date->kind == ColumnKind::date);
+    }
+    return periods;
+  }
+
   [[nodiscard]] std::vector<double> horizons(const Problem& problem, const Fold& fold) const override {
     const Rows rows = in_order(problem);
     const std::vector<std::int64_t> steps = steps_of(problem, rows);

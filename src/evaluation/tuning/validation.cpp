@@ -14,7 +14,7 @@ InnerValidation::InnerValidation(const Learner& learner, const Design& design,
              [&rows] {
                return Fold{rows, {}};
              },
-             {design.runs_in_time(learner.reads_series), design.reach},
+             {.looks_forward = design.runs_in_time(learner.reads_series), .renews = true},
              memo_,
              "whole",
              memo_,

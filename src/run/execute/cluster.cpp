@@ -27,7 +27,7 @@ const Machines& Cluster::machines() {
   if (!machines_.empty()) return machines_;
   machines_.insert(this_machine());
   for (int rank = 1; ranks_ && rank < ranks_->size(); ++rank) {
-    ranks_->send(rank, kWhichMachine);
+    ranks_->send(rank, kWhichMachine + arguments_);
     machines_.insert(Json::parse(receive()).get<Machine>());
   }
   return machines_;
@@ -54,7 +54,12 @@ void Cluster::serve(const Exchange& exchange) {
 
 void Cluster::follow() {
   for (std::string message = receive(); !message.empty(); message = receive()) {
-    if (message == kWhichMachine) {
+    if (message.starts_with(kWhichMachine)) {
+      if (message != kWhichMachine + arguments_) {
+        throw InputError(fmt::format(
+            "rank {} was given another command than rank 0; set RUNNER_ALONE=1 for each to do its own",
+            ranks_->rank()));
+      }
       ranks_->send(0, Json(this_machine()).dump());
       continue;
     }

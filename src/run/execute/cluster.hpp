@@ -13,7 +13,9 @@ namespace moviola {
 class Cluster {
  public:
   Cluster() = default;
-  explicit Cluster(std::unique_ptr<Ranks> ranks) : ranks_(std::move(ranks)) {}
+  /// `arguments` are those that this rank was started with, which must be the leader's.
+  Cluster(std::unique_ptr<Ranks> ranks, std::string arguments)
+      : ranks_(std::move(ranks)), arguments_(std::move(arguments)) {}
 
   [[nodiscard]] bool launched() const { return ranks_ != nullptr; }
   [[nodiscard]] bool is_leader() const { return !ranks_ || ranks_->rank() == 0; }
@@ -35,6 +37,7 @@ class Cluster {
   std::string receive();
 
   std::unique_ptr<Ranks> ranks_;
+  std::string arguments_;
   Machines machines_;
   int busy_ranks_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "data/shape/clock.hpp"
+#include "data/table/clock.hpp"
 
 #include <algorithm>
 #include <array>

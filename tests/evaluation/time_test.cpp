@@ -56,6 +56,18 @@ TEST_F(Time, NewestFirstGivesTheResultsOfOldestFirstAndKeepsTheFilesRowNumbers) 
   }
 }
 
+TEST_F(Time, AWeekIsStillAGapWhereAFewReadingsAreADayLate) {
+  std::string text = "date,y\n";
+  for (int week = 0; week < 60; ++week) {
+    const int day = kNewYear2024 + 7 * week + (week % 20 == 5 ? 1 : 0);
+    if (week != 48) text += fmt::format("{},{}\n", format_date(day), week % 13);
+  }
+  write("d.csv", text);
+  run("dataset: {path: d.csv, target: y, time: date}\nsave: all\nmodel: {type: naive, season: 13}");
+  EXPECT_THAT(summary("rmse"), are_near({0}));
+  EXPECT_THAT(predicted("date\n" + format_date(kNewYear2024 + 7 * 62 + 1) + "\n"), are_near({62 % 13}));
+}
+
 TEST_F(Time, DatesInNoOrderAreRefusedUntilTheSpecSaysWhichOrderCounts) {
   write("d.csv",
         "day,y\n2024-01-01,1\n2024-01-03,3\n2024-01-02,2\n2024-01-05,5\n2024-01-04,4\n2024-01-06,6\n");

@@ -12,7 +12,7 @@
 namespace moviola {
 namespace {
 
-constexpr std::array<std::string_view, 3> kScaleNames{"plain", "weekdays", "months"};
+constexpr std::array<std::string_view, 4> kScaleNames{"plain", "weekdays", "months", "weeks"};
 constexpr int kSaturday = 5;
 
 double month_number(double day) {
@@ -33,6 +33,10 @@ bool is_whole_months(Clock::Interval interval) {
   return months > 0 && std::abs(interval.second - interval.first - months * kDaysInAMonth) <= kWander;
 }
 
+double days_off_a_week(Clock::Interval interval) {
+  return std::abs(std::remainder(interval.second - interval.first, 7));
+}
+
 bool is_between_weekdays(Clock::Interval interval) {
   const auto is_weekday = [](double day) { return day == std::floor(day) && weekday_of(day) < kSaturday; };
   return is_weekday(interval.first) && is_weekday(interval.second);
@@ -42,6 +46,7 @@ bool is_between_weekdays(Clock::Interval interval) {
 
 double Clock::length(Scale scale, Interval interval) {
   if (scale == Scale::plain) return interval.second - interval.first;
+  if (scale == Scale::weeks) return std::round(length(Scale::plain, interval) / 7);
   const auto number = scale == Scale::months ? month_number : weekday_number;
   return number(interval.second) - number(interval.first);
 }
@@ -70,10 +75,14 @@ std::optional<Clock> Clock::infer(std::span<const Interval> intervals, bool date
       std::ranges::any_of(intervals, skips_a_weekend)) {
     return on_scale(Scale::weekdays);
   }
-  return on_scale(Scale::plain);
+  if (const std::optional<Clock> exact = on_scale(Scale::plain)) return exact;
+  // A holiday moves a weekly reading now and then. Matches on Saturdays or Sundays keep no such beat.
+  const std::size_t on_the_day = std::ranges::count(intervals, 0, days_off_a_week);
+  return 5 * on_the_day >= 4 * intervals.size() ? on_scale(Scale::weeks) : std::nullopt;
 }
 
 bool Clock::fits(Interval interval) const {
+  if (scale_ == Scale::weeks && days_off_a_week(interval) > 2) return false;
   if (scale_ == Scale::months && !is_whole_months(interval)) return false;
   if (scale_ == Scale::weekdays && !is_between_weekdays(interval)) return false;
   // A fraction of a year such as 1949.08 is rounded, and a reading may be taken a little late.

@@ -25,8 +25,8 @@ def agrees(column: str, old: dict[str, str], new: dict[str, str]) -> bool:
     if measure + "_sd" not in old or not old[column] or not new[column]:
         return old[column] == new[column]
     if measure.startswith("model.") and float(old[measure + "_sd"] or 0) > 0:
-        # A tuned setting that the runs disagree on may have no effect at all, as a kernel's scale has none on an
-        # RVM. Rounding then chooses it, so only the metrics that it leads to are compared.
+        # A tuned setting that the runs disagree on may have no effect at all, as a kernel's scale has
+        # none on an RVM. Rounding then chooses it, so only the metrics that it leads to are compared.
         return True
     slack = SHARE_OF_SPREAD * float(old[measure + "_sd"] or 0) + 1e-12
     return math.isclose(float(old[column]), float(new[column]), rel_tol=RELATIVE_TOLERANCE, abs_tol=slack)

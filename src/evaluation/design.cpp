@@ -134,6 +134,7 @@ DesignSummary Design::summary() const {
   const Target& target = problem->target();
   const std::string& time_name = problem->timeline().column;
   const Column* time = time_name.empty() ? nullptr : problem->table().find(time_name);
+  const auto only_past = std::ranges::count(problem->timeline().lacks_history, true);
   return {.target = target.name,
           .split = traits.description + (sees_new_values ? ", seeing each new value" : ""),
           .splits_vary = traits.is_random,
@@ -143,7 +144,9 @@ DesignSummary Design::summary() const {
           .class_values = target.class_values,
           .class_names = target.class_names,
           .scores_training_rows = traits.order == SplitTraits::Order::none,
-          .data = fmt::format("{} rows of {}", problem->rows().size(), data_in_words(*problem)),
+          .data = fmt::format(
+              "{} rows of {}{}", problem->rows().size(), data_in_words(*problem),
+              only_past > 0 ? fmt::format(", and {} more that served only as their past", only_past) : ""),
           .time = time != nullptr && runs_in_time(false) ? time->name : "",
           .time_is_date = time != nullptr && time->kind == ColumnKind::date,
           .positive = target.positive ? static_cast<std::int32_t>(*target.positive) : -1};

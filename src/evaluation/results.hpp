@@ -205,6 +205,8 @@ struct Results {
   std::vector<ResultTable> tables;
   std::vector<Check> checks;
   std::vector<std::string> notes;  ///< Rows left out, failed runs, why a value is undefined.
+  std::vector<std::string>
+      save_failures;  ///< Why models were not saved. Only the notes, which say so too, are stored.
   std::vector<std::pair<std::string, std::string>> provenance;  ///< Version, commit, CPU, data checksums, ...
   std::string command;                                          ///< Repeats the experiment.
 

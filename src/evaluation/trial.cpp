@@ -7,12 +7,12 @@
 namespace moviola {
 namespace {
 
-/// A saved series model forecasts from the data set's last step, which new rows know as step -1.
+/// A saved series model forecasts from the data set's last known step, which new rows know as step -1.
 void move_to_the_end(Predictor& predictor, const Design& design) {
   const Problem& problem = *design.problem;
   for (Predictor& member : predictor.members) move_to_the_end(member, design);
   if (!predictor.is_series) return;
-  const std::size_t last_row = problem.table().row_count() - problem.dataset().test_file_rows - 1;
+  const std::size_t last_row = problem.dataset().past_rows() - 1;
   predictor.advance(problem.timeline(), problem.truth(), problem.timeline().step(last_row));
   predictor.last_step = -1;
 }

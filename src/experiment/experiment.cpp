@@ -205,6 +205,7 @@ Results Experiment::conclude() {
   const StagedModels models =
       stage_models(*plan_, results, folder_, options_.fresh ? FileList() : previous.files, monitor_);
   save_failed_ = !models.failures.empty();
+  results.save_failures = models.failures;
   results.notes.insert(results.notes.end(), models.failures.begin(), models.failures.end());
 
   monitor_.attend({.stage = RunProgress::Stage::summarising}, plan_->stop, [&] {

@@ -43,6 +43,9 @@ void add_junit_suite(pugi::xml_node suite, const Results& results) {
                  failed == 0 ? counted(runs, "run")
                              : fmt::format("{} of {} failed. {}", failed, counted(runs, "run"),
                                            fmt::join(first_notes(results, kMostNotes), " ")));
+  if (!results.save_failures.empty())
+    add_junit_case(suite, "every model is saved", false,
+                   fmt::to_string(fmt::join(results.save_failures, "\n")));
 
   // CI systems follow a case by its name, so names are unique and hold nothing that was measured.
   std::map<std::string, int> uses;

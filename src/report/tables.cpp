@@ -235,6 +235,10 @@ TextTable summary_table(const Results& results, std::size_t most) {
   std::vector<std::string> caption;
   if (std::string text = caption_on_precision(results, table); !text.empty())
     caption.push_back(std::move(text));
+  const auto has_many_runs = [](const DesignSummary& design) { return design.repeats * design.folds() > 1; };
+  if (std::ranges::any_of(results.measures, &Measure::is_tuned) &&
+      std::ranges::any_of(results.designs, has_many_runs))
+    caption.emplace_back("A tuned setting is the mean of those that the runs chose.");
   if (cells.size() < results.cells.size()) {
     const std::string part = fmt::format("{} of {}", cells.size(), counted(results.cells.size(), "cell"));
     const std::string& metric = results.measures[0].name;

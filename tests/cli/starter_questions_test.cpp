@@ -103,6 +103,15 @@ TEST_F(StarterQuestions, ATimeWrittenAsNumbersIsTheTime) {
       {"Fiscal year,Month no",
        [](int row) { return fmt::format("{},{}", 2019 + row / 12, (row + 6) % 12 + 1); }, "season: 12",
        "2022,11"},
+      {"Year,Month",
+       [](int row) {
+         return fmt::format(
+             "{},{}", 2019 + row / 12,
+             std::string("JanFebMarAprMayJunJulAugSepOctNovDec").substr(row % 12 * std::size_t{3}, 3));
+       },
+       "season: 12", "2022,May"},
+      {"Year,Quarter", [](int row) { return fmt::format("{},Q{}", 2010 + row / 4, row % 4 + 1); },
+       "season: 4", "2020,Q1"},
       {"Año,Trimestre", [](int row) { return fmt::format("{},{}", 2010 + row / 4, row % 4 + 1); },
        "season: 4", "2020,1"}};
   for (const Case& each : cases) {
@@ -127,12 +136,8 @@ TEST_F(StarterQuestions, EveryKindOfCalendarGetsASpecThatLooksForwardAndRuns) {
        [](int row) {
          return fmt::format("{},{},{}", 2010 + row / 12, row % 12 + 1, row * row % 7 < 2 ? "no" : "yes");
        }},
-      {"Year,Month,y",
-       [](int row) {
-         return fmt::format("{},{},{}", 2010 + row / 12,
-                            std::string("JanFebMarAprMayJunJulAugSepOctNovDec", 36).substr(row % 12 * 3, 3),
-                            row + row % 5);
-       }},
+      {"Year,Term,y",
+       [](int row) { return fmt::format("{},{},{}", 2010 + row / 12, "abc"[row % 3], row + row % 5); }},
       {"Week,y",
        [](int row) { return fmt::format("{},{}", 202001 + row % 53 + row / 53 * 100, row + row % 5); }},
       {"HireDate,Date,y", [](int row) {

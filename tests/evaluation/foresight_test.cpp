@@ -137,15 +137,20 @@ TEST_F(WhatIsKnown, ASeriesModelRefusesTheTimeUnderAnotherName) {
 TEST_F(WhatIsKnown, ASeriesModelGoesOnFromTheEndOfAFileThatHasGrown) {
   const std::string past =
       table_text("date,y", 24, [](int at) { return fmt::format("{},{}", month(at), at + at % 5); });
-  write("d.csv", past);
-  for (const char* model : {"{type: arima, order: [1, 1, 0]}", "{type: blend, models: [naive, linear]}"}) {
-    run(fmt::format(
-        "dataset: {{path: d.csv, target: y, time: date, lags: {{columns: y}}}}\nsave: all\nmodel: {}",
-        model));
+  write("d.csv", past + "2002-01,\n2002-02,\n");  // Blank rows at the end are not past.
+  for (const char* model :
+       {"linear", "{type: arima, order: [1, 1, 0]}", "{type: blend, models: [naive, linear]}"}) {
+    run(
+        fmt::format("dataset: {{path: d.csv, target: y, time: date, missing: drop, lags: {{columns: y, "
+                    "count: 3}}}}\nsave: all\nmodel: {}",
+                    model));
     const std::string later = "2002-01,40\n2002-02,\n2002-05,\n";
     const std::vector<double> alone = predicted("date,y\n" + later);
     ASSERT_EQ(alone.size(), 3);
-    EXPECT_THAT(predicted(past + later), are_near(alone, 1e-9)) << model;
+    EXPECT_THAT(predicted("date,y\n2001-12,26\n" + later), are_near(alone, 1e-9)) << model;
+    const std::vector<double> whole = predicted(past + later);
+    ASSERT_GE(whole.size(), 3);
+    EXPECT_THAT(std::vector(whole.end() - 3, whole.end()), are_near(alone, 1e-9)) << model;
   }
 }
 

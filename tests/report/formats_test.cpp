@@ -94,6 +94,9 @@ TEST(Formats, SyntheticDataIsNamedEverywhere) {
   results.synthetic = true;
   EXPECT_THAT(tabulations_of(results), testing::Each(HasSubstr("made (synthetic data)")));
   EXPECT_THAT(junit_xml({&results, 1}), HasSubstr("made (synthetic data)"));
+  Results unsaved = results;
+  unsaved.save_failures = {"no room"};
+  EXPECT_THAT(junit_xml({&unsaved, 1}), HasSubstr("<failure message=\"no room\""));
 }
 
 TEST(Formats, NamesStayTextInMarkdownAndLatex) {

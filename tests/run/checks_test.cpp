@@ -24,6 +24,46 @@ class Verdicts : public testing::Test, public Workspace {
   }
 };
 
+TEST_F(Verdicts, WhereGoesByEachCellsOwnValue) {
+  write("d.csv", "x,y\n1,1\n2,2\n3,3\n");
+  const auto status = [&](const std::string& model, const std::string& where) {
+    write("s.yaml",
+          "dataset: {path: d.csv, target: y}\nsplit: leave_one_out\nmetrics: [mae]\nmodel: " + model +
+              "\nvariant: {sweep: [{label: a}, {label: b, model: {type: linear, ridge: 1000}}]}\nexpect: "
+              "[{metric: mae, below: 0.5, where: {" +
+              where + "}}]");
+    return runner("s.yaml").status;
+  };
+  EXPECT_EQ(status("{type: linear, ridge: 0}", "model.ridge: 0"), 0);
+  EXPECT_EQ(status("{type: linear, ridge: 0}", "model.ridge: 1000"), 1);
+  EXPECT_EQ(status("{sweep: [linear, mean]}", "model: linear"), 1);
+  EXPECT_EQ(status("mean", "variant: b, model: mean"), 2);
+}
+
+TEST_F(Verdicts, TheOrderOfFormulasAndTheSpellingOfCodesCount) {
+  write("d.csv", "a,b,code,y\n1,5,1.1,1\n2,1,1.1,2\n3,4,1.10,3\n4,2,2x,4\n5,9,2x,5\n");
+  const auto status = [&](const std::string& formulas) {
+    write("s.yaml", "dataset: {path: d.csv, target: y, types: {code: text}, derive: {" + formulas +
+                        "}}\nfeatures: {exclude: [a, b], first: 1}\nsplit: {type: given, test_where: {code: "
+                        "'1.10'}}\nmodel: linear\nmetrics: [mae]\nexpect: [{metric: predictions, value: [3], "
+                        "tolerance: 0.001}]");
+    return runner("s.yaml").status;
+  };
+  EXPECT_EQ(status("u: a, v: b"), 0);
+  EXPECT_EQ(status("v: b, u: a"), 1);
+}
+
+TEST_F(Verdicts, ARerunComparesThePredictionsToo) {
+  write("d.csv", "x,y\n1,1\n2,2\n3,3\n");
+  write("t.csv", "x,y\n4,4\n5,\n");
+  write("s.yaml",
+        "dataset: {path: d.csv, target: y}\nsplit: {type: file, path: t.csv}\nmodel: linear\npredictions: "
+        "true");
+  ASSERT_EQ(shell("runner s.yaml && runner rerun results/s").status, 0);
+  write("t.csv", "x,y\n4,4\n6,\n");
+  EXPECT_THAT(runner("rerun results/s").out, testing::HasSubstr("differ: line 3 of predictions.csv"));
+}
+
 TEST_F(Verdicts, EachRuleCanHoldAndCanFail) {
   const std::vector<std::pair<std::string, std::string>> holding_and_failing{
       {"mae, where: {model: near}, value: 1.1, tolerance: 0.1",

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "data/shape/formulas.hpp"
 #include "data/shape/time_order.hpp"
 #include "data/values/dates.hpp"
 
@@ -146,11 +147,12 @@ std::optional<CountedTime> count_of_parts(const Table& table, const std::string&
     const auto is_part = [&](int value) { return value >= 1 && value <= part.season; };
     const std::regex name(fmt::format("({})[ _.]*(no\\.?|num|number)?", part.names));
     const Column* within = year == nullptr ? nullptr : first_that(table, target, [&](const Column& column) {
-      return holds_only(column, is_part) && is_named(column, name);
+      return is_named(column, name) && holds_only(numbered_parts_of_year(column).value_or(column), is_part);
     });
     // The finest part counts, and a year has 53 weeks only if it must.
     if (within != nullptr && (!found || found->name != part.count)) {
-      if (auto time = joined(*year, *within, part)) found = std::move(time);
+      if (auto time = joined(*year, numbered_parts_of_year(*within).value_or(*within), part))
+        found = std::move(time);
     }
   }
   for (const auto* part = kYearParts.begin(); !found && part != kYearParts.end(); ++part) {

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cfenv>
 #include <cmath>
+#include <list>
 #include <map>
 #include <numbers>
 #include <set>
@@ -14,6 +15,7 @@
 #include "core/text.hpp"
 #include "data/table/table_limits.hpp"
 #include "data/values/text_cursor.hpp"
+#include "data/values/written_dates.hpp"
 
 namespace moviola {
 namespace {
@@ -53,7 +55,8 @@ class CompiledFormula {
   [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
 
   Column evaluate(const Table& table) {
-    const std::vector<const Column*> columns = input_columns(table);
+    std::list<Column> numbered;
+    const std::vector<const Column*> columns = input_columns(table, numbered);
     Column result{formula_.column.text, ColumnKind::number, std::vector(table.row_count(), kMissing)};
     // The flag tells missing() from 0 / 0, and shows an undefined step that a comparison or max() would hide.
     std::feclearexcept(FE_INVALID);
@@ -174,13 +177,16 @@ class CompiledFormula {
     }
   }
 
-  [[nodiscard]] std::vector<const Column*> input_columns(const Table& table) const {
+  [[nodiscard]] std::vector<const Column*> input_columns(const Table& table,
+                                                         std::list<Column>& numbered) const {
     if (uses_pi_ && table.find("pi") != nullptr)
       refuse("has pi, which is a column too; write `pi` for the column, or _pi for the number");
     std::vector<const Column*> columns;
     columns.reserve(inputs_.size());
     for (const std::string& name : inputs_) {
       columns.push_back(&table.use({name, formula_.text.location}));
+      if (auto parts = numbered_parts_of_year(*columns.back()))
+        columns.back() = &numbered.emplace_back(std::move(*parts));
       if (columns.back()->kind == ColumnKind::text)
         refuse(fmt::format("needs numbers, but column '{}' is text", columns.back()->name));
     }
@@ -229,6 +235,21 @@ std::vector<Formula> read_formulas(Parameters& parameters) {
 }
 
 std::vector<std::string> formula_inputs(const Formula& formula) { return CompiledFormula(formula).inputs(); }
+
+std::optional<Column> numbered_parts_of_year(const Column& column) {
+  if (column.kind != ColumnKind::text || !column.fault.empty()) return std::nullopt;
+  std::vector<int> numbers;
+  for (const std::string& level : column.levels) {
+    const std::optional<int> number = scan_part_of_year(fold_name(level));
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  Column numbered{column.name, ColumnKind::number, column.values};
+  for (double& value : numbered.values) {
+    if (!std::isnan(value)) value = numbers[static_cast<std::size_t>(value)];
+  }
+  return numbered;
+}
 
 Table derive_columns(Table table, const std::vector<Formula>& formulas, bool strict) {
   const auto present = [&](const std::string& name) { return table.find(name) != nullptr; };

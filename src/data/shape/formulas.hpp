@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ std::vector<Formula> read_formulas(Parameters& parameters);
 
 /// The columns that a formula reads, each once, as it spells them.
 std::vector<std::string> formula_inputs(const Formula& formula);
+
+/// A column as a formula reads it, if it is text that names only months or quarters: March is 3, and Q2 is 2.
+std::optional<Column> numbered_parts_of_year(const Column& column);
 
 /// Adds a column of numbers for each formula, in order, so one may read an earlier one. A row that lacks an
 /// input lacks the result. If `strict`, an input that the table lacks, or a name that it has already, is an

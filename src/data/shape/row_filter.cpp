@@ -45,15 +45,15 @@ RowCondition read_condition(const Name& column, const Node& value) {
 void keep_listed(const Column& column, const std::vector<Name>& values, bool check,
                  std::vector<std::size_t>& rows) {
   const bool text = column.kind == ColumnKind::text;
-  // `AA` means that level alone where `Aa` is another; a value that is spelt like none means all that are
-  // like it.
+  // `AA` means that level alone where `Aa` is another, and so does the code `1.10` beside `1.1`; a value that
+  // is spelt like none means all that are like it.
   const std::set<std::string> levels(column.levels.begin(), column.levels.end());
   std::set<std::string> present;
   for (const std::string& level : column.levels) present.insert(value_key(level));
   std::set<std::string> exact;
   std::set<std::string> wanted;
   for (const Name& value : values) {
-    if (column.twins_allowed && levels.contains(value.text)) {
+    if ((column.twins_allowed || parse_number(value.text)) && levels.contains(value.text)) {
       exact.insert(value.text);
       continue;
     }

@@ -177,7 +177,7 @@ Table TableTime::join(Table table, std::size_t later, const LagOptions& lags, Ti
 void TableTime::finish(Dataset& data) {
   const std::size_t own_rows = data.table.row_count() - data.test_file_rows;
   data.table = join(std::move(data.table), own_rows, lags_, data.timeline);
-  if (!column_.empty()) keep_past(data.table, own_rows, data.timeline);
+  if (!column_.empty()) keep_past(data.table, data.past_rows(), data.timeline);
 }
 
 void TableTime::keep_past(const Table& table, std::size_t end, const Timeline& timeline) {
@@ -241,14 +241,22 @@ void TableTime::follow(NewRows& rows, const std::vector<std::string>& time_sourc
   const Column* times = column_.empty() ? nullptr : rows.prepared.find(column_);
   std::size_t past_rows = times != nullptr ? past_.row_count() : 0;
   if (past_rows > 0 && !all_later(past_.use({column_}).values, times->values)) {
-    if (!align_with_past(*times, rows.timeline))
-      rows.timeline.fault = not_later(rows.prepared, 0, past_.use({column_}), past_rows - 1);
-    past_rows = 0;
+    const std::vector<double>& past_times = past_.use({column_}).values;
+    const bool goes_on = align_with_past(*times, rows.timeline);
+    if (!goes_on) rows.timeline.fault = not_later(rows.prepared, 0, past_.use({column_}), past_rows - 1);
+    // The file's own rows take the place of those that are remembered, from its first on.
+    past_rows = goes_on && clock_
+                    ? std::ranges::lower_bound(past_times, times->values.front()) - past_times.begin()
+                    : 0;
+    rows.timeline.earlier_rows += past_rows;
   }
   if (past_rows > 0) {
-    rows.timeline.steps.insert(rows.timeline.steps.begin(), past_steps_.begin(), past_steps_.end());
+    RowList remembered(past_rows);
+    std::iota(remembered.begin(), remembered.end(), 0);
+    rows.timeline.steps.insert(rows.timeline.steps.begin(), past_steps_.begin(),
+                               past_steps_.begin() + static_cast<std::ptrdiff_t>(past_rows));
     rows.rows.insert(rows.rows.begin(), past_rows, rows.as_written.row_count());
-    std::vector<Table> both{past_};
+    std::vector<Table> both{past_.select_rows(remembered)};
     both.push_back(std::move(rows.prepared));
     rows.prepared = stack(std::move(both));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace moviola {
 namespace {
@@ -16,6 +17,13 @@ std::vector<std::string> columns_only_in(const Table& table, const Table& other)
 }
 
 }  // namespace
+
+std::size_t Dataset::past_rows() const {
+  const std::vector<double>& values = table.use(target).values;
+  std::size_t end = table.row_count() - test_file_rows;
+  while (end > 1 && std::isnan(values[end - 1])) --end;
+  return end;
+}
 
 void Dataset::append_test_file(Dataset test) {
   for (const SourceFile& file : test.files) {

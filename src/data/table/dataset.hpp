@@ -83,6 +83,8 @@ struct Dataset {
   Timeline timeline;
   std::vector<Exhibit> exhibits;
 
+  /// Its own rows as far as the last with a target. Blank ones after that are still to be forecast.
+  [[nodiscard]] std::size_t past_rows() const;
   /// Puts the rows of `test` below these, and takes its files and notes. Throws InputError if these rows came
   /// from that file too.
   void append_test_file(Dataset test);

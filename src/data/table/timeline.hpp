@@ -31,7 +31,7 @@ struct Timeline {
   std::vector<bool> opens_series;  ///< Those of them that come before any row of their series with a history.
   std::size_t training_rows =
       0;  ///< Of new rows: the first so many are the last that the model was trained on.
-  /// Of new rows without those: the first so many are no later than the training rows, and the others are.
+  /// Of new rows that overlap the training rows in time: the first so many are no later than those.
   std::size_t earlier_rows = 0;
   /// Why the rows cannot be read as one series, with the place. It is an error only for a series model.
   std::string fault;

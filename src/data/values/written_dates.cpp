@@ -181,6 +181,13 @@ std::optional<WrittenDate> scan_date(std::string_view folded) {
   return date;
 }
 
+std::optional<int> scan_part_of_year(std::string_view folded) {
+  if (folded.size() == 2 && folded[0] == 'q' && folded[1] >= '1' && folded[1] <= '4') return folded[1] - '0';
+  if (folded.ends_with('.')) folded.remove_suffix(1);
+  const int month = month_named(folded);
+  return month > 0 ? std::optional(month) : std::nullopt;
+}
+
 std::optional<double> scan_short_month(std::string_view folded) {
   TextCursor cursor{folded};
   const DatePart month = take_date_part(cursor);

@@ -23,6 +23,9 @@ struct WrittenDate {
 /// Jan 2024, 2024 Q1, 2024-W05) is its first day.
 std::optional<WrittenDate> scan_date(std::string_view folded);
 
+/// 1 to 12 for the name of a month, and 1 to 4 for q1 to q4, folded.
+std::optional<int> scan_part_of_year(std::string_view folded);
+
 /// The first day of a month such as jan-19 or ene 19, folded.
 std::optional<double> scan_short_month(std::string_view folded);
 

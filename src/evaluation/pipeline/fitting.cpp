@@ -220,9 +220,14 @@ void add_intervals(const FoldTask& task, const Pipeline& pipeline, Random model_
       held_out_forecasts(task, kFolds, pipeline.reads_series(), 1,
                          [&](const FoldTask& on, std::size_t) { return fit_fold(on, pipeline, model_root); });
   const TargetScale& scale = fit.predictor.preparation->scale;
-  const arma::vec misses =
-      arma::sort(scale.misses(task.design.problem->truth_of(held_out.rows), held_out.forecasts.front()));
+  arma::vec misses = scale.misses(task.design.problem->truth_of(held_out.rows), held_out.forecasts.front());
   const double level = *pipeline.target.interval;
+  if (task.design.runs_in_time(pipeline.reads_series())) {
+    // The earliest forecasts come from a sixth of the rows, and miss by far more than the whole fit will.
+    const auto enough = static_cast<arma::uword>(std::lround(2 / (1 - level)));
+    misses = misses.tail(std::min(misses.n_elem, std::max(misses.n_elem / 2, enough))).eval();
+  }
+  misses = arma::sort(misses);
   const auto rank = static_cast<arma::uword>(std::ceil((misses.n_elem + 1) * level - 1e-9));
   if (rank > misses.n_elem) {
     throw FitError(

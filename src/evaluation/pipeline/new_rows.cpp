@@ -137,7 +137,8 @@ NewForecast forecast_new_rows(const Predictor& predictor, const Table& table, Ti
     const auto is_filled = [&](const Lag& lag) {
       return is_forecast(lag, at) || !std::isnan(table.use({lag.column}).values[candidates[at]]);
     };
-    if (!timeline.has_history(candidates[at]) && !(follows && std::ranges::all_of(timeline.lags, is_filled)))
+    const bool goes_on = follows || (timeline.earlier_rows > 0 && candidates[at] >= timeline.earlier_rows);
+    if (!timeline.has_history(candidates[at]) && !(goes_on && std::ranges::all_of(timeline.lags, is_filled)))
       continue;
     result.rows.push_back(candidates[at]);
     origins.push_back(all_origins[at]);

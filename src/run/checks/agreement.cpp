@@ -53,7 +53,7 @@ bool fields_agree(std::string_view then, std::string_view now) {
 }
 
 /// Empty if there is none. A later release may write more columns, so only the old file's are compared.
-std::string first_difference(const char* name, std::string_view old_text, std::string_view new_text) {
+std::string first_difference(std::string_view name, std::string_view old_text, std::string_view new_text) {
   ResultRows then(old_text);
   ResultRows now(new_text);
   const std::vector<std::string_view> old_header = then.take();
@@ -73,6 +73,7 @@ std::string first_difference(const char* name, std::string_view old_text, std::s
     old_row.resize(old_header.size());
     new_row.resize(new_header.size());
     for (std::size_t at = 0; at < positions.size(); ++at) {
+      if (old_header[at] == "row") continue;  // Version 1 counts the rows in another way.
       if (fields_agree(old_row[at], new_row[positions[at]])) continue;
       return fmt::format("line {} of {} had '{}' and now has '{}'", line, name, old_row[at],
                          new_row[positions[at]]);
@@ -84,8 +85,13 @@ std::string first_difference(const char* name, std::string_view old_text, std::s
 }  // namespace
 
 Agreement compare_results(const std::filesystem::path& then, const std::filesystem::path& now) {
+  constexpr std::string_view kOptionalFile = "predictions.csv";
   bool identical = true;
-  for (const char* name : {"summary.csv", "runs.csv"}) {
+  for (const std::string_view name :
+       std::initializer_list<std::string_view>{"summary.csv", "runs.csv", kOptionalFile}) {
+    if (name == kOptionalFile &&
+        !(std::filesystem::exists(then / name) && std::filesystem::exists(now / name)))
+      continue;
     const std::string old_text = read_file(then / name);
     const std::string new_text = read_file(now / name);
     if (old_text == new_text) continue;

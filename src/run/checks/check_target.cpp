@@ -35,26 +35,43 @@ const Node* fixed_value(const Node& tree, std::string_view key) {
   return child->find("type") != nullptr ? child->find("type") : child;
 }
 
-std::vector<std::uint32_t> matching_cells(const Node& where, const Plan& plan) {
+/// A key's values in all cells, whether it is swept there or set, as by a variant.
+struct KeyValues {
+  Axis axis;
+  std::vector<std::int32_t> choices;  ///< By cell: a position among the labels, or -1 without the key.
+};
+
+KeyValues values_of(const Name& key, const Plan& plan) {
   const std::vector<Axis>& axes = plan.outline.axes;
+  const std::size_t axis = std::ranges::find(axes, key.text, &Axis::key) - axes.begin();
+  KeyValues values{axis < axes.size() ? axes[axis] : Axis{key.text}};
+  std::vector<std::string>& labels = values.axis.labels;
+  for (std::size_t cell = 0; cell < plan.cells.size(); ++cell) {
+    std::int32_t& choice = values.choices.emplace_back(
+        axis < axes.size() ? plan.outline.choices[cell * axes.size() + axis] : -1);
+    if (choice >= 0) continue;
+    const Node keys = plan.spec.grid().cell(cell);
+    const Node* fixed = fixed_value(keys, key.text);
+    if (fixed == nullptr) continue;
+    choice = static_cast<std::int32_t>(std::ranges::find(labels, fixed->flow()) - labels.begin());
+    if (choice == std::ssize(labels)) labels.push_back(fixed->flow());
+  }
+  if (!labels.empty()) return values;
+  std::vector<std::string> keys;
+  keys.reserve(axes.size());
+  for (const Axis& known : axes) keys.push_back(known.key);
+  throw InputError(key.location, "this matches no cell: " + unknown_name("swept key", key.text, keys));
+}
+
+std::vector<std::uint32_t> matching_cells(const Node& where, const Plan& plan) {
   std::vector<std::uint32_t> cells(plan.cells.size());
   std::iota(cells.begin(), cells.end(), 0);
   for (const auto& [key, wanted] : where.entries()) {
-    const std::size_t axis = std::ranges::find(axes, key.text, &Axis::key) - axes.begin();
-    if (axis < axes.size()) {
-      const std::vector<bool> matches = wanted_labels(axes[axis], wanted);
-      std::erase_if(cells, [&](std::uint32_t cell) {
-        const std::int32_t choice = plan.outline.choices[cell * axes.size() + axis];
-        return choice < 0 || !matches[choice];
-      });
-    } else if (const Node* fixed = fixed_value(plan.spec.document(), key.text)) {
-      wanted_labels({key.text, {fixed->flow()}}, wanted);
-    } else {
-      std::vector<std::string> keys;
-      keys.reserve(axes.size());
-      for (const Axis& known : axes) keys.push_back(known.key);
-      throw InputError(key.location, "this matches no cell: " + unknown_name("swept key", key.text, keys));
-    }
+    const KeyValues values = values_of(key, plan);
+    const std::vector<bool> matches = wanted_labels(values.axis, wanted);
+    std::erase_if(cells, [&](std::uint32_t cell) {
+      return values.choices[cell] < 0 || !matches[values.choices[cell]];
+    });
   }
   if (cells.empty())
     throw InputError(where.location(), "this matches no cell: none has these values together");

@@ -20,8 +20,18 @@ void append_folders(const Node& node, std::string& key) {
   }
 }
 
-std::string located_key(const Node& node) {
+/// Of a design or its data set. Of all mappings, only `derive` has an order that counts: that of its columns.
+std::string data_key(const Node& node) {
   std::string key = node.canonical();
+  const Node* dataset = node.find("dataset");
+  if (const Node* derive = (dataset != nullptr ? *dataset : node).find("derive")) {
+    for (const Node::Entry& entry : derive->entries()) key += "\n" + entry.key.text;
+  }
+  return key;
+}
+
+std::string located_key(const Node& node) {
+  std::string key = data_key(node);
   append_folders(node, key);
   return key;
 }
@@ -88,7 +98,7 @@ std::uint32_t DesignsBuilder::add(const CellSpec& cell, std::size_t index) {
       Node::list(request.test_rows).canonical(), request.time.value_or(Name()).text, request.looks_forward)];
   if (!dataset) dataset = std::make_shared<const Dataset>(options.dataset->load(request));
   // More repeats add runs and change none, so they are no part of the identity.
-  Draft draft{cell.design.without("repeats").canonical(), options.split_location, index};
+  Draft draft{data_key(cell.design.without("repeats")), options.split_location, index};
   note_files(dataset->files, draft.identity);
   note_files(options.split->load(context_), draft.identity);
   const auto problem = std::make_shared<Problem>(dataset, traits.columns);

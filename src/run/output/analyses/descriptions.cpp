@@ -72,10 +72,13 @@ CellSettings settings_of(const Plan& plan, std::size_t cell) {
 
   const TuningOptions& tuning = learner.tuning;
   if (learner.keys.empty()) return settings;
-  settings.tuning = tuning.figure
-                        ? "the model's " + tuning.figure->text
-                        : fmt::format("{}-fold cross-validation on {}{}", tuning.folds, tuning.metric->name,
-                                      tuning.one_standard_error ? ", with the one-standard-error rule" : "");
+  settings.tuning =
+      tuning.figure
+          ? "the model's " + tuning.figure->text
+          : fmt::format("{}-fold cross-validation{} on {}{}", tuning.folds,
+                        plan.design(cell).runs_in_time(learner.reads_series) ? " forward in time" : "",
+                        tuning.metric->name,
+                        tuning.one_standard_error ? ", with the one-standard-error rule" : "");
   return settings;
 }
 

@@ -209,7 +209,7 @@ TEST_F(Sweep, AReadOnlyFolderIsAClearError) {
 }
 
 TEST_F(Sweep, ATruncatedStoreIsAClearErrorAndIsKept) {
-  for (const std::string cut : {"-s 50", "-s /2", "-s -1000"}) {
+  for (const std::string cut : {"-s 50", "-s /2", "-s -1000", "-s -1"}) {
     succeed("rm -rf results good && runner s.yaml && cp -r results/s good");
     const std::string size = cut == "-s /2" ? "-s $(($(stat -c %s good/store.sqlite) / 2))" : cut;
     const Outcome outcome = shell("truncate " + size + " results/s/store.sqlite && runner s.yaml");

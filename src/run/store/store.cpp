@@ -45,6 +45,10 @@ std::string_view blob_column(sqlite3_stmt* statement, int column) {
 }  // namespace
 
 Store::Store(std::filesystem::path path) : path_(std::move(path)), database_(nullptr, sqlite3_close) {
+  std::error_code absent;
+  const std::uintmax_t bytes = std::filesystem::file_size(path_, absent);
+  // After a crash, a page that was half written is still whole in the log.
+  const bool was_closed = !absent && !std::filesystem::exists(path_.string() + "-wal", absent);
   sqlite3* opened = nullptr;
   const char* locking = uses_file_locks() ? nullptr : "unix-none";
   const int status =
@@ -53,10 +57,16 @@ Store::Store(std::filesystem::path path) : path_(std::move(path)), database_(nul
   database_.reset(opened);
   check(status);
   execute(kOpen);
-  sqlite3_stmt* query = statement("PRAGMA user_version");
-  check(sqlite3_step(query));
-  const int version = sqlite3_column_int(query, 0);
-  sqlite3_reset(query);
+  const auto setting = [this](const char* pragma) {
+    sqlite3_stmt* query = statement(pragma);
+    check(sqlite3_step(query));
+    const int value = sqlite3_column_int(query, 0);
+    sqlite3_reset(query);
+    return value;
+  };
+  // SQLite would read the rest of a last page that is cut short as zeros.
+  if (was_closed && bytes % setting("PRAGMA page_size") != 0) damaged("it ends too soon");
+  const int version = setting("PRAGMA user_version");
   if (version > kStoredFormat)
     throw InputError(path_.string() + " was written by a later version of Moviola");
   if (version == 0) {
